@@ -1,0 +1,136 @@
+// Package data turns price files, as vendors deliver them and spreadsheets save
+// them, into validated series aligned on one calendar. What a file cannot
+// settle is refused, never guessed, and what is left out is noted.
+//
+// It imports nothing else of this module.
+package data
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+)
+
+// Prices holds assets aligned on one calendar, oldest first.
+type Prices struct {
+	Times   []time.Time // in UTC; see Clock for what they mean
+	Clock   Clock
+	Assets  []Asset
+	Sources []Source
+	Notes   []string // what a user should know about the reading
+}
+
+// Asset is one series of prices, with a value for each of the calendar's times.
+type Asset struct {
+	Name     string
+	File     string // the Source it came from; empty if it was made in memory
+	Column   string // the price column used
+	Adjusted bool   // whether that column is an adjusted close
+
+	// Open is nil where the file has no opens, and NaN on a bar that lacks one.
+	// It is rescaled by the same adjustment as Close.
+	Open []float64
+	// Close is NaN where the asset has no bar: before its listing, after its
+	// end and on its own holidays. It is never filled.
+	Close []float64
+}
+
+// New checks that times ascend and that each asset has a name of its own and a
+// price or NaN for each time. It keeps the assets' slices. The Clock is Dates if
+// every time is a midnight in its own zone, and UTC otherwise.
+func New(times []time.Time, assets ...Asset) (*Prices, error) {
+	if len(times) == 0 || len(assets) == 0 {
+		return nil, errors.New("prices need at least one time and one asset")
+	}
+	p := &Prices{Times: make([]time.Time, len(times)), Assets: slices.Clone(assets)}
+	if slices.ContainsFunc(times, func(t time.Time) bool { return !t.Equal(midnight(t, t.Location())) }) {
+		p.Clock = UTC
+	}
+	for i, t := range times {
+		p.Times[i] = t.UTC()
+		if p.Clock == Dates {
+			p.Times[i] = midnight(t, time.UTC)
+		}
+		if i > 0 && !p.Times[i].After(p.Times[i-1]) {
+			return nil, fmt.Errorf("times must ascend, but %s follows %s", p.Clock.Format(p.Times[i]), p.Clock.Format(p.Times[i-1]))
+		}
+	}
+	names := map[string]bool{}
+	for _, a := range assets {
+		if a.Name == "" || a.Name != printable(a.Name) || names[a.Name] {
+			return nil, fmt.Errorf("each asset needs a printable name of its own, and %q is not one", a.Name)
+		}
+		names[a.Name] = true
+		if err := a.validate(len(times)); err != nil {
+			return nil, fmt.Errorf("%s: %w", a.Name, err)
+		}
+	}
+	return p, nil
+}
+
+func (a *Asset) validate(bars int) error {
+	if len(a.Close) != bars || a.Open != nil && len(a.Open) != bars {
+		return fmt.Errorf("%d closes and %d opens for %d times", len(a.Close), len(a.Open), bars)
+	}
+	infinite := func(v float64) bool { return math.IsInf(v, 0) }
+	if slices.ContainsFunc(a.Close, infinite) || slices.ContainsFunc(a.Open, infinite) {
+		return errors.New("a price is infinite")
+	}
+	if _, _, n := a.Span(); n == 0 {
+		return errors.New("every price is missing")
+	}
+	return nil
+}
+
+// Span returns the indices of the asset's first and last bars, and how many
+// bars it has. Without bars the indices are -1.
+func (a *Asset) Span() (first, last, bars int) {
+	first, last = -1, -1
+	for i, c := range a.Close {
+		if math.IsNaN(c) {
+			continue
+		}
+		if bars == 0 {
+			first = i
+		}
+		last = i
+		bars++
+	}
+	return first, last, bars
+}
+
+// Len returns the number of bars in the calendar.
+func (p *Prices) Len() int { return len(p.Times) }
+
+// Names returns the assets' names, in order.
+func (p *Prices) Names() []string {
+	names := make([]string, len(p.Assets))
+	for i := range p.Assets {
+		names[i] = p.Assets[i].Name
+	}
+	return names
+}
+
+// Slice returns a view of the bars from from up to, but without, to. Its
+// capacity ends there too, so later bars cannot be reached from it.
+func (p *Prices) Slice(from, to int) *Prices {
+	view := *p
+	view.Times = p.Times[from:to:to]
+	view.Assets = slices.Clone(p.Assets)
+	for i := range view.Assets {
+		a := &view.Assets[i]
+		a.Close = a.Close[from:to:to]
+		if a.Open != nil {
+			a.Open = a.Open[from:to:to]
+		}
+	}
+	return &view
+}
+
+// Search returns the index of the first bar at or after t, or Len if there is none.
+func (p *Prices) Search(t time.Time) int {
+	i, _ := slices.BinarySearchFunc(p.Times, t, time.Time.Compare)
+	return i
+}
