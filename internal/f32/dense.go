@@ -1,0 +1,89 @@
+package f32
+
+import (
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/gonum"
+)
+
+// Shape is the size of a dense layer at work on a batch. Its inputs x are
+// Rows×In, its weights w are In×Out, and its outputs y are Rows×Out.
+type Shape struct{ Rows, In, Out int }
+
+// Multiplier computes the three matrix products of a dense layer. Its zero
+// value is ready. It owns scratch memory, so each goroutine needs its own.
+type Multiplier struct {
+	scratch
+}
+
+// Forward sets y = x·w + biases, with negative values raised to zero if relu
+// is set. A row of y has the same bits wherever it stands in whatever batch.
+func (m *Multiplier) Forward(y, x, w, biases []float32, s Shape, relu bool) {
+	s.mustFit(x, w, y)
+	mustMatch(biases, w[:s.Out])
+	m.multiply(&product{
+		c: y, a: x, b: w, start: biases, relu: relu,
+		rows: s.Rows, depth: s.In, cols: s.Out, aRow: s.In, aStep: 1,
+	})
+}
+
+// ParamGradient sets dw = xᵀ·dy, and dBiases to the sum of dy's rows.
+func (m *Multiplier) ParamGradient(dw, dBiases, x, dy []float32, s Shape) {
+	s.mustFit(x, dw, dy)
+	mustMatch(dBiases, dw[:s.Out])
+	m.multiply(&product{c: dw, a: x, b: dy, rows: s.In, depth: s.Rows, cols: s.Out, aRow: 1, aStep: s.In})
+	m.multiply(&product{c: dBiases, a: m.ones(s.Rows), b: dy, rows: 1, depth: s.Rows, cols: s.Out, aStep: 1})
+}
+
+// InputGradient sets dx = dy·wᵀ.
+func (m *Multiplier) InputGradient(dx, dy, w []float32, s Shape) {
+	s.mustFit(dx, w, dy)
+	m.multiply(&product{
+		c: dx, a: dy, b: w, bTransposed: true,
+		rows: s.Rows, depth: s.Out, cols: s.In, aRow: s.Out, aStep: 1,
+	})
+}
+
+func (s Shape) mustFit(x, w, y []float32) {
+	if s.In < 1 || s.Out < 1 || len(x) != s.Rows*s.In || len(w) != s.In*s.Out || len(y) != s.Rows*s.Out {
+		panic("f32: matrices do not fit the layer's shape")
+	}
+}
+
+// product describes c = start + a·b, where c is rows×cols.
+type product struct {
+	c, a, b           []float32
+	start             []float32 // added to every row; may be nil
+	rows, depth, cols int
+	aRow, aStep       int  // a's element (i, k) is a[i·aRow + k·aStep]
+	bTransposed       bool // b is stored cols×depth
+	relu              bool
+}
+
+func (m *Multiplier) multiply(p *product) {
+	switch {
+	case p.depth == 0:
+		clear(p.c)
+	default:
+		multiplyGo(p)
+	}
+}
+
+// multiplyGo works a row at a time, because gonum's whole product allocates
+// and starts goroutines.
+func multiplyGo(p *product) {
+	form, height, width := blas.Trans, p.depth, p.cols
+	if p.bTransposed {
+		form, height, width = blas.NoTrans, p.cols, p.depth
+	}
+	for i := range p.rows {
+		row := p.c[i*p.cols:][:p.cols]
+		clear(row)
+		copy(row, p.start)
+		gonum.Implementation{}.Sgemv(form, height, width, 1, p.b, width, p.a[i*p.aRow:], p.aStep, 1, row, 1)
+		if p.relu {
+			for j, v := range row {
+				row[j] = max(v, 0)
+			}
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package f32
+
+// tiny is the size below which decaying values are set to zero. Left alone
+// they would end as denormals, which many processors multiply a hundred times
+// more slowly. The product of three values of this size is still normal.
+const tiny = 1e-12
+
+// Dot returns Σ x[i]·y[i].
+func Dot(x, y []float32) float32 {
+	mustMatch(x, y)
+	if vectorised {
+		return dotSIMD(x, y)
+	}
+	return dotGo(x, y)
+}
+
+// Affine sets dst = scale·x + shift. The slices may be the same.
+func Affine(dst, x []float32, scale, shift float32) {
+	mustMatch(dst, x)
+	if vectorised {
+		affineSIMD(dst, x, scale, shift)
+		return
+	}
+	affineGo(dst, x, scale, shift)
+}
+
+// AddProduct adds x[i]·y[i] to dst[i].
+func AddProduct(dst, x, y []float32) {
+	mustMatch(dst, x, y)
+	if vectorised {
+		addProductSIMD(dst, x, y)
+		return
+	}
+	addProductGo(dst, x, y)
+}
+
+// Approach moves dst the given fraction of the way to goal.
+func Approach(dst, goal []float32, fraction float32) {
+	mustMatch(dst, goal)
+	if vectorised {
+		approachSIMD(dst, goal, fraction)
+		return
+	}
+	approachGo(dst, goal, fraction)
+}
+
+// Gate carries a gradient back through a ReLU: it clears grad wherever the
+// ReLU's output was zero.
+func Gate(grad, output []float32) {
+	mustMatch(grad, output)
+	if vectorised {
+		gateSIMD(grad, output)
+		return
+	}
+	gateGo(grad, output)
+}
+
+func dotGo(x, y []float32) (sum float32) {
+	for i, v := range x {
+		sum += v * y[i]
+	}
+	return sum
+}
+
+func affineGo(dst, x []float32, scale, shift float32) {
+	for i, v := range x {
+		dst[i] = scale*v + shift
+	}
+}
+
+func addProductGo(dst, x, y []float32) {
+	for i, v := range x {
+		dst[i] += v * y[i]
+	}
+}
+
+func approachGo(dst, goal []float32, fraction float32) {
+	for i, v := range dst {
+		dst[i] = flush(v + fraction*(goal[i]-v))
+	}
+}
+
+func gateGo(grad, output []float32) {
+	for i, v := range output {
+		if v == 0 {
+			grad[i] = 0
+		}
+	}
+}
+
+func flush(v float32) float32 {
+	if -tiny < v && v < tiny {
+		return 0
+	}
+	return v
+}
+
+// mustMatch stands in for the bounds checks that assembly lacks.
+func mustMatch(first []float32, others ...[]float32) {
+	for _, other := range others {
+		if len(other) != len(first) {
+			panic("f32: slices differ in length")
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package nn
+
+import (
+	"slices"
+
+	"github.com/drl-trade/drl-trade/internal/f32"
+)
+
+// Workspace holds what a forward pass leaves for the backward pass. Its zero
+// value is ready. Use one for each goroutine, and for each batch whose results
+// must stay alive.
+type Workspace struct {
+	rows        int
+	activations [][]float32  // the caller's input, then each layer's output
+	deltas      [2][]float32 // gradients by the hidden layers, used in turn
+	noise       []float32    // a draw for each weight and bias, or empty
+	perturbed   []float32    // the weights and biases with that noise
+	multiplier  f32.Multiplier
+}
+
+// Forward returns the outputs for any number of input rows. They belong to w
+// until its next Forward, and the caller may change them. A row's outputs have
+// the same bits wherever it stands in whatever batch.
+//
+// Forward only reads m. The input must stay unchanged until Backward.
+func (m *MLP) Forward(w *Workspace, x []float32) []float32 {
+	w.rows = len(x) / m.Inputs()
+	w.activations = resize(w.activations, m.depth()+1)
+	w.activations[0] = x
+	m.perturb(w)
+	for i := range m.depth() {
+		layer := m.layer(m.effective(w), i)
+		y := resize(w.activations[i+1], w.rows*layer.Out)
+		hidden := i+1 < m.depth()
+		w.multiplier.Forward(y, x, layer.Weights, layer.Biases, w.shape(layer), hidden)
+		w.activations[i+1], x = y, y
+	}
+	return x
+}
+
+// Backward takes the loss's gradient by the outputs of w's last Forward, and
+// overwrites m.Grads. Unless dIn is nil, it receives the gradient by the inputs.
+func (m *MLP) Backward(w *Workspace, dOut, dIn []float32) {
+	m.backward(w, dOut, dIn, m.Grads)
+	m.spreadGradient(w)
+}
+
+// InputGradient is Backward without the parameters' gradients, for an actor
+// that learns through its critic. It only reads m.
+func (m *MLP) InputGradient(w *Workspace, dOut, dIn []float32) {
+	m.backward(w, dOut, dIn, nil)
+}
+
+func (m *MLP) backward(w *Workspace, dy, dIn, grads []float32) {
+	for i := m.depth() - 1; i >= 0; i-- {
+		layer, x := m.layer(m.effective(w), i), w.activations[i]
+		if grads != nil {
+			grad := m.layer(grads, i)
+			w.multiplier.ParamGradient(grad.Weights, grad.Biases, x, dy, w.shape(layer))
+		}
+		if i > 0 {
+			dx := resize(w.deltas[i%2], len(x))
+			w.multiplier.InputGradient(dx, dy, layer.Weights, w.shape(layer))
+			f32.Gate(dx, x)
+			w.deltas[i%2], dy = dx, dx
+		} else if dIn != nil {
+			w.multiplier.InputGradient(dIn, dy, layer.Weights, w.shape(layer))
+		}
+	}
+}
+
+func (w *Workspace) shape(l Layer) f32.Shape {
+	return f32.Shape{Rows: w.rows, In: l.In, Out: l.Out}
+}
+
+func resize[T any](s []T, n int) []T {
+	return slices.Grow(s[:0], n)[:n]
+}
