@@ -1,0 +1,60 @@
+package sim
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/data"
+)
+
+// Bootstrap replays blocks of a history's returns, of random lengths and
+// wrapping at its end (the stationary bootstrap). It draws whole rows, so the
+// assets keep their correlations, and uses only the bars that all of them have.
+type Bootstrap struct {
+	History *data.Prices
+	// Block is the mean length of a block, in bars.
+	Block float64
+}
+
+// DefaultBootstrap draws blocks of about a month of daily bars.
+func DefaultBootstrap(history *data.Prices) Bootstrap { return Bootstrap{History: history, Block: 21} }
+
+// Start implements [Market].
+func (m Bootstrap) Start(rng *rand.Rand) (Path, error) {
+	if err := between("block", m.Block, 1, MaxBars); err != nil {
+		return Path{}, err
+	}
+	rows := sharedReturns(m.History)
+	if len(rows) < 2 {
+		return Path{}, errors.New("a bootstrap needs at least 3 bars on which every asset has a price")
+	}
+	row := rng.IntN(len(rows))
+	return Path{Names: m.History.Names(), Next: func(returns []float64) {
+		copy(returns, rows[row])
+		row = (row + 1) % len(rows)
+		if rng.Float64() < 1/m.Block {
+			row = rng.IntN(len(rows))
+		}
+	}}, nil
+}
+
+// sharedReturns gives the returns between the bars on which every asset has a price.
+func sharedReturns(history *data.Prices) (rows [][]float64) {
+	last := -1
+	for bar := range history.Len() {
+		if slices.ContainsFunc(history.Assets, func(a data.Asset) bool { return math.IsNaN(a.Close[bar]) }) {
+			continue
+		}
+		if last >= 0 {
+			row := make([]float64, len(history.Assets))
+			for i, asset := range history.Assets {
+				row[i] = asset.Close[bar]/asset.Close[last] - 1
+			}
+			rows = append(rows, row)
+		}
+		last = bar
+	}
+	return rows
+}
