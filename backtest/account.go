@@ -1,0 +1,138 @@
+package backtest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// account takes one strategy's ledger from bar to bar and writes its track.
+type account struct {
+	plan   Plan
+	carry  market.Carry
+	ledger *Ledger
+	track  Track
+	orders []Order
+	// marks holds each asset's latest price; quotes is scratch for a bar's fill prices.
+	marks, quotes []float64
+}
+
+func openAccount(plan Plan, entry Entry) *account {
+	assets, bars := len(plan.Prices.Assets), plan.Prices.Len()-plan.From()
+	return &account{
+		plan:   plan,
+		carry:  plan.Terms.Carry(plan.BarsPerYear),
+		ledger: NewLedger(plan.Terms, plan.Terms.Capital, make([]float64, assets)),
+		track:  Track{Entry: entry, Equity: make([]float64, bars), Held: grid(bars, assets), Target: grid(bars, assets)},
+		marks:  make([]float64, assets),
+		quotes: make([]float64, assets),
+	}
+}
+
+func grid(rows, columns int) [][]float64 {
+	return slices.Collect(slices.Chunk(make([]float64, rows*columns), columns))
+}
+
+// step is one bar: carry since the last close, the orders waiting, the close, the decision.
+func (a *account) step(bar int, policy Policy) error {
+	row, past := bar-a.plan.From(), a.plan.Prices.Slice(0, bar+1)
+	if a.track.RuinedAt > 0 {
+		a.track.Equity[row] = a.track.Equity[row-1]
+		return nil
+	}
+	if row > 0 {
+		a.track.Costs += a.ledger.Accrue(a.carry, a.marks)
+	}
+	a.fillOrders(bar)
+	a.markToClose(past)
+	if a.track.Equity[row] = a.ledger.Equity(a.marks); a.track.Equity[row] <= 0 {
+		a.track.RuinedAt = row
+		return nil
+	}
+
+	a.ledger.Weights(a.track.Held[row], a.marks)
+	copy(a.track.Target[row], a.track.Held[row])
+	if !a.plan.Decides(bar) {
+		return nil
+	}
+	if err := a.place(past, policy.Decide(past, a.track.Held[row])); err != nil {
+		return fmt.Errorf("at %s: %w", past.Clock.Format(past.Times[bar]), err)
+	}
+	if a.plan.Terms.Fill.Delay() == 0 {
+		a.fillOrders(bar)
+		if row > 0 {
+			a.track.Equity[row] = a.ledger.Equity(a.marks)
+		}
+	}
+	return nil
+}
+
+// place turns a decision into orders. An asset that is not listed takes none.
+func (a *account) place(past *data.Prices, target []float64) error {
+	row := past.Len() - 1 - a.plan.From()
+	if len(target) != len(past.Assets) {
+		return fmt.Errorf("%d targets for %d assets", len(target), len(past.Assets))
+	}
+	for asset, wanted := range target {
+		if math.IsNaN(wanted) || math.IsInf(wanted, 0) {
+			return fmt.Errorf("the target for %s is %g", past.Assets[asset].Name, wanted)
+		}
+		if _, listed := market.Quote(past, asset); listed && wanted != a.track.Held[row][asset] {
+			a.track.Target[row][asset] = wanted
+			a.orders = append(a.orders, Order{Asset: asset, Target: wanted})
+		}
+	}
+	return nil
+}
+
+// fillOrders fills the orders waiting. One for an asset that does not trade on this bar lapses.
+func (a *account) fillOrders(bar int) {
+	if len(a.orders) == 0 {
+		return
+	}
+	a.plan.Terms.Fill.Prices(a.quotes, a.plan.Prices, bar)
+	for asset, price := range a.quotes {
+		if !math.IsNaN(price) {
+			a.marks[asset] = price
+		}
+	}
+	a.trade(bar, slices.DeleteFunc(a.orders, func(o Order) bool { return math.IsNaN(a.quotes[o.Asset]) }))
+	a.orders = a.orders[:0]
+}
+
+// markToClose also sells, at its last price, an asset whose listing has ended.
+func (a *account) markToClose(past *data.Prices) {
+	var ended []Order
+	for asset := range a.marks {
+		if price, listed := market.Quote(past, asset); listed {
+			a.marks[asset] = price
+		} else if a.ledger.Units(asset) != 0 {
+			ended = append(ended, Order{Asset: asset})
+		}
+	}
+	if len(ended) > 0 {
+		a.trade(past.Len()-1, ended)
+	}
+}
+
+func (a *account) trade(bar int, orders []Order) {
+	equity := a.ledger.Equity(a.marks)
+	if equity <= 0 {
+		// A gap has ruined the account, so it is closed out before prices can come back.
+		orders = orders[:0]
+		for asset := range a.marks {
+			orders = append(orders, Order{Asset: asset})
+		}
+	}
+	for _, trade := range a.ledger.Fill(orders, a.marks) {
+		trade.Bar = bar - a.plan.From()
+		a.track.Trades = append(a.track.Trades, trade)
+		a.track.Costs += trade.Cost()
+		if equity > 0 {
+			a.track.Turnover += math.Abs(trade.Units) * trade.Price / equity
+		}
+	}
+}

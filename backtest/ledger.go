@@ -1,0 +1,150 @@
+package backtest
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// Every posting is rounded to these places, or products would grow without bound.
+const (
+	moneyPlaces = 10
+	unitPlaces  = 14
+)
+
+// dust is the fraction of equity below which an order is rounding, not intent.
+const dust = 1e-9
+
+// Trade is one filled order. Units are negative for a sale, and costs are in money.
+type Trade struct {
+	Bar, Asset                int
+	Units, Price              float64
+	Commission, Slippage, Fee float64
+}
+
+// Cost is all that the trade paid.
+func (t Trade) Cost() float64 { return t.Commission + t.Slippage + t.Fee }
+
+// Order asks for a position in one asset, as a fraction of equity.
+type Order struct {
+	Asset  int
+	Target float64
+}
+
+// Ledger keeps cash and units in decimals. Valuations, which post nothing, are floats.
+type Ledger struct {
+	terms market.Terms
+	cash  balance
+	units []balance
+}
+
+// balance keeps an exact amount beside the float that valuations read at every bar.
+type balance struct {
+	exact decimal.Decimal
+	value float64
+}
+
+func (b *balance) post(amount decimal.Decimal) {
+	b.exact = b.exact.Add(amount)
+	b.value = b.exact.InexactFloat64()
+}
+
+func money(amount float64) decimal.Decimal {
+	return decimal.NewFromFloatWithExponent(amount, -moneyPlaces)
+}
+
+// NewLedger opens an account with some cash and units of each asset.
+func NewLedger(terms market.Terms, cash float64, units []float64) *Ledger {
+	l := &Ledger{terms: terms, units: make([]balance, len(units))}
+	l.cash.post(money(cash))
+	for i, held := range units {
+		l.units[i].post(decimal.NewFromFloat(held))
+	}
+	return l
+}
+
+// Cash is negative when the account is in debt.
+func (l *Ledger) Cash() float64 { return l.cash.value }
+
+// Units is the holding of one asset.
+func (l *Ledger) Units(asset int) float64 { return l.units[asset].value }
+
+// worth is 0 for an asset that is not held, even if it has no price.
+func (l *Ledger) worth(asset int, prices []float64) float64 {
+	if l.Units(asset) == 0 {
+		return 0
+	}
+	return l.Units(asset) * prices[asset]
+}
+
+// Equity is the cash and the holdings at the given prices.
+func (l *Ledger) Equity(prices []float64) float64 {
+	equity := l.Cash()
+	for asset := range l.units {
+		equity += l.worth(asset, prices)
+	}
+	return equity
+}
+
+// Weights writes each holding to dst as a fraction of equity.
+func (l *Ledger) Weights(dst, prices []float64) {
+	equity := l.Equity(prices)
+	for asset := range dst {
+		dst[asset] = l.worth(asset, prices) / equity
+	}
+}
+
+// Accrue posts one bar's interest and borrowing cost, and returns the latter.
+func (l *Ledger) Accrue(carry market.Carry, prices []float64) float64 {
+	borrowed := max(0, -l.Cash())
+	for asset := range l.units {
+		borrowed += max(0, -l.worth(asset, prices))
+	}
+	interest, charge := l.Cash()*carry.Interest, borrowed*carry.Borrowing
+	if interest != 0 || charge != 0 {
+		l.cash.post(money(interest).Sub(money(charge)))
+	}
+	return charge
+}
+
+// Fill trades toward the orders' targets, which are fractions of equity before
+// any of the trades. Sales go first, and a purchase is cut to what cash and credit cover.
+func (l *Ledger) Fill(orders []Order, prices []float64) []Trade {
+	equity := l.Equity(prices)
+	value := func(o Order) float64 { return o.Target*equity - l.worth(o.Asset, prices) }
+	orders = slices.Clone(orders)
+	slices.SortStableFunc(orders, func(a, b Order) int { return cmp.Compare(value(a), value(b)) })
+
+	var trades []Trade
+	for _, order := range orders {
+		price := prices[order.Asset]
+		if order.Target == 0 {
+			if held := l.units[order.Asset].exact; !held.IsZero() {
+				trades = append(trades, l.post(order.Asset, held.Neg(), price))
+			}
+			continue
+		}
+		affordable := (l.Cash() + l.terms.Credit()*equity - l.terms.OrderFee) / (1 + l.terms.TradeRate())
+		if amount := min(value(order), max(0, affordable)); math.Abs(amount) > dust*equity {
+			units := decimal.NewFromFloatWithExponent(amount/price, -unitPlaces)
+			trades = append(trades, l.post(order.Asset, units, price))
+		}
+	}
+	return trades
+}
+
+func (l *Ledger) post(asset int, units decimal.Decimal, price float64) Trade {
+	value := units.Mul(decimal.NewFromFloat(price)).Round(moneyPlaces)
+	size := math.Abs(value.InexactFloat64())
+	commission, slippage := money(size*l.terms.Commission()), money(size*l.terms.Slippage())
+	l.cash.post(decimal.Sum(value, commission, slippage, money(l.terms.OrderFee)).Neg())
+	l.units[asset].post(units)
+	return Trade{
+		Asset: asset, Units: units.InexactFloat64(), Price: price,
+		Commission: commission.InexactFloat64(), Slippage: slippage.InexactFloat64(), Fee: l.terms.OrderFee,
+	}
+}

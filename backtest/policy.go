@@ -1,0 +1,32 @@
+// Package backtest walks strategies forward through prices and keeps their
+// books. It knows policies, not agents: a learned policy and a baseline are
+// handed the same past, pay the same costs and fill at the same prices.
+package backtest
+
+import "github.com/drl-trade/drl-trade/data"
+
+// Policy chooses positions. One goroutine calls it, with an ever longer past.
+type Policy interface {
+	// Decide sees the bars up to the close at which it decides, and the fraction
+	// of equity held in each asset. It returns the fractions wanted; one that
+	// equals the fraction held places no order. It must not change held.
+	Decide(past *data.Prices, held []float64) (target []float64)
+}
+
+// PolicyFunc lets a function be a [Policy].
+type PolicyFunc func(past *data.Prices, held []float64) []float64
+
+// Decide implements [Policy].
+func (f PolicyFunc) Decide(past *data.Prices, held []float64) []float64 { return f(past, held) }
+
+// Strategy makes a policy at each refit.
+type Strategy struct {
+	Entry
+	// Fit sees the bars before the first that its policy will serve.
+	Fit func(past *data.Prices) (Policy, error)
+}
+
+// Fixed is the strategy that has nothing to fit.
+func Fixed(entry Entry, policy Policy) Strategy {
+	return Strategy{Entry: entry, Fit: func(*data.Prices) (Policy, error) { return policy, nil }}
+}

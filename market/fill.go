@@ -1,0 +1,91 @@
+package market
+
+import (
+	"math"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/data"
+)
+
+// Fill says at which price an order trades.
+type Fill string
+
+const (
+	// FillNext trades at the first price after the decision: the next open, or
+	// the next close where there is no open.
+	FillNext Fill = "next"
+	// FillClose trades at the very close that the decision saw. It is optimistic.
+	FillClose Fill = "close"
+)
+
+// Delay is the number of bars from a decision to its fill.
+func (f Fill) Delay() int {
+	if f == FillClose {
+		return 0
+	}
+	return 1
+}
+
+// AtOpen reports whether orders that fill on a bar do so at its open. That takes
+// an open for every asset traded then, or one order would be sized by another
+// asset's later price.
+func (f Fill) AtOpen(prices *data.Prices, bar int) bool {
+	return f == FillNext && !slices.ContainsFunc(prices.Assets, func(a data.Asset) bool {
+		return !math.IsNaN(a.Close[bar]) && (a.Open == nil || math.IsNaN(a.Open[bar]))
+	})
+}
+
+// Prices writes to dst each asset's price for orders that fill on a bar, and NaN
+// for an asset that does not trade then.
+func (f Fill) Prices(dst []float64, prices *data.Prices, bar int) {
+	atOpen := f.AtOpen(prices, bar)
+	for i, asset := range prices.Assets {
+		dst[i] = asset.Close[bar]
+		if atOpen && !math.IsNaN(dst[i]) {
+			dst[i] = asset.Open[bar]
+		}
+	}
+}
+
+// Labels gives, by asset and bar, the return that a decision at that bar's close
+// earns from its fill to the next. It leaves out the last bars, whose closing
+// fill has not happened. An asset earns 0 on a bar when it does not trade.
+func (f Fill) Labels(prices *data.Prices) [][]float64 {
+	labels := make([][]float64, len(prices.Assets))
+	for i := range labels {
+		labels[i] = make([]float64, max(0, prices.Len()-f.Delay()-1))
+	}
+	now := make([]float64, len(labels))
+	before := slices.Repeat([]float64{math.NaN()}, len(labels))
+	for bar := range prices.Len() {
+		f.Prices(now, prices, bar)
+		decided := bar - f.Delay() - 1
+		for i, price := range now {
+			if math.IsNaN(price) {
+				continue
+			}
+			if decided >= 0 && !math.IsNaN(before[i]) {
+				labels[i][decided] = price/before[i] - 1
+			}
+			before[i] = price
+		}
+	}
+	return labels
+}
+
+// Returns gives an asset's close-to-close return at each bar. It is 0 at the
+// first bar and wherever the asset has no price, and the next price makes up for it.
+func Returns(asset data.Asset) []float64 {
+	returns := make([]float64, len(asset.Close))
+	before := math.NaN()
+	for bar, price := range asset.Close {
+		if math.IsNaN(price) {
+			continue
+		}
+		if !math.IsNaN(before) {
+			returns[bar] = price/before - 1
+		}
+		before = price
+	}
+	return returns
+}

@@ -1,0 +1,89 @@
+// Package market turns prices into a decision problem: what is seen at each
+// bar, what may be held, when orders fill and what they cost. Training,
+// backtests and signals all take those definitions from here.
+//
+// It may import data, risk and market/env, and knows nothing of agents.
+package market
+
+import "math"
+
+const basisPoint = 1e-4
+
+// Terms are the conditions of an account.
+type Terms struct {
+	// Capital is the starting equity.
+	Capital float64 `json:"capital"`
+	Fill    Fill    `json:"fill"`
+
+	// CostBps and SlippageBps are charged on the value of a trade, OrderFee on each order.
+	CostBps     float64 `json:"cost_bps"`
+	SlippageBps float64 `json:"slippage_bps"`
+	OrderFee    float64 `json:"order_fee"`
+	// CashRate is the yearly interest on cash, and on debt. BorrowRate is the
+	// yearly charge on the value of shorts, and on debt besides its interest.
+	CashRate   float64 `json:"cash_rate"`
+	BorrowRate float64 `json:"borrow_rate"`
+
+	// Short allows negative positions.
+	Short bool `json:"short"`
+	// Leverage caps gross exposure, as a multiple of equity.
+	Leverage float64 `json:"leverage"`
+	// MaxWeight caps the size of each position. Zero leaves that to Leverage.
+	MaxWeight float64 `json:"max_weight"`
+}
+
+// DefaultTerms are long-only, unleveraged, and pay 5 bp a trade at the next price.
+func DefaultTerms() Terms {
+	return Terms{Capital: 100_000, Fill: FillNext, CostBps: 5, Leverage: 1}
+}
+
+// Bounds are the least and the greatest position allowed in one asset.
+func (t Terms) Bounds() (low, high float64) {
+	high = t.Leverage
+	if t.MaxWeight > 0 {
+		high = min(high, t.MaxWeight)
+	}
+	if t.Short {
+		return -high, high
+	}
+	return 0, high
+}
+
+// Commission is the fraction of a trade's value that is paid to the broker.
+func (t Terms) Commission() float64 { return t.CostBps * basisPoint }
+
+// Slippage is the fraction of a trade's value that is lost to the market.
+func (t Terms) Slippage() float64 { return t.SlippageBps * basisPoint }
+
+// TradeRate is all that is paid in proportion to a trade's value.
+func (t Terms) TradeRate() float64 { return t.Commission() + t.Slippage() }
+
+// MoveCost is the cost of going from one position to another, as a fraction of
+// equity. It takes equity to be Capital when it weighs the order fee.
+func (t Terms) MoveCost(held, target float64) float64 {
+	if held == target {
+		return 0
+	}
+	return math.Abs(target-held)*t.TradeRate() + t.OrderFee/t.Capital
+}
+
+// Credit is how far below zero purchases may take cash, as a fraction of equity.
+func (t Terms) Credit() float64 { return max(0, t.Leverage-1) }
+
+// Carry holds the rates of one bar.
+type Carry struct{ Interest, Borrowing float64 }
+
+// Carry spreads the yearly rates over a year's bars. A year in cash earns CashRate exactly.
+func (t Terms) Carry(barsPerYear float64) Carry {
+	return Carry{
+		Interest:  math.Expm1(math.Log1p(t.CashRate) / barsPerYear),
+		Borrowing: t.BorrowRate / barsPerYear,
+	}
+}
+
+// Excess is what a position in one asset earns over a bar beyond the interest
+// on cash, before the cost of reaching it.
+func (c Carry) Excess(position, assetReturn float64) float64 {
+	borrowed := max(0, -position) + max(0, position-1)
+	return position*(assetReturn-c.Interest) - borrowed*c.Borrowing
+}
