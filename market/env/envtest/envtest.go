@@ -29,7 +29,7 @@ func Run(t *testing.T, build func() env.Env) {
 		used := build()
 		play(t, used, 2, func() {})
 		used.Reset(seeded(3))
-		used.Step(RandomAction(used.Spec(), seeded(3)))
+		used.Step(used.Spec().Sample(seeded(3)))
 		if !reflect.DeepEqual(play(t, build(), 1, func() {}), play(t, used, 1, func() {})) {
 			t.Error("earlier episodes changed a later one")
 		}
@@ -38,24 +38,12 @@ func Run(t *testing.T, build func() env.Env) {
 		other, rng := build(), seeded(4)
 		disturb := func() {
 			other.Reset(rng)
-			other.Step(RandomAction(other.Spec(), rng))
+			other.Step(other.Spec().Sample(rng))
 		}
 		if !reflect.DeepEqual(play(t, build(), 1, func() {}), play(t, build(), 1, disturb)) {
 			t.Error("stepping one environment changed another")
 		}
 	})
-}
-
-// RandomAction draws uniformly from the actions that the spec allows.
-func RandomAction(spec env.Spec, rng *rand.Rand) env.Action {
-	if !spec.Continuous() {
-		return env.Action{Index: rng.IntN(spec.Actions)}
-	}
-	controls := make([]float64, len(spec.Low))
-	for i, low := range spec.Low {
-		controls[i] = low + (spec.High[i]-low)*rng.Float64()
-	}
-	return env.Action{Controls: controls}
 }
 
 func checkSpec(t *testing.T, spec env.Spec) {
@@ -96,7 +84,7 @@ func play(t *testing.T, e env.Env, seed uint64, between func()) []env.Step {
 		if steps = append(steps, step); step.Done() {
 			return steps
 		}
-		step = e.Step(RandomAction(e.Spec(), actions))
+		step = e.Step(e.Spec().Sample(actions))
 	}
 	t.Fatalf("the episode did not end in %d steps", longestEpisode)
 	return nil
