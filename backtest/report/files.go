@@ -1,0 +1,132 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"iter"
+	"path/filepath"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/safefile"
+)
+
+// Save writes summary.json, the CSV files and report.html to a folder, which it
+// makes if need be. If any of them cannot be written, none is replaced.
+func Save(dir string, record *backtest.Record, summary *Summary) error {
+	sheets := newSheets(record)
+	file := func(name string, write func(io.Writer) error) safefile.File {
+		return safefile.File{Path: filepath.Join(dir, name), Write: write}
+	}
+	return safefile.WriteAll(
+		file("summary.json", summary.WriteJSON),
+		file("equity.csv", asCSV(sheets.equity)),
+		file("returns.csv", asCSV(sheets.returns)),
+		file("decisions.csv", asCSV(sheets.decisions)),
+		file("forecasts.csv", asCSV(sheets.forecasts)),
+		file("trades.csv", asCSV(sheets.trades)),
+	)
+}
+
+func asCSV(rows iter.Seq[[]string]) func(io.Writer) error {
+	return func(w io.Writer) error {
+		out := csv.NewWriter(w)
+		for row := range rows {
+			if err := out.Write(row); err != nil {
+				return err
+			}
+		}
+		out.Flush()
+		return out.Error()
+	}
+}
+
+// sheets gives a record's rows, each sheet's header first.
+type sheets struct {
+	*backtest.Record
+	times, assets []string
+}
+
+func newSheets(record *backtest.Record) sheets {
+	s := sheets{Record: record}
+	for bar := range record.Prices.Times {
+		s.times = append(s.times, timeAt(record, bar))
+	}
+	for _, name := range record.Prices.Names() {
+		s.assets = append(s.assets, data.SafeCell(name))
+	}
+	return s
+}
+
+func cell(value float64) string { return Figure(value).Cell() }
+
+func (s sheets) equity(yield func([]string) bool) {
+	s.byStrategy(s.times, func(t *backtest.Track) []float64 { return t.Equity }, yield)
+}
+
+func (s sheets) returns(yield func([]string) bool) {
+	s.byStrategy(s.times[1:], (*backtest.Track).Returns, yield)
+}
+
+func (s sheets) byStrategy(times []string, series func(*backtest.Track) []float64, yield func([]string) bool) {
+	row, columns := []string{"time"}, make([][]float64, len(s.Tracks))
+	for i := range s.Tracks {
+		row, columns[i] = append(row, data.SafeCell(s.Tracks[i].Name)), series(&s.Tracks[i])
+	}
+	for t := 0; yield(row) && t < len(times); t++ {
+		row = append(row[:0], times[t])
+		for _, column := range columns {
+			row = append(row, cell(column[t]))
+		}
+	}
+}
+
+func (s sheets) decisions(yield func([]string) bool) {
+	if !yield([]string{"time", "fill_time", "strategy", "asset", "held", "target"}) {
+		return
+	}
+	for bar, time := range s.times {
+		fillTime := ""
+		if fill := bar + s.Terms.Fill.Delay(); fill < len(s.times) {
+			fillTime = s.times[fill]
+		}
+		for _, track := range s.Tracks {
+			name := data.SafeCell(track.Name)
+			for i, asset := range s.assets {
+				if !yield([]string{time, fillTime, name, asset, cell(track.Held[bar][i]), cell(track.Target[bar][i])}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s sheets) forecasts(yield func([]string) bool) {
+	if !yield([]string{"time", "name", "var", "cvar", "realised"}) {
+		return
+	}
+	for bar, time := range s.times {
+		for _, f := range s.Forecasts {
+			if Figure(f.VaR[bar]).Defined() && !yield([]string{time, data.SafeCell(f.Name), cell(f.VaR[bar]), cell(f.CVaR[bar]), cell(f.Realised[bar])}) {
+				return
+			}
+		}
+	}
+}
+
+func (s sheets) trades(yield func([]string) bool) {
+	if !yield([]string{"time", "strategy", "asset", "units", "price", "commission", "slippage", "fee"}) {
+		return
+	}
+	next := make([]int, len(s.Tracks))
+	for bar, time := range s.times {
+		for i, track := range s.Tracks {
+			for ; next[i] < len(track.Trades) && track.Trades[next[i]].Bar == bar; next[i]++ {
+				t := track.Trades[next[i]]
+				if !yield([]string{time, data.SafeCell(track.Name), s.assets[t.Asset], cell(t.Units), cell(t.Price), cell(t.Commission), cell(t.Slippage), cell(t.Fee)}) {
+					return
+				}
+			}
+		}
+	}
+}

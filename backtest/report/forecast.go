@@ -1,0 +1,117 @@
+package report
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/stats"
+)
+
+// Forecast holds one forecaster's scores, over the bars for which it gave a figure.
+type Forecast struct {
+	Name       string `json:"name"`
+	Bars       int    `json:"bars"`
+	Breaches   int    `json:"breaches"`
+	BreachRate Figure `json:"breach_rate"`
+	Pinball    Figure `json:"pinball"`
+	// KupiecP tests the breach rate, ChristoffersenP that breaches do not
+	// cluster, and CoverageP both together.
+	KupiecP         Figure `json:"kupiec_p"`
+	ChristoffersenP Figure `json:"christoffersen_p"`
+	CoverageP       Figure `json:"conditional_coverage_p"`
+	// ESRatio is the realised over the forecast loss on breach bars. ESP tests that it is 1.
+	ESRatio Figure `json:"es_ratio"`
+	ESP     Figure `json:"es_p"`
+	// Contest is missing for the first forecaster, which takes part in all the others'.
+	Contest *Contest `json:"contest,omitempty"`
+}
+
+// Contest holds the first forecaster against another, on the bars they share.
+type Contest struct {
+	// PinballRatio is the first one's loss over the other's, so below 1 it did better.
+	PinballRatio    Figure `json:"pinball_ratio"`
+	DieboldMariano  Figure `json:"diebold_mariano"`
+	DieboldMarianoP Figure `json:"diebold_mariano_p"`
+	// AdjustedP allows for the other contests, by Holm's method.
+	AdjustedP Figure `json:"adjusted_p"`
+	// Finding speaks of the first forecaster.
+	Finding Finding `json:"finding"`
+}
+
+// ScoreForecasts tests each forecaster, and the first against each of the others.
+func ScoreForecasts(forecasts []backtest.Forecast, alpha float64) []Forecast {
+	scores, p := make([]Forecast, len(forecasts)), make([]float64, len(forecasts))
+	for i, f := range forecasts {
+		scores[i], p[i] = score(sharedBars(f, f), alpha), math.NaN()
+		if i > 0 {
+			scores[i].Contest = contest(sharedBars(forecasts[0], f), sharedBars(f, forecasts[0]), alpha)
+			p[i] = float64(scores[i].Contest.DieboldMarianoP)
+		}
+	}
+	for i, adjusted := range stats.Holm(p) {
+		if c := scores[i].Contest; c != nil {
+			c.AdjustedP, c.Finding = Figure(adjusted), c.Finding.given(adjusted)
+		}
+	}
+	return scores
+}
+
+// canScore leaves out bars without a figure, and those on which nothing was at risk.
+func canScore(f backtest.Forecast, bar int) bool {
+	return Figure(f.VaR[bar]).Defined() && Figure(f.Realised[bar]).Defined() && (f.VaR[bar] != 0 || f.Realised[bar] != 0)
+}
+
+// sharedBars cuts f to the bars on which both forecasts can be scored.
+func sharedBars(f, other backtest.Forecast) backtest.Forecast {
+	cut := backtest.Forecast{Name: f.Name}
+	for bar := range f.VaR {
+		if canScore(f, bar) && canScore(other, bar) {
+			cut.VaR, cut.CVaR = append(cut.VaR, f.VaR[bar]), append(cut.CVaR, f.CVaR[bar])
+			cut.Realised = append(cut.Realised, f.Realised[bar])
+		}
+	}
+	return cut
+}
+
+func score(f backtest.Forecast, alpha float64) Forecast {
+	breached := stats.Breaches(f.Realised, f.VaR)
+	ratio, shortfall := stats.ExpectedShortfall(f.Realised, f.VaR, f.CVaR)
+	s := Forecast{
+		Name: f.Name, Bars: len(breached),
+		BreachRate:      Figure(stats.BreachRate(breached)),
+		Pinball:         Figure(stat.Mean(stats.Pinball(f.Realised, f.VaR, alpha), nil)),
+		KupiecP:         Figure(stats.Kupiec(breached, alpha).P),
+		ChristoffersenP: Figure(stats.Christoffersen(breached).P),
+		CoverageP:       Figure(stats.ConditionalCoverage(breached, alpha).P),
+		ESRatio:         Figure(ratio),
+		ESP:             Figure(shortfall.P),
+	}
+	for _, b := range breached {
+		if b {
+			s.Breaches++
+		}
+	}
+	return s
+}
+
+// samePinballShare is the gap between two losses below which they are the same for any purpose.
+const samePinballShare = 0.001
+
+func contest(first, other backtest.Forecast, alpha float64) *Contest {
+	ours, theirs := stats.Pinball(first.Realised, first.VaR, alpha), stats.Pinball(other.Realised, other.VaR, alpha)
+	ratio, test := stat.Mean(ours, nil)/stat.Mean(theirs, nil), stats.DieboldMariano(ours, theirs)
+	c := &Contest{PinballRatio: Figure(ratio), DieboldMariano: Figure(test.Statistic), DieboldMarianoP: Figure(test.P)}
+	switch {
+	case tailIsThin(len(ours), alpha):
+		c.DieboldMariano, c.DieboldMarianoP, c.Finding = undefined(), undefined(), Untested
+	case math.Abs(ratio-1) <= samePinballShare:
+		c.Finding = Same
+	case ratio < 1:
+		c.Finding = Better
+	default:
+		c.Finding = Worse
+	}
+	return c
+}

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/backtest/stats"
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+// field is the comparisons of one subject.
+type field []Comparison
+
+// with names the strategies against which a measure gave one of the findings.
+func (f field) with(m stats.Measure, findings ...Finding) (names []string) {
+	for _, c := range f {
+		if slices.Contains(findings, c.of(m).Finding) {
+			names = append(names, c.Against)
+		}
+	}
+	return names
+}
+
+// standing says which of a subject's differences from the others are more than noise.
+func (s *Summary) standing(subject *Strategy) (p paragraph) {
+	if subject.RuinedAt != "" || subject.Trades == 0 || s.Period.Bars < stats.MinBars {
+		return nil
+	}
+	var others field
+	var twins []string
+	for _, c := range s.Comparisons {
+		switch {
+		case c.Strategy != subject.Name:
+		case c.Sharpe.Finding == Same && c.CVaR.Finding == Same && c.Drawdown.Finding == Same:
+			twins = append(twins, c.Against)
+		default:
+			others = append(others, c)
+		}
+	}
+	name := subject.Name
+	if len(twins) > 0 {
+		p.say("%s tied with %s.", name, show.List(twins))
+	}
+	p = append(p, s.onSharpe(subject, others)...)
+	p = append(p, onRisk(name, others)...)
+	for _, c := range s.Comparisons {
+		if c.Strategy == name && c.Against == name+withoutFeatures && c.Sharpe.Finding != Untested {
+			p.say("Your features %s.", featureEffect(c.Sharpe.Finding))
+		}
+	}
+	return p
+}
+
+func featureEffect(f Finding) string {
+	switch f {
+	case Better:
+		return "raised the Sharpe ratio beyond noise"
+	case Worse:
+		return "lowered the Sharpe ratio beyond noise"
+	default:
+		return "made no difference to the Sharpe ratio that can be told from noise"
+	}
+}
+
+func (s *Summary) onSharpe(subject *Strategy, others field) (p paragraph) {
+	beyond := clausesOf(clause{"beat %s", others.with(stats.Sharpe, Better)}, clause{"lost to %s", others.with(stats.Sharpe, Worse)})
+	near := others.with(stats.Sharpe, Noise, Same)
+	if len(beyond) > 0 {
+		p.say("On Sharpe ratio, %s %s, beyond noise.", subject.Name, strings.Join(beyond, ", but "))
+	}
+	if len(near) == 0 {
+		return p
+	}
+	if len(beyond) > 0 {
+		p.say("It was within noise of %s.", show.List(near))
+	} else {
+		p.say("On Sharpe ratio, %s was neither better nor worse than the others beyond noise.", subject.Name)
+	}
+	best := subject
+	for _, name := range others.with(stats.Sharpe, Noise) {
+		if other := s.Strategy(name); other.Sharpe > best.Sharpe {
+			best = other
+		}
+	}
+	if best != subject {
+		p.say("As measured, it lost to %s, %s against %s.", best.Name, show.Number(subject.Sharpe, 2), show.Number(best.Sharpe, 2))
+	}
+	return p
+}
+
+func onRisk(name string, others field) (p paragraph) {
+	cvar := clausesOf(clause{"a lower CVaR than %s", others.with(stats.CVaR, Better)},
+		clause{"a higher CVaR than %s", others.with(stats.CVaR, Worse)})
+	drawdown := clausesOf(clause{"a shallower drawdown than %s", others.with(stats.Drawdown, Better)},
+		clause{"a deeper drawdown than %s", others.with(stats.Drawdown, Worse)})
+	var quiet []string
+	if len(cvar) == 0 && len(others.with(stats.CVaR, Noise, Same)) > 0 {
+		quiet = append(quiet, "CVaR")
+	}
+	if len(drawdown) == 0 && len(others.with(stats.Drawdown, Noise, Same)) > 0 {
+		quiet = append(quiet, "drawdown")
+	}
+	if beyond := slices.Concat(cvar, drawdown); len(beyond) > 0 {
+		p.say("Beyond noise, %s had %s.", name, strings.Join(beyond, "; "))
+	}
+	if len(quiet) > 0 {
+		p.say("No difference in %s is more than noise.", strings.Join(quiet, " or "))
+	}
+	return p
+}
+
+// shortYears is the span below which the verdict warns how little can be told.
+const shortYears = 3
+
+// caveats says what holds for all the comparisons.
+func (s *Summary) caveats() (p paragraph) {
+	for i, other := range s.Strategies {
+		if other.RuinedAt != "" && !s.isSubject(i) {
+			p.say("%s was ruined on %s, and is left out of the comparisons.", other.Name, other.RuinedAt)
+		}
+	}
+	if len(s.Comparisons) == 0 {
+		return p
+	}
+	if s.Period.Bars < stats.MinBars {
+		p.say("There are too few bars to compare the strategies: %d, where %d are the least.", s.Period.Bars, stats.MinBars)
+		return p
+	}
+	margin := 0.0
+	for _, c := range s.Comparisons {
+		if c.Sharpe.Finding == Noise {
+			margin = math.Max(margin, float64(c.Sharpe.High-c.Sharpe.Estimate))
+		}
+	}
+	if s.Period.years() < shortYears && margin > 0 {
+		p.say("There are too few bars to tell much: over %s years, chance alone moves these gaps in Sharpe ratio by up to %s.",
+			show.Number(s.Period.years(), 1), show.Number(margin, 2))
+	}
+	return p
+}

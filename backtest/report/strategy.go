@@ -1,0 +1,94 @@
+package report
+
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/metrics"
+	"github.com/drl-trade/drl-trade/backtest/stats"
+)
+
+// Strategy holds one strategy's results, after costs.
+type Strategy struct {
+	Name string        `json:"name"`
+	Role backtest.Role `json:"role"`
+	// Limited is true of strategies that aim to keep within the CVaR limit.
+	Limited bool `json:"limited"`
+
+	TotalReturn Figure `json:"total_return"`
+	CAGR        Figure `json:"cagr"`
+	Volatility  Figure `json:"volatility"`
+	Sharpe      Figure `json:"sharpe"`
+	// ProbabilisticSharpe is the confidence that the true Sharpe ratio is above zero.
+	ProbabilisticSharpe Figure `json:"probabilistic_sharpe"`
+	Sortino             Figure `json:"sortino"`
+	Calmar              Figure `json:"calmar"`
+	MaxDrawdown         Figure `json:"max_drawdown"`
+
+	// VaR and CVaR are losses a bar. CVaRInterval is missing for a single seed.
+	VaR          Figure    `json:"var"`
+	CVaR         Figure    `json:"cvar"`
+	CVaRInterval *Interval `json:"cvar_interval,omitempty"`
+	WorstLoss    Figure    `json:"worst_loss"`
+	WorstTime    string    `json:"worst_time"`
+
+	// Exposure is the mean gross position, Turnover the equity traded in a
+	// year, and Costs the money paid over the whole period.
+	Exposure Figure `json:"exposure"`
+	Turnover Figure `json:"turnover"`
+	Costs    Figure `json:"costs"`
+	Trades   int    `json:"trades"`
+	// RuinedAt is the time at which equity reached zero or less, if it did.
+	RuinedAt string `json:"ruined_at,omitempty"`
+}
+
+func measureAll(record *backtest.Record, tracks []backtest.Track) []Strategy {
+	var strategies []Strategy
+	for i := range tracks {
+		strategies = append(strategies, Measure(record, &tracks[i]))
+	}
+	return strategies
+}
+
+// Measure gives the results of one track over the record's bars, without the
+// resampling that makes [Summarise] slower.
+func Measure(record *backtest.Record, track *backtest.Track) Strategy {
+	returns, perYear := track.Returns(), record.BarsPerYear
+	excess := metrics.Excess(returns, cashPerBar(record))
+	s := Strategy{
+		Name: track.Name, Role: track.Role, Limited: track.Limited,
+
+		TotalReturn:         Figure(metrics.TotalReturn(returns)),
+		CAGR:                Figure(metrics.CAGR(returns, perYear)),
+		Volatility:          Figure(metrics.Volatility(returns, perYear)),
+		Sharpe:              Figure(metrics.Sharpe(excess, perYear)),
+		ProbabilisticSharpe: Figure(stats.TrackRecordOf(excess).ProbabilisticSharpe(0)),
+		Sortino:             Figure(metrics.Sortino(excess, perYear)),
+		Calmar:              Figure(metrics.Calmar(returns, perYear)),
+		MaxDrawdown:         Figure(metrics.MaxDrawdown(returns)),
+		VaR:                 Figure(metrics.VaR(returns, record.Alpha)),
+		CVaR:                Figure(metrics.CVaR(returns, record.Alpha)),
+		WorstLoss:           undefined(),
+
+		Exposure: Figure(meanGross(track.Held)),
+		Turnover: Figure(track.Turnover * perYear / float64(len(returns))),
+		Costs:    Figure(track.Costs),
+		Trades:   len(track.Trades),
+	}
+	if len(returns) > 0 {
+		worst := floats.MinIdx(returns)
+		s.WorstLoss, s.WorstTime = Figure(0-returns[worst]), timeAt(record, worst+1)
+	}
+	if track.RuinedAt > 0 {
+		s.RuinedAt = timeAt(record, track.RuinedAt)
+	}
+	return s
+}
+
+func meanGross(weights [][]float64) float64 {
+	total := 0.0
+	for _, bar := range weights {
+		total += floats.Norm(bar, 1)
+	}
+	return total / float64(len(weights))
+}

@@ -1,0 +1,155 @@
+// Package report judges a backtest's record and shows it: as JSON, a terminal
+// table, CSV files and a page. It may import backtest and what lies below it,
+// never agents or study.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// Summary is the judgement of a backtest. Figures are fractions, and losses
+// are positive.
+type Summary struct {
+	Title     string       `json:"title"`
+	Period    Period       `json:"period"`
+	CVaRLimit Figure       `json:"cvar_limit"`
+	Alpha     float64      `json:"alpha"`
+	Terms     market.Terms `json:"terms"`
+	Data      []Source     `json:"data"`
+
+	Strategies  []Strategy   `json:"strategies"`
+	Forecasts   []Forecast   `json:"forecasts"`
+	Comparisons []Comparison `json:"comparisons"`
+	// Seeds holds the first strategy as each of its networks would have run it alone.
+	Seeds []Strategy `json:"seeds,omitempty"`
+	Years []Year     `json:"years"`
+	// TailShares are given for portfolios.
+	TailShares []TailShare `json:"tail_shares,omitempty"`
+
+	// Verdict is a few short paragraphs.
+	Verdict []string `json:"verdict"`
+	Notes   []string `json:"notes"`
+
+	Refits   []string          `json:"refits"`
+	Settings map[string]string `json:"settings"`
+	Command  string            `json:"command"`
+	Version  string            `json:"version"`
+}
+
+// Period is the span tested. Bars counts its returns.
+type Period struct {
+	From        string `json:"from"`
+	To          string `json:"to"`
+	Bars        int    `json:"bars"`
+	BarsPerYear Figure `json:"bars_per_year"`
+}
+
+func (p Period) years() float64 { return float64(p.Bars) / float64(p.BarsPerYear) }
+
+// Source says where one asset's prices came from.
+type Source struct {
+	Asset    string `json:"asset"`
+	File     string `json:"file"`
+	Column   string `json:"column"`
+	Adjusted bool   `json:"adjusted"`
+	SHA256   string `json:"sha256"`
+}
+
+// Summarise measures, tests and judges a record that holds at least one track.
+// The same record always gives the same summary.
+func Summarise(record *backtest.Record) *Summary {
+	prices := record.Prices
+	s := &Summary{
+		Title: titleOf(prices),
+		Period: Period{
+			From: timeAt(record, 0), To: timeAt(record, prices.Len()-1),
+			Bars: prices.Len() - 1, BarsPerYear: Figure(record.BarsPerYear),
+		},
+		CVaRLimit: Figure(record.CVaRLimit), Alpha: record.Alpha, Terms: record.Terms, Data: sourcesOf(prices),
+		Strategies: measureAll(record, record.Tracks),
+		Seeds:      measureAll(record, record.Insight.Seeds),
+		Forecasts:  ScoreForecasts(record.Forecasts, record.Alpha),
+		Years:      yearsOf(record),
+		TailShares: tailShares(record),
+		Notes:      notesOf(record),
+		Refits:     []string{},
+		Settings:   map[string]string{},
+		Command:    record.Command, Version: record.Version,
+	}
+	for _, refit := range record.Refits {
+		s.Refits = append(s.Refits, prices.Clock.Format(refit))
+	}
+	for _, setting := range record.Settings {
+		s.Settings[setting.Name] = setting.Value
+	}
+	s.compare(record)
+	s.Verdict = s.verdict(record)
+	return s
+}
+
+// WriteJSON writes the summary as one indented object.
+func (s *Summary) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(s)
+}
+
+// Strategy finds a strategy by its name, and gives nil if there is none.
+func (s *Summary) Strategy(name string) *Strategy {
+	if i := slices.IndexFunc(s.Strategies, func(st Strategy) bool { return st.Name == name }); i >= 0 {
+		return &s.Strategies[i]
+	}
+	return nil
+}
+
+func timeAt(record *backtest.Record, bar int) string {
+	return record.Prices.Clock.Format(record.Prices.Times[bar])
+}
+
+func cashPerBar(record *backtest.Record) float64 {
+	return record.Terms.Carry(record.BarsPerYear).Interest
+}
+
+// namedAssets is the most assets that a title lists by name.
+const namedAssets = 6
+
+func titleOf(prices *data.Prices) string {
+	title := strings.Join(prices.Names(), ", ")
+	if len(prices.Assets) > namedAssets {
+		title = fmt.Sprintf("%d assets", len(prices.Assets))
+	}
+	if prices.IsSample() {
+		title += " (" + data.SampleName + ")"
+	}
+	return title
+}
+
+func sourcesOf(prices *data.Prices) []Source {
+	hashes := map[string]string{}
+	for _, source := range prices.Sources {
+		hashes[source.Name] = source.SHA256
+	}
+	sources := make([]Source, len(prices.Assets))
+	for i, asset := range prices.Assets {
+		sources[i] = Source{asset.Name, asset.File, asset.Column, asset.Adjusted, hashes[asset.File]}
+	}
+	return sources
+}
+
+func notesOf(record *backtest.Record) []string {
+	notes := []string{}
+	for _, note := range slices.Concat(record.Prices.Cautions(), record.Notes) {
+		if !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}

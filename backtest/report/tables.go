@@ -1,0 +1,165 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+// column says how to head and word one figure of a row.
+type column[T any] struct {
+	show.Column
+	cell func(T) string
+}
+
+// spare is 0 for a column that a terminal always shows.
+func columnOf[T any](name, help string, spare int, cell func(T) string) column[T] {
+	return column[T]{show.Column{Name: name, Help: help, Spare: spare}, cell}
+}
+
+func tableOf[T any](rows []T, columns ...column[T]) show.Table {
+	table := show.Table{Rows: make([]show.Row, len(rows))}
+	for _, c := range columns {
+		table.Columns = append(table.Columns, c.Column)
+		for i, row := range rows {
+			table.Rows[i].Cells = append(table.Rows[i].Cells, c.cell(row))
+		}
+	}
+	return table
+}
+
+const hindsightMark = "*"
+
+func (s *Summary) strategyTable() show.Table {
+	table := tableOf(s.Strategies,
+		columnOf("Strategy", "", 0, func(r Strategy) string { return r.Name + either(r.Role == backtest.Hindsight, hindsightMark, "") }),
+		columnOf("CAGR", "Compound return a year", 0, func(r Strategy) string { return show.Percent(r.CAGR, 1) }),
+		columnOf("Vol", "Standard deviation a year", 1, func(r Strategy) string { return show.Percent(r.Volatility, 1) }),
+		columnOf("Sharpe", "Return above cash, over volatility", 0, func(r Strategy) string { return show.Number(r.Sharpe, 2) }),
+		columnOf("Sortino", "Return above cash, over downside deviation", 3, func(r Strategy) string { return show.Number(r.Sortino, 2) }),
+		columnOf("Calmar", "CAGR over the deepest drawdown", 5, func(r Strategy) string { return show.Number(r.Calmar, 2) }),
+		columnOf("Max DD", "Deepest fall from a peak", 0, func(r Strategy) string { return show.Percent(r.MaxDrawdown, 1) }),
+		columnOf("VaR", "The loss at which the tail of bars begins", 4, func(r Strategy) string { return show.Loss(r.VaR) }),
+		columnOf("CVaR", "Mean loss a bar in the tail", 0, func(r Strategy) string { return show.Loss(r.CVaR) }),
+		columnOf("Worst bar", "Largest loss on one bar", 6, func(r Strategy) string { return show.Percent(r.WorstLoss, 1) }),
+		columnOf("Exposure", "Mean gross position, as a share of equity", 0, func(r Strategy) string { return show.Number(r.Exposure, 2) }),
+		columnOf("Turnover", "Times the equity traded in a year", 0, func(r Strategy) string { return show.Number(r.Turnover, 1) }),
+		columnOf("Costs", "Money paid over the period", 7, func(r Strategy) string { return show.Count(int(math.Round(float64(r.Costs)))) }),
+		columnOf("PSR", "Confidence that the true Sharpe ratio is above zero", 8, func(r Strategy) string { return show.Percent(r.ProbabilisticSharpe, 1) }),
+	)
+	for i := range table.Rows {
+		table.Rows[i].Strong = s.isSubject(i)
+	}
+	return table
+}
+
+// strategyFootnotes explain what a row of figures cannot.
+func (s *Summary) strategyFootnotes() (notes []string) {
+	var hindsight, idle []string
+	for _, strategy := range s.Strategies {
+		if strategy.Role == backtest.Hindsight {
+			hindsight = append(hindsight, strategy.Name)
+		}
+		if strategy.Trades == 0 {
+			idle = append(idle, strategy.Name)
+		}
+	}
+	notes = clausesOf(
+		clause{hindsightMark + " Hindsight: %s uses a figure known only at the end.", hindsight},
+		clause{"%s never traded.", idle})
+	if len(s.Seeds) > 1 {
+		notes = append(notes, fmt.Sprintf("Each of the %d seeds alone: Sharpe %s, CVaR %s.", len(s.Seeds),
+			spread(s.Seeds, func(r Strategy) Figure { return r.Sharpe }, func(f Figure) string { return show.Number(f, 2) }),
+			spread(s.Seeds, func(r Strategy) Figure { return r.CVaR }, show.Loss)))
+	}
+	return notes
+}
+
+func spread(seeds []Strategy, figure func(Strategy) Figure, word func(Figure) string) string {
+	low, high := Figure(math.Inf(1)), Figure(math.Inf(-1))
+	for _, seed := range seeds {
+		if f := figure(seed); f.Defined() {
+			low, high = min(low, f), max(high, f)
+		}
+	}
+	if word(low) == word(high) {
+		return word(low)
+	}
+	return word(low) + " to " + word(high)
+}
+
+func (s *Summary) forecastTable() show.Table {
+	table := tableOf(s.Forecasts,
+		columnOf("Forecast", "", 0, func(r Forecast) string { return r.Name }),
+		columnOf("Bars", "Bars scored", 3, func(r Forecast) string { return show.Count(r.Bars) }),
+		columnOf("Breaches", "Share of bars that lost more than the VaR", 0, func(r Forecast) string { return show.Percent(r.BreachRate, 1) }),
+		columnOf("Kupiec p", "Tests the breach rate", 0, func(r Forecast) string { return show.P(r.KupiecP) }),
+		columnOf("Indep. p", "Christoffersen's test that breaches do not cluster", 1, func(r Forecast) string { return show.P(r.ChristoffersenP) }),
+		columnOf("ES ratio", "Realised over forecast loss on breach bars", 0, func(r Forecast) string { return show.Number(r.ESRatio, 2) }),
+		columnOf("ES p", "Tests that the ES ratio is 1", 2, func(r Forecast) string { return show.P(r.ESP) }),
+		columnOf("Pinball", "Quantile loss; lower is better", 0, func(r Forecast) string { return pinball(r.Pinball) }),
+		columnOf("DM p", "Diebold-Mariano test that its pinball loss equals the first row's", 0, func(r Forecast) string {
+			if r.Contest == nil {
+				return show.Missing
+			}
+			return show.P(r.Contest.DieboldMarianoP)
+		}),
+	)
+	if len(table.Rows) > 0 {
+		table.Rows[0].Strong = true
+	}
+	return table
+}
+
+// pinball keeps four digits, since rivals differ in the third.
+func pinball(loss Figure) string {
+	if !(loss > 0) {
+		return show.Number(loss, 6)
+	}
+	return show.Number(loss, max(3-int(math.Floor(math.Log10(float64(loss)))), 0))
+}
+
+func (s *Summary) comparisonTable(subject string) show.Table {
+	var rows []Comparison
+	for _, c := range s.Comparisons {
+		if c.Strategy == subject {
+			rows = append(rows, c)
+		}
+	}
+	columns := []column[Comparison]{columnOf(subject+" less", "", 0, func(c Comparison) string { return c.Against })}
+	for i, words := range []struct {
+		name   string
+		figure func(Figure) string
+	}{
+		{"Sharpe", func(f Figure) string { return show.Number(f, 2) }},
+		{"CVaR", func(f Figure) string { return show.Percent(f, 2) }},
+		{"Max DD", func(f Figure) string { return show.Percent(f, 1) }},
+	} {
+		signed := func(f Figure) string { return show.Signed(words.figure(f)) }
+		columns = append(columns,
+			columnOf(words.name, "", 0, func(c Comparison) string { return signed(c.of(measures[i]).Estimate) }),
+			columnOf("95% interval", "", 0, func(c Comparison) string {
+				d := c.of(measures[i])
+				return either(d.Low.Defined(), signed(d.Low)+" to "+signed(d.High), show.Missing)
+			}),
+			columnOf("Finding", "", 0, func(c Comparison) string { return string(c.of(measures[i]).Finding) }))
+	}
+	return tableOf(rows, columns...)
+}
+
+func (s *Summary) yearTable() show.Table {
+	first := s.Strategies[0].Name
+	columns := []column[Year]{
+		columnOf("Year", "", 0, func(y Year) string { return strconv.Itoa(y.Year) }),
+		columnOf("Bars", "", 0, func(y Year) string { return show.Count(y.Bars) }),
+		columnOf("CVaR", "Of "+first, 0, func(y Year) string { return show.Loss(y.CVaR[first]) }),
+		columnOf("Breaches", "Of the agent's VaR", 0, func(y Year) string { return show.Percent(y.BreachRate, 1) }),
+	}
+	for _, strategy := range s.Strategies {
+		columns = append(columns, columnOf(strategy.Name, "", 0, func(y Year) string { return show.Signed(show.Percent(y.Returns[strategy.Name], 1)) }))
+	}
+	return tableOf(s.Years, columns...)
+}

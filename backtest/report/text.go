@@ -1,0 +1,82 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// WriteText writes the tables, the verdict and the notes for a terminal of 80 columns.
+func (s *Summary) WriteText(w io.Writer) error {
+	blocks := []string{
+		wrapEach("", s.Title+", "+s.span(), s.conditions()),
+		s.strategyTable().Text() + wrapEach("", s.strategyFootnotes()...),
+	}
+	if len(s.Forecasts) > 0 {
+		blocks = append(blocks, s.forecastTable().Text())
+	}
+	for _, paragraph := range s.Verdict {
+		blocks = append(blocks, show.Wrap("", paragraph))
+	}
+	if len(s.Notes) > 0 {
+		blocks = append(blocks, "Notes\n"+wrapEach("- ", s.Notes...))
+	}
+	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
+	return err
+}
+
+func wrapEach(lead string, paragraphs ...string) string {
+	var text strings.Builder
+	for _, paragraph := range paragraphs {
+		text.WriteString(show.Wrap(lead, paragraph))
+	}
+	return text.String()
+}
+
+func (s *Summary) span() string {
+	return fmt.Sprintf("%s to %s, %s bars", s.Period.From, s.Period.To, show.Count(s.Period.Bars))
+}
+
+// conditions names what the results depend on most.
+func (s *Summary) conditions() string {
+	var p paragraph
+	if slices.ContainsFunc(s.Strategies, func(r Strategy) bool { return r.Limited }) {
+		p.say("CVaR limit %s a bar, over the worst %s of bars.", show.Loss(s.CVaRLimit), show.Exact(s.Alpha))
+	} else {
+		p.say("VaR and CVaR are for the worst %s of bars.", show.Exact(s.Alpha))
+	}
+	p.say("Costs %g bp, fills at the %s, cash rate %s.", s.Terms.CostBps+s.Terms.SlippageBps,
+		either(s.Terms.Fill == market.FillClose, "same close", "next price"), show.Exact(s.Terms.CashRate))
+	if origin := s.origin(); origin != "" {
+		p.say("Prices: %s.", origin)
+	}
+	return strings.Join(p, " ")
+}
+
+// origin names the price columns and their files, or counts them if they are many.
+func (s *Summary) origin() string {
+	var columns, files []string
+	for _, source := range s.Data {
+		if source.File == "" {
+			continue
+		}
+		if column := `"` + source.Column + `"`; !slices.Contains(columns, column) {
+			columns = append(columns, column)
+		}
+		if file := filepath.Base(source.File); !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+	}
+	if len(files) == 0 {
+		return ""
+	}
+	named := func(names []string, plural string) string {
+		return either(len(names) > namedAssets, fmt.Sprintf("%d %s", len(names), plural), show.List(names))
+	}
+	return either(len(columns) == 1, "column ", "") + named(columns, "columns") + " of " + named(files, "files")
+}

@@ -1,0 +1,215 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+// paragraph collects sentences.
+type paragraph []string
+
+func (p *paragraph) say(format string, args ...any) { *p = append(*p, fmt.Sprintf(format, args...)) }
+
+// verdict answers, in this order: did the limit hold, were the tails right, and
+// which differences are more than noise.
+func (s *Summary) verdict(record *backtest.Record) []string {
+	var conduct, standing []paragraph
+	for i := range s.Strategies {
+		if subject := &s.Strategies[i]; s.isSubject(i) {
+			conduct = append(conduct, s.conduct(subject, limitUsed(record, &record.Tracks[i])))
+			standing = append(standing, s.standing(subject))
+		}
+	}
+	var verdict []string
+	for _, paragraphs := range [][]paragraph{conduct, {s.tails()}, standing, {s.caveats()}} {
+		for _, p := range paragraphs {
+			if len(p) > 0 {
+				verdict = append(verdict, strings.Join(p, " "))
+			}
+		}
+	}
+	return verdict
+}
+
+const (
+	// mostlyCash is the exposure below which the verdict explains why.
+	mostlyCash = 0.3
+	// bindingShare of the limit in use means that the limit set the size.
+	bindingShare = 0.7
+)
+
+// conduct says how a subject's bad bars went.
+func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
+	switch {
+	case subject.RuinedAt != "":
+		p.say("%s was ruined: its equity was gone on %s, and it held nothing after.", subject.Name, subject.RuinedAt)
+		if subject.Limited {
+			p.say("The limit bounds the average of the bad bars, not each one, and did not prevent this.")
+		}
+		return p
+	case subject.Trades == 0:
+		p.say("%s never traded, so it has no risk or return to judge.", subject.Name)
+	case subject.Limited:
+		p = s.limitKept(subject)
+	default:
+		p.say("%s does not aim at the CVaR limit. On its worst %s of bars it %s, and %s.",
+			subject.Name, show.Exact(s.Alpha), averageLoss(subject), worstBar(subject))
+	}
+	if subject.Exposure >= mostlyCash {
+		return p
+	}
+	if subject.Trades > 0 {
+		p.say("It was mostly in cash, with %s invested on average.", show.Percent(subject.Exposure, 0))
+	}
+	switch {
+	case subject.Limited && limitUsed >= bindingShare:
+		p.say("The limit is the reason: these prices move too much for it to allow more.")
+	case strings.HasPrefix(subject.Name, ownStrategy):
+		p.say("The targets it was given are the reason.")
+	case !subject.Limited || !math.IsNaN(limitUsed):
+		p.say("Its rule is the reason: it expected too little gain to pay for the risk and the costs.")
+	}
+	return p
+}
+
+// The names of strategies that rest on the user's own targets start with
+// ownStrategy, and a control without the user's features ends in withoutFeatures.
+const (
+	ownStrategy     = "yours"
+	withoutFeatures = "-prices-only"
+)
+
+func (s *Summary) limitKept(subject *Strategy) (p paragraph) {
+	var outcome string
+	switch {
+	case tailIsThin(s.Period.Bars, s.Alpha):
+		outcome = "There are too few bars to tell whether the limit holds"
+	case subject.CVaR <= s.CVaRLimit:
+		outcome = "The limit held"
+	case subject.CVaRInterval.Low <= s.CVaRLimit:
+		outcome = "The limit was exceeded, by no more than chance could explain"
+	default:
+		outcome = "The limit was broken, by more than chance explains"
+	}
+	p.say("%s: on its worst %s of bars %s %s, against a limit of %s.",
+		outcome, show.Exact(s.Alpha), subject.Name, averageLoss(subject), show.Loss(s.CVaRLimit))
+	p.say("The limit bounds that average, not each bar: %s.", worstBar(subject))
+	return p
+}
+
+func averageLoss(subject *Strategy) string {
+	if !(subject.CVaR > 0) {
+		return "lost nothing on average"
+	}
+	return "lost " + show.Loss(subject.CVaR) + " on average"
+}
+
+func worstBar(subject *Strategy) string {
+	if !(subject.WorstLoss > 0) {
+		return "it had no losing bar"
+	}
+	return fmt.Sprintf("the worst, %s, lost %s", subject.WorstTime, show.Loss(subject.WorstLoss))
+}
+
+// smallestPosition is the step of the agent's grid of positions.
+const smallestPosition = 0.01
+
+// limitUsed is the share of the limit that a track's targets took up, by the
+// agent's forecasts. Each counts as one step larger, since the next step up is
+// what the limit forbids. It is NaN where there are no forecasts for the track.
+func limitUsed(record *backtest.Record, track *backtest.Track) float64 {
+	portfolio := len(record.Prices.Assets) > 1
+	if len(record.Forecasts) == 0 || portfolio && track != &record.Tracks[0] {
+		return math.NaN()
+	}
+	var used, bars float64
+	for bar, cvar := range record.Forecasts[0].CVaR {
+		if math.IsNaN(cvar) {
+			continue
+		}
+		if !portfolio {
+			cvar *= floats.Norm(track.Target[bar], 1) + smallestPosition
+		}
+		used, bars = used+min(cvar/record.CVaRLimit, 1), bars+1
+	}
+	return used / bars
+}
+
+// tails says whether the agent's forecasts were right, and better than the others.
+// Its tests are not discounted for their number, which would favour the agent.
+func (s *Summary) tails() (p paragraph) {
+	if len(s.Forecasts) == 0 {
+		return nil
+	}
+	f := s.Forecasts[0]
+	if tailIsThin(f.Bars, s.Alpha) {
+		p.say("There are too few bars to test the tail forecasts: %s of %s passed the %s VaR.",
+			show.Count(f.Breaches), show.Count(f.Bars), show.Exact(s.Alpha))
+		return p
+	}
+	outcome := "The tails were calibrated"
+	if faults := tailFaults(f, s.Alpha); len(faults) > 0 {
+		outcome = "The tails were not calibrated, with " + show.List(faults)
+	}
+	depth := ""
+	if f.ESRatio.Defined() {
+		depth = fmt.Sprintf(", and those losses were %s times the forecast", show.Number(f.ESRatio, 2))
+	}
+	p.say("%s: the %s VaR was breached on %s of bars%s.", outcome, show.Exact(s.Alpha), show.Percent(f.BreachRate, 1), depth)
+	if f.ChristoffersenP < significance {
+		p.say("Breaches were not independent from one bar to the next, though.")
+	}
+
+	rivals := map[Finding][]string{}
+	for _, other := range s.Forecasts[1:] {
+		finding := other.Contest.Finding
+		if finding == Same {
+			finding = Noise
+		}
+		rivals[finding] = append(rivals[finding], other.Name)
+	}
+	clauses := clausesOf(
+		clause{"beat %s", rivals[Better]}, clause{"lost to %s", rivals[Worse]}, clause{"was within noise of %s", rivals[Noise]})
+	if len(clauses) > 0 {
+		p.say("As a forecaster, %s %s.", f.Name, strings.Join(clauses, "; it "))
+	}
+	return p
+}
+
+func tailFaults(f Forecast, alpha float64) (faults []string) {
+	if f.KupiecP < significance {
+		faults = append(faults, either(float64(f.BreachRate) > alpha, "too many breaches", "too few breaches"))
+	}
+	if f.ESP < significance {
+		faults = append(faults, either(f.ESRatio > 1, "losses deeper than forecast", "losses milder than forecast"))
+	}
+	return faults
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// clause is a phrase about some names, which is left unsaid if there are none.
+type clause struct {
+	format string
+	names  []string
+}
+
+func clausesOf(clauses ...clause) (phrases []string) {
+	for _, c := range clauses {
+		if len(c.names) > 0 {
+			phrases = append(phrases, fmt.Sprintf(c.format, show.List(c.names)))
+		}
+	}
+	return phrases
+}

@@ -1,0 +1,38 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Pinball gives each bar's quantile loss, whose mean is least for the true VaR:
+// (α − [r < q])·(r − q), with q = −VaR.
+func Pinball(realised, valueAtRisk []float64, alpha float64) []float64 {
+	losses := make([]float64, len(realised))
+	for t, r := range realised {
+		miss := r + valueAtRisk[t]
+		losses[t] = max(alpha*miss, (alpha-1)*miss)
+	}
+	return losses
+}
+
+// DieboldMariano tests that two forecasters' losses on the same bars have the
+// same mean (Diebold and Mariano, 1995). A negative statistic favours the
+// first. The variance allows for dependence over ∛n bars, with Bartlett's weights.
+func DieboldMariano(first, second []float64) Test {
+	n := len(first)
+	if n < 2 {
+		return undefined()
+	}
+	gaps := floats.SubTo(make([]float64, n), first, second)
+	mean := stat.Mean(gaps, nil)
+	floats.AddConst(-mean, gaps)
+	lags := int(math.Cbrt(float64(n)))
+	sum := floats.Dot(gaps, gaps)
+	for lag := 1; lag <= lags; lag++ {
+		sum += 2 * (1 - float64(lag)/float64(lags+1)) * floats.Dot(gaps[lag:], gaps[:n-lag])
+	}
+	return twoSided(mean, math.Sqrt(sum)/float64(n), n-1)
+}

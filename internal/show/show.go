@@ -1,0 +1,80 @@
+// Package show words figures, lists and tables for people. It imports nothing of ours.
+package show
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// Missing stands for an undefined figure.
+const Missing = "-"
+
+// huge is the size from which digits give way to an exponent, to keep columns narrow.
+const huge = 1e5
+
+// Number has the given decimals, and no sign if it rounds to zero.
+func Number[F ~float64](value F, decimals int) string {
+	v := float64(value)
+	switch {
+	case math.IsNaN(v) || math.IsInf(v, 0):
+		return Missing
+	case math.Abs(v) >= huge:
+		return strconv.FormatFloat(v, 'e', 0, 64)
+	case math.Abs(v) <= 0.5*math.Pow10(-decimals):
+		v = 0
+	}
+	return strconv.FormatFloat(v, 'f', decimals, 64)
+}
+
+// Percent writes a fraction as a percentage.
+func Percent[F ~float64](fraction F, decimals int) string {
+	text := Number(100*fraction, decimals)
+	if text == Missing {
+		return text
+	}
+	return text + "%"
+}
+
+// Loss is a percentage with three digits or more, however short the bars.
+func Loss[F ~float64](fraction F) string {
+	if size := math.Abs(float64(fraction)); size > 0 && size < 0.01 {
+		return Percent(fraction, min(5, -int(math.Floor(math.Log10(size)))))
+	}
+	return Percent(fraction, 2)
+}
+
+// Exact writes a setting as a percentage, with no more digits than it needs.
+func Exact[F ~float64](fraction F) string {
+	return strconv.FormatFloat(100*float64(fraction), 'g', 6, 64) + "%"
+}
+
+// P writes a p-value.
+func P[F ~float64](p F) string {
+	if p < 0.001 {
+		return "<0.001"
+	}
+	return Number(p, 3)
+}
+
+// Signed puts a plus before a positive figure from [Number] or [Percent].
+func Signed(figure string) string {
+	if strings.HasPrefix(figure, "-") || strings.Trim(figure, "0.%") == "" {
+		return figure
+	}
+	return "+" + figure
+}
+
+// Count groups thousands.
+func Count(n int) string { return message.NewPrinter(language.English).Sprint(n) }
+
+// List joins names as a sentence does.
+func List(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}
