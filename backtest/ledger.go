@@ -16,9 +16,6 @@ const (
 	unitPlaces  = 14
 )
 
-// dust is the fraction of equity below which an order is rounding, not intent.
-const dust = 1e-9
-
 // Trade is one filled order. Units are negative for a sale, and costs are in money.
 type Trade struct {
 	Bar, Asset                int
@@ -128,8 +125,7 @@ func (l *Ledger) Fill(orders []Order, prices []float64) []Trade {
 			}
 			continue
 		}
-		affordable := (l.Cash() + l.terms.Credit()*equity - l.terms.OrderFee) / (1 + l.terms.TradeRate())
-		if amount := min(value(order), max(0, affordable)); math.Abs(amount) > dust*equity {
+		if amount := min(value(order), l.terms.Affordable(l.Cash(), equity, l.terms.OrderFee)); !market.IsDust(amount, equity) {
 			units := decimal.NewFromFloatWithExponent(amount/price, -unitPlaces)
 			trades = append(trades, l.post(order.Asset, units, price))
 		}

@@ -1,6 +1,9 @@
 package backtest
 
 import (
+	"math"
+	"slices"
+
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
 )
@@ -61,4 +64,19 @@ func (p Plan) Training(past *data.Prices) *data.Prices {
 		return past
 	}
 	return past.Slice(max(0, past.Len()-p.Window), past.Len())
+}
+
+// Realised gives, by tested bar, the return of the positions chosen there from
+// their fill to the next. It is NaN where the prices end too soon to tell.
+func (p Plan) Realised(positions [][]float64) []float64 {
+	realised := slices.Repeat([]float64{math.NaN()}, len(positions))
+	labels := p.Terms.Fill.Labels(p.Prices)
+	for bar := p.From(); bar < len(labels[0]); bar++ {
+		sum := 0.0
+		for asset, position := range positions[bar-p.From()] {
+			sum += position * labels[asset][bar]
+		}
+		realised[bar-p.From()] = sum
+	}
+	return realised
 }

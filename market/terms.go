@@ -67,8 +67,14 @@ func (t Terms) MoveCost(held, target float64) float64 {
 	return math.Abs(target-held)*t.TradeRate() + t.OrderFee/t.Capital
 }
 
-// Credit is how far below zero purchases may take cash, as a fraction of equity.
-func (t Terms) Credit() float64 { return max(0, t.Leverage-1) }
+// Affordable is the value of the largest purchase that leaves enough for its
+// costs. Leverage is a credit line on top of the cash.
+func (t Terms) Affordable(cash, equity, fee float64) float64 {
+	return max(0, cash+max(0, t.Leverage-1)*equity-fee) / (1 + t.TradeRate())
+}
+
+// IsDust reports whether a trade of this value is rounding rather than intent.
+func IsDust(value, equity float64) bool { return math.Abs(value) <= 1e-9*equity }
 
 // Carry holds the rates of one bar.
 type Carry struct{ Interest, Borrowing float64 }

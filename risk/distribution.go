@@ -141,3 +141,21 @@ func (d Distribution) Affine(dst *Distribution, scale, shift float64) {
 		slices.Reverse(dst.Probs)
 	}
 }
+
+// CellMeans cuts the distribution into cells of the given probabilities, from
+// the worst up, and writes the mean of each to dst. That keeps the overall mean,
+// and puts distributions of any kind on one grid, where they can be averaged.
+func (d Distribution) CellMeans(dst, cells []float64) {
+	atom, left := 0, d.Probs[0]
+	for i, cell := range cells {
+		sum, wanted := 0.0, cell
+		for wanted > left && atom < len(d.Values)-1 {
+			sum += left * d.Values[atom]
+			wanted -= left
+			atom++
+			left = d.Probs[atom]
+		}
+		left -= wanted
+		dst[i] = (sum + wanted*d.Values[atom]) / cell
+	}
+}

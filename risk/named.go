@@ -23,7 +23,7 @@ const (
 )
 
 // RuleNames lists what [NamedRule] knows.
-func RuleNames() []string { return []string{"cvar", "variance", "sharpe", "mean-cvar", "mean"} }
+func RuleNames() []string { return []string{"cvar", "variance", "sharpe", "mean-cvar", "static-cvar", "mean"} }
 
 // NamedRule returns the built-in rule of that name.
 func NamedRule(name string, p Params) (Rule, error) {
@@ -32,6 +32,8 @@ func NamedRule(name string, p Params) (Rule, error) {
 		return Mean{}, nil
 	case "cvar":
 		return CVaRLimit{Alpha: p.Alpha, Limit: p.Limit}, nil
+	case "static-cvar":
+		return StaticCVaR{Alpha: p.Alpha}, nil
 	case "sharpe":
 		return Sharpe{}, nil
 	case "variance":

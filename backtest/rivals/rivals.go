@@ -1,0 +1,71 @@
+// Package rivals holds the simple strategies that an agent has to beat. Each is
+// an ordinary policy, run as a careful practitioner would run it.
+package rivals
+
+import (
+	"math"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// band is how far a position may stray from the one wanted, as a share of it, before it is traded back.
+const band = 0.1
+
+// Banded returns the position held if it is near enough to the one wanted, and otherwise the one wanted.
+func Banded(held, wanted float64) float64 {
+	if math.Abs(held-wanted) <= band*math.Abs(wanted) {
+		return held
+	}
+	return wanted
+}
+
+// BuyAndHold spends all its cash in equal parts on the assets listed at its first
+// decision, and never trades them again. It serves one run.
+func BuyAndHold() backtest.Strategy {
+	var listed []int
+	return backtest.Fixed(backtest.Entry{Name: "buy-and-hold", Role: backtest.Rival},
+		backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+			if listed == nil {
+				listed = listedAssets(past)
+			}
+			target := slices.Clone(held)
+			for _, asset := range listed {
+				if held[asset] == 0 {
+					target[asset] = 1 / float64(len(listed))
+				}
+			}
+			return target
+		}))
+}
+
+func listedAssets(past *data.Prices) []int {
+	var assets []int
+	for asset := range past.Assets {
+		if _, listed := market.Quote(past, asset); listed {
+			assets = append(assets, asset)
+		}
+	}
+	return assets
+}
+
+// SameExposure holds a track's mean positions throughout. It shows how much of
+// the track's result came from merely holding less, and needs hindsight to do so.
+func SameExposure(track backtest.Track) backtest.Strategy {
+	mean := make([]float64, len(track.Held[0]))
+	for _, held := range track.Held[1:] {
+		for asset, position := range held {
+			mean[asset] += position / float64(len(track.Held)-1)
+		}
+	}
+	return backtest.Fixed(backtest.Entry{Name: "same-exposure", Role: backtest.Hindsight},
+		backtest.PolicyFunc(func(_ *data.Prices, held []float64) []float64 {
+			target := make([]float64, len(held))
+			for asset := range target {
+				target[asset] = Banded(held[asset], mean[asset])
+			}
+			return target
+		}))
+}
