@@ -12,7 +12,9 @@ type Shape struct{ Rows, In, Out int }
 // Multiplier computes the three matrix products of a dense layer. Its zero
 // value is ready. It owns scratch memory, so each goroutine needs its own.
 type Multiplier struct {
-	scratch
+	panel []float32 // the part of b that one strip reads
+	edge  []float32 // a last strip that is narrower than its kernel
+	ones  []float32
 }
 
 // Forward sets y = x·w + biases, with negative values raised to zero if relu
@@ -31,7 +33,10 @@ func (m *Multiplier) ParamGradient(dw, dBiases, x, dy []float32, s Shape) {
 	s.mustFit(x, dw, dy)
 	mustMatch(dBiases, dw[:s.Out])
 	m.multiply(&product{c: dw, a: x, b: dy, rows: s.In, depth: s.Rows, cols: s.Out, aRow: 1, aStep: s.In})
-	m.multiply(&product{c: dBiases, a: m.ones(s.Rows), b: dy, rows: 1, depth: s.Rows, cols: s.Out, aStep: 1})
+	for len(m.ones) < s.Rows {
+		m.ones = append(m.ones, 1)
+	}
+	m.multiply(&product{c: dBiases, a: m.ones, b: dy, rows: 1, depth: s.Rows, cols: s.Out, aStep: 1})
 }
 
 // InputGradient sets dx = dy·wᵀ.
@@ -61,8 +66,10 @@ type product struct {
 
 func (m *Multiplier) multiply(p *product) {
 	switch {
-	case p.depth == 0:
+	case p.rows == 0 || p.depth == 0:
 		clear(p.c)
+	case vectorised:
+		m.multiplySIMD(p)
 	default:
 		multiplyGo(p)
 	}

@@ -1,22 +1,25 @@
+//go:build !amd64 || purego
+
 package f32
 
-// vectorised is never set here, so the functions below only satisfy the compiler.
+const instructionSet = ""
+
 var vectorised = false
 
-var (
-	dotSIMD        func(x, y []float32) float32
-	affineSIMD     func(dst, x []float32, scale, shift float32)
-	addProductSIMD func(dst, x, y []float32)
-	approachSIMD   func(dst, goal []float32, fraction float32)
-	gateSIMD       func(grad, output []float32)
-	peakSIMD       func(x []float32) float32
-	expSIMD        func(dst, x []float32, peak float32) float32
-)
+// Nothing calls these, but the code that would must compile.
 
-func adamSIMD(params, grads, mean, square []float32, s *AdamStep) {
-	adamGo(params, grads, mean, square, s)
-}
-
-func quantileSIMD(grad, estimates, levels, targets, weights []float32, h *penalty) float32 {
-	return quantileGo(grad, estimates, levels, targets, weights, h)
-}
+func stripSIMD(*strip)                                         {}
+func narrowSIMD(*strip)                                        {}
+func rowSIMD(*strip)                                           {}
+func stageSIMD(_, _ *float32, _, _ int)                        {}
+func transposeSIMD(_, _ *float32, _, _ int)                    {}
+func dotSIMD(_, _ []float32) float32                           { return 0 }
+func affineSIMD(_, _ []float32, _, _ float32)                  {}
+func addProductSIMD(_, _, _ []float32)                         {}
+func approachSIMD(_, _ []float32, _ float32)                   {}
+func gateSIMD(_, _ []float32)                                  {}
+func adamSIMD(_, _, _, _ []float32, _ *AdamStep)               {}
+func quantileSIMD(_, _, _, _, _ []float32, _ *penalty) float32 { return 0 }
+func peakSIMD([]float32) float32                               { return 0 }
+func expSIMD(_, _ []float32, _ float32) float32                { return 0 }
+func spinSIMD(int) int                                         { return 0 }

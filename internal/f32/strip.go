@@ -1,10 +1,146 @@
 package f32
 
-type scratch struct{ allOnes []float32 }
+import (
+	"math"
+	"slices"
+)
 
-func (s *scratch) ones(n int) []float32 {
-	for len(s.allOnes) < n {
-		s.allOnes = append(s.allOnes, 1)
+// The vector product fills c one strip of columns at a time. The columns of b
+// that a strip needs are first staged in a panel that stays in the L1 cache,
+// so one kernel serves all three products and no matrix is ever transposed as
+// a whole. Every element of c is one chain of fused multiply-adds in the order
+// of k, whichever kernel computes it: that is why a row's bits do not depend
+// on its batch.
+const (
+	stripWidth  = 16
+	narrowWidth = 8
+	rowWidth    = 64 // a lone row needs this many columns to keep the FMA units busy
+	panelDepth  = 256
+)
+
+// strip is the argument of the product kernels. For each of its rows i and the
+// kernel's columns j they set
+//
+//	c[i·cRow+j] = max(floor, start[i·startRow+j] + Σₖ a[i·aRow+k·aStep]·b[k·bRow+j]).
+type strip struct {
+	c, start, a, b                    *float32
+	cRow, startRow, aRow, aStep, bRow int
+	rows, depth                       int
+	floor                             float32
+}
+
+var (
+	zeros   [rowWidth]float32
+	noFloor = float32(math.Inf(-1))
+)
+
+func (m *Multiplier) multiplySIMD(p *product) {
+	if p.rows == 1 && p.cols >= rowWidth && !p.bTransposed {
+		multiplyRow(p)
+		return
 	}
-	return s.allOnes[:n]
+	if m.panel == nil {
+		m.panel = make([]float32, panelDepth*stripWidth)
+	}
+	col := 0
+	for ; col+stripWidth <= p.cols; col += stripWidth {
+		m.fillStrip(p, col, stripWidth, p.c[col:], p.cols, p.startAt(col))
+	}
+	if col < p.cols {
+		m.fillEdge(p, col)
+	}
+}
+
+// multiplyRow reads b in place, since a lone row uses each element once. The
+// last strip overlaps the one before it rather than falling short.
+func multiplyRow(p *product) {
+	for col := 0; col < p.cols; col += rowWidth {
+		at := min(col, p.cols-rowWidth)
+		rowSIMD(&strip{
+			c: &p.c[at], start: &p.startAt(at)[0], a: &p.a[0], b: &p.b[at],
+			aStep: p.aStep, bRow: p.cols, rows: 1, depth: p.depth, floor: p.floor(),
+		})
+	}
+}
+
+// fillEdge computes the columns from col on in scratch memory, where the kernel
+// has room for its full width.
+func (m *Multiplier) fillEdge(p *product, col int) {
+	width := p.cols - col
+	var start [stripWidth]float32
+	copy(start[:], p.startAt(col))
+	m.edge = slices.Grow(m.edge[:0], p.rows*stripWidth)[:p.rows*stripWidth]
+	m.fillStrip(p, col, width, m.edge, stripWidth, start[:])
+	for i := range p.rows {
+		copy(p.c[i*p.cols+col:][:width], m.edge[i*stripWidth:])
+	}
+}
+
+// fillStrip computes width columns of the product, from col on, into dst.
+func (m *Multiplier) fillStrip(p *product, col, width int, dst []float32, dstRow int, start []float32) {
+	s := strip{
+		c: &dst[0], cRow: dstRow, start: &start[0], b: &m.panel[0], bRow: stripWidth,
+		aRow: p.aRow, aStep: p.aStep, rows: p.rows, floor: noFloor,
+	}
+	for k := 0; k < p.depth; k += panelDepth {
+		s.a, s.depth = &p.a[k*p.aStep], min(panelDepth, p.depth-k)
+		if k+s.depth == p.depth {
+			s.floor = p.floor()
+		}
+		if p.bTransposed {
+			stageTransposed(m.panel, p.b[col*p.depth+k:], p.depth, s.depth, width)
+		} else {
+			stage(m.panel, p.b[k*p.cols+col:], p.cols, s.depth)
+		}
+		if width > narrowWidth {
+			stripSIMD(&s)
+		} else {
+			narrowSIMD(&s)
+		}
+		s.start, s.startRow = s.c, s.cRow // the next panel carries the sums on
+	}
+}
+
+// stage sets panel[k][j] = src[k·srcRow+j]. Past the edge of a matrix that
+// picks up its next row, in columns whose results nobody reads.
+func stage(panel, src []float32, srcRow, depth int) {
+	whole := depth
+	for whole > 0 && (whole-1)*srcRow+stripWidth > len(src) {
+		whole--
+		copy(panel[whole*stripWidth:], src[whole*srcRow:])
+	}
+	if whole > 0 {
+		stageSIMD(&panel[0], &src[0], srcRow, whole)
+	}
+}
+
+// stageTransposed sets panel[k][j] = src[j·srcRow+k].
+func stageTransposed(panel, src []float32, srcRow, depth, width int) {
+	blockDepth, blockWidth := depth&^3, width&^7
+	for j := 0; j < blockWidth && blockDepth > 0; j += 8 {
+		transposeSIMD(&panel[j], &src[j*srcRow], srcRow, blockDepth)
+	}
+	for j := range width {
+		k := 0
+		if j < blockWidth {
+			k = blockDepth
+		}
+		for ; k < depth; k++ {
+			panel[k*stripWidth+j] = src[j*srcRow+k]
+		}
+	}
+}
+
+func (p *product) startAt(col int) []float32 {
+	if p.start == nil {
+		return zeros[:]
+	}
+	return p.start[col:]
+}
+
+func (p *product) floor() float32 {
+	if p.relu {
+		return 0
+	}
+	return noFloor
 }

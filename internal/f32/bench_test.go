@@ -1,0 +1,42 @@
+package f32
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+)
+
+func BenchmarkProducts(b *testing.B) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for _, s := range []Shape{{64, 256, 256}, {64, 64, 64}, {64, 64, 2}, {64, 4, 64}, {128, 64, 140}, {2560, 32, 32}, {1, 256, 256}} {
+		x, w, y, biases := random(rng, s.Rows*s.In), random(rng, s.In*s.Out), random(rng, s.Rows*s.Out), random(rng, s.Out)
+		dx, dw := make([]float32, len(x)), make([]float32, len(w))
+		var m Multiplier
+		run := func(name string, product func()) {
+			b.Run(fmt.Sprintf("%dx%dx%d/%s", s.Rows, s.In, s.Out, name), func(b *testing.B) {
+				for b.Loop() {
+					product()
+				}
+				b.ReportMetric(2e-9*float64(s.Rows*s.In*s.Out*b.N)/b.Elapsed().Seconds(), "GFLOP/s")
+			})
+		}
+		run("Forward", func() { m.Forward(y, x, w, biases, s, true) })
+		run("ParamGradient", func() { m.ParamGradient(dw, biases, x, y, s) })
+		run("InputGradient", func() { m.InputGradient(dx, y, w, s) })
+	}
+}
+
+func BenchmarkQuantileLoss(b *testing.B) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	grad, estimates, targets, levels := random(rng, 51), random(rng, 51), random(rng, 51), absolute(random(rng, 51))
+	for b.Loop() {
+		QuantileLoss(grad, estimates, levels, targets, levels, 1)
+	}
+}
+
+func BenchmarkSoftmax(b *testing.B) {
+	logits, dst := random(rand.New(rand.NewPCG(1, 2)), 51), make([]float32, 51)
+	for b.Loop() {
+		Softmax(dst, logits)
+	}
+}

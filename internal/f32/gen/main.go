@@ -1,0 +1,39 @@
+// Gen writes the AVX2/FMA kernels that package f32 declares in simd.go. It is
+// a module of its own so that building the product does not need avo. Run it
+// with go generate ./internal/f32.
+package main
+
+import (
+	"log"
+	"os"
+
+	. "github.com/mmcloughlin/avo/build"
+)
+
+func main() {
+	// Types and signatures come from f32, which only its own module can load.
+	if err := os.Chdir(".."); err != nil {
+		log.Fatal(err)
+	}
+	Package(".")
+	ConstraintExpr("!purego")
+
+	stripKernel("stripSIMD", 2, 6, 4, 2, 1)
+	stripKernel("narrowSIMD", 1, 8, 4, 1)
+	stripKernel("rowSIMD", 8, 1)
+	stage()
+	transpose()
+	spin()
+
+	dot()
+	affine()
+	addProduct()
+	approach()
+	gate()
+	adam()
+	quantile()
+	peak()
+	exp()
+
+	Generate()
+}

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const panelRowBytes = 2 * vectorBytes
+
+// strip holds the registers that last from one tile of a strip to the next.
+type strip struct {
+	args              gotypes.Component
+	c, start, a       reg.Register
+	aRow, aStep, bRow reg.Register
+}
+
+// stripKernel emits a kernel that covers a strip, some vectors wide, with
+// tiles of falling heights. A tile's sums stay in registers throughout.
+func stripKernel(name string, vectors int, heights ...int) {
+	begin(name)
+	args := Dereference(Param("s"))
+	s := strip{
+		args: args,
+		c:    integer(args.Field("c")), start: integer(args.Field("start")), a: integer(args.Field("a")),
+		aRow: stride(args.Field("aRow")), aStep: stride(args.Field("aStep")), bRow: stride(args.Field("bRow")),
+	}
+	rows := integer(args.Field("rows"))
+	for _, height := range heights {
+		label := fmt.Sprintf("tile%d", height)
+		whileAtLeast(height, rows, label, func() {
+			sums := s.loadTile(height, vectors)
+			s.multiplyTile(sums, label+"_step")
+			s.storeTile(sums)
+		})
+	}
+	end()
+}
+
+func (s strip) loadTile(height, vectors int) [][]vector {
+	startRow := stride(s.args.Field("startRow"))
+	sums := make([][]vector, height)
+	for i := range sums {
+		for j := range vectors {
+			sums[i] = append(sums[i], YMM())
+			VMOVUPS(Mem{Base: s.start, Disp: j * vectorBytes}, sums[i][j])
+		}
+		ADDQ(startRow, s.start)
+	}
+	return sums
+}
+
+func (s strip) multiplyTile(sums [][]vector, label string) {
+	// An address reaches three rows of a, so each three share a pointer.
+	var pointers []reg.Register
+	for i := range sums {
+		if i%3 == 0 {
+			pointers = append(pointers, duplicate(s.a))
+		}
+		ADDQ(s.aRow, s.a)
+	}
+	b := integer(s.args.Field("b"))
+	repeat(integer(s.args.Field("depth")), label, func() {
+		columns := make([]Op, len(sums[0]))
+		for j := range columns {
+			columns[j] = Mem{Base: b, Disp: j * vectorBytes}
+			if len(sums) > 1 {
+				shared := YMM()
+				VMOVUPS(columns[j], shared)
+				columns[j] = shared
+			}
+		}
+		for i, row := range sums {
+			factor := broadcast(rowAt(pointers[i/3], s.aRow, i%3))
+			for j, sum := range row {
+				VFMADD231PS(columns[j], factor, sum)
+			}
+		}
+		for _, pointer := range pointers {
+			ADDQ(s.aStep, pointer)
+		}
+		ADDQ(s.bRow, b)
+	})
+}
+
+func (s strip) storeTile(sums [][]vector) {
+	floor, cRow := scalar(s.args.Field("floor")), stride(s.args.Field("cRow"))
+	for _, row := range sums {
+		for j, sum := range row {
+			raise(sum, floor)
+			VMOVUPS(sum, Mem{Base: s.c, Disp: j * vectorBytes})
+		}
+		ADDQ(cRow, s.c)
+	}
+}
+
+// rowAt addresses row 0, 1, 2 or 4 after the one at pointer.
+func rowAt(pointer, rowBytes reg.Register, row int) Mem {
+	if row == 0 {
+		return Mem{Base: pointer}
+	}
+	return Mem{Base: pointer, Index: rowBytes, Scale: uint8(row)}
+}
+
+func stage() {
+	begin("stageSIMD")
+	panel, src, srcRow := integer(Param("panel")), integer(Param("src")), stride(Param("srcRow"))
+	repeat(integer(Param("depth")), "row", func() {
+		for offset := 0; offset < panelRowBytes; offset += vectorBytes {
+			v := YMM()
+			VMOVUPS(Mem{Base: src, Disp: offset}, v)
+			VMOVUPS(v, Mem{Base: panel, Disp: offset})
+		}
+		ADDQ(srcRow, src)
+		ADDQ(U8(panelRowBytes), panel)
+	})
+	end()
+}
+
+// transpose puts rows j and j+4 in the halves of one register, and turns both
+// 4×4 blocks at once.
+func transpose() {
+	begin("transposeSIMD")
+	panel, srcRow := integer(Param("panel")), stride(Param("srcRow"))
+	pointers := []reg.Register{integer(Param("src"))}
+	for j := range 3 {
+		pointers = append(pointers, duplicate(pointers[j]))
+		ADDQ(srcRow, pointers[j+1])
+	}
+	whileAtLeast(4, integer(Param("depth")), "block", func() {
+		var rows [4]vector
+		for j, pointer := range pointers {
+			rows[j] = YMM()
+			VMOVUPS(rowAt(pointer, srcRow, 0), rows[j].AsX())
+			VINSERTF128(U8(1), rowAt(pointer, srcRow, 4), rows[j], rows[j])
+			ADDQ(U8(4*floatBytes), pointer)
+		}
+		for half, interleave := range []func(...Op){VUNPCKLPS, VUNPCKHPS} {
+			left, right := YMM(), YMM()
+			interleave(rows[1], rows[0], left)
+			interleave(rows[3], rows[2], right)
+			for k, join := range []func(...Op){VUNPCKLPD, VUNPCKHPD} {
+				column := YMM()
+				join(right, left, column)
+				VMOVUPS(column, Mem{Base: panel, Disp: (2*half + k) * panelRowBytes})
+			}
+		}
+		ADDQ(U32(4*panelRowBytes), panel)
+	})
+	end()
+}
+
+func spin() {
+	begin("spinSIMD")
+	// Enough chains to hide a latency of six cycles on two units.
+	var sums [12]vector
+	for i := range sums {
+		sums[i] = zero()
+	}
+	one := constant(1)
+	repeat(integer(Param("rounds")), "round", func() {
+		for _, sum := range sums {
+			VFMADD231PS(one, one, sum)
+		}
+	})
+	flops := GP64()
+	MOVQ(U32(2*lanes*len(sums)), flops)
+	Store(flops, Return("flops"))
+	end()
+}
