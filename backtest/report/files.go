@@ -25,6 +25,7 @@ func Save(dir string, record *backtest.Record, summary *Summary) error {
 		file("decisions.csv", asCSV(sheets.decisions)),
 		file("forecasts.csv", asCSV(sheets.forecasts)),
 		file("trades.csv", asCSV(sheets.trades)),
+		file("report.html", func(w io.Writer) error { return WriteHTML(w, record, summary) }),
 	)
 }
 

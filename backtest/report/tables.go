@@ -34,7 +34,15 @@ func tableOf[T any](rows []T, columns ...column[T]) show.Table {
 const hindsightMark = "*"
 
 func (s *Summary) strategyTable() show.Table {
-	table := tableOf(s.Strategies,
+	table := resultsTable(s.Strategies)
+	for i := range table.Rows {
+		table.Rows[i].Strong = s.isSubject(i)
+	}
+	return table
+}
+
+func resultsTable(strategies []Strategy) show.Table {
+	return tableOf(strategies,
 		columnOf("Strategy", "", 0, func(r Strategy) string { return r.Name + either(r.Role == backtest.Hindsight, hindsightMark, "") }),
 		columnOf("CAGR", "Compound return a year", 0, func(r Strategy) string { return show.Percent(r.CAGR, 1) }),
 		columnOf("Vol", "Standard deviation a year", 1, func(r Strategy) string { return show.Percent(r.Volatility, 1) }),
@@ -50,10 +58,6 @@ func (s *Summary) strategyTable() show.Table {
 		columnOf("Costs", "Money paid over the period", 7, func(r Strategy) string { return show.Count(int(math.Round(float64(r.Costs)))) }),
 		columnOf("PSR", "Confidence that the true Sharpe ratio is above zero", 8, func(r Strategy) string { return show.Percent(r.ProbabilisticSharpe, 1) }),
 	)
-	for i := range table.Rows {
-		table.Rows[i].Strong = s.isSubject(i)
-	}
-	return table
 }
 
 // strategyFootnotes explain what a row of figures cannot.

@@ -1,0 +1,136 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/stats"
+	"github.com/drl-trade/drl-trade/internal/chart"
+	"github.com/drl-trade/drl-trade/internal/page"
+	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// where keeps the marked values, and leaves gaps for the others.
+func where(marked []bool, values []float64) []float64 {
+	kept := slices.Repeat([]float64{math.NaN()}, len(values))
+	for i, mark := range marked {
+		if mark {
+			kept[i] = values[i]
+		}
+	}
+	return kept
+}
+
+func (v view) breachFigure() page.Figure {
+	f := v.record.Forecasts[0]
+	held := either(len(v.TailShares) > 0, "the portfolio chosen", "a full position")
+	return page.Figure{
+		Heading: "Returns and the VaR forecast", Height: 360,
+		Caption: "For " + held + ", from each decision's fill to the next. The band runs from the VaR down to the CVaR, as forecast by " + f.Name + ".",
+		Chart: chart.Chart{X: timeAxis, Y: percentAxis, Layers: []chart.Layer{
+			chart.Points{Look: chart.Look{Name: "breach", Colour: chart.Alert, Weight: chart.Light}, X: v.times, Y: where(stats.Breaches(f.Realised, f.VaR), f.Realised)},
+			chart.Band{Look: chart.Look{Name: "VaR to CVaR"}, X: v.times, Low: negated(f.CVaR), High: negated(f.VaR)},
+			chart.Line{Look: chart.Look{Name: "return", Colour: chart.Pale, Weight: chart.Light}, X: v.times, Y: f.Realised},
+		}},
+	}
+}
+
+// surplusFigure shows when each forecaster was wrong, which one rate for the whole period hides.
+func (v view) surplusFigure() page.Figure {
+	var layers []chart.Layer
+	for _, f := range v.record.Forecasts {
+		surplus, total := slices.Repeat([]float64{math.NaN()}, len(f.VaR)), 0.0
+		for bar, breached := range stats.Breaches(f.Realised, f.VaR) {
+			if breached {
+				total++
+			}
+			if canScore(f, bar) {
+				total -= v.Alpha
+			}
+			if !math.IsNaN(f.VaR[bar]) || total != 0 {
+				surplus[bar] = total
+			}
+		}
+		look := chart.Look{Name: f.Name}
+		if len(layers) > 0 {
+			look.Weight = chart.Light
+		}
+		layers = append(layers, chart.Line{Look: look, X: v.times, Y: surplus})
+	}
+	return page.Figure{
+		Heading: "Breaches beyond those expected",
+		Caption: "A running count. It stays level while a forecast is right, and climbs while it is too bold.",
+		Chart:   chart.Chart{X: timeAxis, Layers: append(layers, chart.Rule{Look: chart.Look{Colour: chart.Grey, Weight: chart.Light}})},
+	}
+}
+
+// calibrationFigure plots errors rather than rates, which would all sit on a diagonal.
+func (v view) calibrationFigure() page.Figure {
+	points := v.record.Insight.Coverage
+	levels := each(points, func(c backtest.Coverage) float64 { return c.Level })
+	errors := each(points, func(c backtest.Coverage) float64 { return c.Observed - c.Level })
+	chance := each(levels, func(p float64) float64 { return 1.96 * math.Sqrt(p*(1-p)/float64(v.Forecasts[0].Bars)) })
+	return page.Figure{
+		Heading: "Calibration",
+		Caption: "The share of returns below each forecast quantile, less the share that should be. A right forecast keeps about 19 points in 20 inside the band.",
+		Chart: chart.Chart{X: chart.Axis{Label: "quantile", Format: chart.Percent}, Y: percentAxis, Layers: []chart.Layer{
+			chart.Points{Look: chart.Look{Name: v.Forecasts[0].Name}, X: levels, Y: errors},
+			chart.Band{Look: chart.Look{Name: "chance", Colour: chart.Grey, Weight: chart.Light}, X: levels, Low: negated(chance), High: chance},
+		}},
+	}
+}
+
+// snapshotFigures share their range of returns, so that the widths can be compared.
+func (v view) snapshotFigures() []page.Figure {
+	calm, stressed := v.record.Insight.Calm, v.record.Insight.Stressed
+	reach := 1.15 * max(stressed.NextBar.VaR(0.01), stressed.NextBar.Quantile(0.99), v.record.Forecasts[0].CVaR[stressed.Bar])
+	figure := func(heading string, s backtest.Snapshot) page.Figure {
+		f := v.record.Forecasts[0]
+		x, y := density(s.NextBar, reach)
+		return page.Figure{
+			Heading: heading + ", " + timeAt(v.record, s.Bar), Height: 220,
+			Caption: fmt.Sprintf("The next return as learned, smoothed. VaR %s, CVaR %s.", show.Loss(f.VaR[s.Bar]), show.Loss(f.CVaR[s.Bar])),
+			Chart: chart.Chart{X: percentAxis, Y: chart.Axis{Label: "density", Zero: true}, Layers: []chart.Layer{
+				chart.Rule{Look: chart.Look{Name: "VaR", Colour: chart.Alert, Dashed: true}, At: -f.VaR[s.Bar], Vertical: true},
+				chart.Line{X: x, Y: y, Low: make([]float64, len(x)), High: y},
+			}},
+		}
+	}
+	return []page.Figure{figure("The calmest bar", calm), figure("The most stressed bar", stressed)}
+}
+
+// density smooths a distribution with a normal kernel, over returns from −reach to reach.
+func density(d risk.Distribution, reach float64) (x, y []float64) {
+	const points = 401
+	width := max(0.3*d.StdDev(), 2*reach/points)
+	x, y = make([]float64, points), make([]float64, points)
+	for i := range x {
+		x[i] = reach * (2*float64(i)/(points-1) - 1)
+		for j, value := range d.Values {
+			z := (x[i] - value) / width
+			y[i] += d.Probs[j] * math.Exp(-z*z/2) / (width * math.Sqrt(2*math.Pi))
+		}
+	}
+	return x, y
+}
+
+func (v view) doubtFigure() page.Figure {
+	insight := v.record.Insight
+	layers := []chart.Layer{
+		chart.Line{Look: chart.Look{Name: "market risk", Weight: chart.Light}, X: v.times, Y: insight.MarketRisk},
+		chart.Line{Look: chart.Look{Name: "model doubt", Weight: chart.Light}, X: v.times, Y: insight.ModelDoubt},
+	}
+	if slices.Contains(insight.Unfamiliar, true) {
+		layers = slices.Insert(layers, 0, chart.Layer(chart.Points{
+			Look: chart.Look{Name: "unlike the training bars", Colour: chart.Alert, Weight: chart.Light}, X: v.times, Y: where(insight.Unfamiliar, insight.MarketRisk)}))
+	}
+	return page.Figure{
+		Heading: "Two uncertainties",
+		Caption: "Market risk is the standard deviation of the next return: more data would not remove it. " +
+			"Model doubt is that of the VaR between networks: more data would. On a log scale.",
+		Chart: chart.Chart{X: timeAxis, Y: chart.Axis{Format: chart.Percent, Log: true}, Layers: layers},
+	}
+}

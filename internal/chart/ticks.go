@@ -1,0 +1,107 @@
+package chart
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"gonum.org/v1/plot"
+)
+
+// roundTicks gives about count multiples of 1, 2 or 5 times a power of ten.
+func roundTicks(low, high, count float64) []float64 {
+	rough := (high - low) / count
+	step := math.Pow10(int(math.Floor(math.Log10(rough))))
+	switch ratio := rough / step; {
+	case ratio > 6:
+		step *= 10
+	case ratio > 2.5:
+		step *= 5
+	case ratio > 1.2:
+		step *= 2
+	}
+	var ticks []float64
+	for i := math.Ceil(low / step); i*step <= high; i++ {
+		ticks = append(ticks, i*step)
+	}
+	return ticks
+}
+
+func logTicks(low, high, count float64) []float64 {
+	decades := math.Log10(high / low)
+	if decades < 1 {
+		return roundTicks(low, high, count)
+	}
+	multiples := []float64{1}
+	if 2*decades <= count {
+		multiples = []float64{1, 2, 5}
+	}
+	var ticks []float64
+	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power += int(math.Ceil(decades / count)) {
+		for _, multiple := range multiples {
+			if value := multiple * math.Pow10(power); value >= low && value <= high {
+				ticks = append(ticks, value)
+			}
+		}
+	}
+	return ticks
+}
+
+func (f Format) label(values []float64) []plot.Tick {
+	ticks := make([]plot.Tick, len(values))
+	for i, value := range values {
+		shown, unit := value, ""
+		switch size := math.Abs(value); {
+		case f == Percent:
+			shown, unit = 100*value, "%"
+		case size >= 1e6:
+			shown, unit = value/1e6, "M"
+		case size >= 1e3 && math.Abs(values[len(values)-1]) >= 1e4:
+			shown, unit = value/1e3, "k"
+		}
+		ticks[i] = plot.Tick{Value: value, Label: strconv.FormatFloat(shown+0, 'g', 6, 64) + unit}
+	}
+	return ticks
+}
+
+const day = 24 * time.Hour
+
+// timeTicks falls on whole years, months, days, hours or minutes.
+func timeTicks(low, high, count float64) []plot.Tick {
+	var ticks []plot.Tick
+	add := func(t time.Time, layout string) bool {
+		seconds := float64(t.Unix())
+		if seconds >= low && seconds <= high {
+			ticks = append(ticks, plot.Tick{Value: seconds, Label: t.Format(layout)})
+		}
+		return seconds <= high
+	}
+	start, rough := time.Unix(int64(low), 0).UTC(), (high-low)/count
+	for _, step := range []time.Duration{time.Minute, 10 * time.Minute, time.Hour, 6 * time.Hour, day, 2 * day, 7 * day, 14 * day} {
+		if step.Seconds() < rough {
+			continue
+		}
+		layout := "2 Jan"
+		if step < day {
+			layout = "2 Jan 15:04"
+		}
+		for t := start.Truncate(step); add(t, layout); {
+			t = t.Add(step)
+		}
+		return ticks
+	}
+	months, layout := 1200, "2006"
+	for _, step := range []int{600, 240, 120, 60, 24, 12, 6, 3, 2, 1} {
+		if float64(step)*(36*day).Seconds() >= rough {
+			months = step
+		}
+	}
+	if months < 12 {
+		layout = "Jan 2006"
+	}
+	years := max(months/12, 1)
+	for t := time.Date(start.Year()/years*years, 1, 1, 0, 0, 0, 0, time.UTC); add(t, layout); {
+		t = t.AddDate(0, months, 0)
+	}
+	return ticks
+}
