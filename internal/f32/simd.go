@@ -1,4 +1,4 @@
-//go:build amd64 && !purego
+//go:build (amd64 || arm64) && !purego
 
 package f32
 
@@ -16,7 +16,7 @@ func stripSIMD(s *strip)
 //go:noescape
 func narrowSIMD(s *strip)
 
-// rowSIMD fills a strip of rowWidth columns, a row at a time.
+// rowSIMD fills a strip of one row and rowWidth columns.
 //
 //go:noescape
 func rowSIMD(s *strip)
