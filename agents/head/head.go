@@ -1,0 +1,50 @@
+// Package head turns a network's outputs into distributions, and distributions
+// into losses. Scalar, quantile, categorical and expectile heads share one
+// contract, so a learner writes its Bellman target once.
+//
+// It may import risk and the numeric kernels.
+package head
+
+import "github.com/drl-trade/drl-trade/risk"
+
+// MaxSize is the most outputs that a head may have.
+const MaxSize = 256
+
+// Head gives meaning to Size outputs of a network. A Head is immutable and safe
+// for concurrent use. It allocates only to grow a destination.
+type Head interface {
+	// Size counts the outputs that describe one distribution.
+	Size() int
+	// Mean is the expected value that out describes.
+	Mean(out []float32) float32
+	// MeanGradient overwrites grad with the derivative of Mean by out.
+	MeanGradient(grad, out []float32)
+	// Atoms writes what out describes to dst, reusing its slices.
+	Atoms(dst *Atoms, out []float32)
+	// Decode is Atoms in order and at full precision, for risk measures.
+	Decode(dst *risk.Distribution, out []float32)
+	// Encode overwrites out with the outputs that best describe d.
+	Encode(out []float32, d risk.Distribution)
+	// Loss measures out against target, and overwrites grad with its derivative by out.
+	Loss(grad, out []float32, target Atoms) float32
+}
+
+// Atoms is a distribution as the Bellman target carries it: in the network's
+// precision and in any order, so that an update neither sorts nor converts.
+type Atoms struct{ Values, Probs []float32 }
+
+func (a *Atoms) set(values, probs []float32) {
+	a.Values = append(a.Values[:0], values...)
+	a.Probs = append(a.Probs[:0], probs...)
+}
+
+type float interface{ float32 | float64 }
+
+// convert overwrites dst with values in another precision.
+func convert[To, From float](dst []To, values []From) []To {
+	dst = dst[:0]
+	for _, value := range values {
+		dst = append(dst, To(value))
+	}
+	return dst
+}

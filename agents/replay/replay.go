@@ -1,0 +1,93 @@
+// Package replay remembers an agent's transitions and draws them again,
+// uniformly or by priority. N-step returns are built before they enter.
+//
+// It may import market/env.
+package replay
+
+import (
+	"math/rand/v2"
+
+	"github.com/drl-trade/drl-trade/market/env"
+)
+
+// Transition is an action and what followed it, over one step or several.
+type Transition struct {
+	Observation, Next []float32
+	// Action is the index taken in a discrete Env, Controls what a continuous one was given.
+	Action   int
+	Controls []float32
+	Reward   float32
+	// Discount weighs the value of Next. It is 0 on termination, and unchanged on truncation.
+	Discount float32
+}
+
+// Buffer holds the latest transitions, each in a numbered slot.
+type Buffer struct {
+	spec env.Spec
+	// rows holds action, reward, discount, observation, next observation and
+	// controls side by side, so that a draw touches little memory.
+	rows            []float32
+	width, capacity int
+	added           int
+	// priorities is nil where draws are uniform.
+	priorities *priorities
+}
+
+const scalarsInRow = 3
+
+// New returns an empty buffer. With an exponent of 0 it draws uniformly; with
+// more, in proportion to each transition's last error raised to that power.
+func New(spec env.Spec, capacity int, exponent float64) *Buffer {
+	width := scalarsInRow + 2*spec.Features + len(spec.Low)
+	b := &Buffer{spec: spec, rows: make([]float32, capacity*width), width: width, capacity: capacity}
+	if exponent > 0 {
+		b.priorities = newPriorities(capacity, exponent)
+	}
+	return b
+}
+
+// Len counts the transitions held.
+func (b *Buffer) Len() int { return min(b.added, b.capacity) }
+
+// Add copies t in, over the oldest transition once the buffer is full.
+func (b *Buffer) Add(t Transition) {
+	slot := b.added % b.capacity
+	b.added++
+	row := append(b.rows[slot*b.width:][:0], float32(t.Action), t.Reward, t.Discount)
+	for _, part := range [...][]float32{t.Observation, t.Next, t.Controls} {
+		row = append(row, part...)
+	}
+	if b.priorities != nil {
+		b.priorities.admit(slot)
+	}
+}
+
+// At returns the transition in a slot. Its slices belong to the buffer.
+func (b *Buffer) At(slot int) Transition {
+	row, n := b.rows[slot*b.width:][:b.width], b.spec.Features
+	vectors := row[scalarsInRow:]
+	return Transition{
+		Action: int(row[0]), Reward: row[1], Discount: row[2],
+		Observation: vectors[:n], Next: vectors[n : 2*n], Controls: vectors[2*n:],
+	}
+}
+
+// Draw fills slots from a buffer that is not empty, and weights with the share
+// of its loss that each should count for. A correction of 1 undoes the bias of
+// drawing by priority, and 0 leaves it.
+func (b *Buffer) Draw(slots []int, weights []float32, correction float64, rng *rand.Rand) {
+	if b.priorities != nil {
+		b.priorities.draw(slots, weights, correction, rng)
+		return
+	}
+	for i := range slots {
+		slots[i], weights[i] = rng.IntN(b.Len()), 1
+	}
+}
+
+// Prioritise records the errors that a learner made on the transitions drawn.
+func (b *Buffer) Prioritise(slots []int, errors []float32) {
+	if b.priorities != nil {
+		b.priorities.update(slots, errors)
+	}
+}
