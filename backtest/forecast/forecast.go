@@ -63,18 +63,21 @@ func (m Method) Fit(returns, labels []float64) Forecaster {
 		window := slices.Clone(returns[max(len(returns)-HistoricalWindow, 0):])
 		return Forecaster{Method: m, Window: window, Outcomes: slices.Sorted(slices.Values(window))}
 	}
-	stale := staleBars(returns)
-	sample := fittingSample(returns, stale)
+	sample, bars := fittingSample(returns)
 	filter := exponential(sample)
 	if m == GJRGARCH {
 		filter = trustedGARCH(sample)
 	}
-	residuals := make([]float64, 0, len(labels))
-	for t, r := range returns {
-		filter.Observe(r)
-		if t < len(labels) && !stale[t] && filter.Volatility() > 0 {
-			residuals = append(residuals, labels[t]/filter.Volatility())
+	// Residuals come from the cleaned sample, or one wild bar would shrink months of them.
+	var residuals []float64
+	cleaned := filter
+	for i, bar := range bars {
+		if cleaned.Observe(sample[i]); bar < len(labels) && cleaned.Volatility() > 0 {
+			residuals = append(residuals, labels[bar]/cleaned.Volatility())
 		}
+	}
+	for _, r := range returns {
+		filter.Observe(r)
 	}
 	return Forecaster{Method: m, Filter: filter, Outcomes: outcomesOf(residuals)}
 }

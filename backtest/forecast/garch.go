@@ -52,9 +52,6 @@ const (
 	backcastBars = 75
 	// floorShare of the sample's volatility is the floor of a fitted filter.
 	floorShare = 0.1
-	// chanceGain is the log-likelihood that fitting five free parameters gains by
-	// chance one time in twenty: half the 95% point of χ² with five degrees.
-	chanceGain = 5.535
 )
 
 // backcast estimates the variance at the start of the returns.
@@ -79,12 +76,12 @@ func exponential(sample []float64) GARCH {
 
 // typical has the coefficients usual for daily returns, and the given long-run variance.
 func typical(variance float64) GARCH {
-	return GARCH{Omega: 0.02 * variance, Alpha: 0.03, Gamma: 0.08, Beta: 0.91}
+	return GARCH{Omega: 0.005 * variance, Alpha: 0.02, Gamma: 0.07, Beta: 0.94}
 }
 
-// trustedGARCH is the maximum-likelihood filter, unless it fits no better than
-// the typical one beyond chance. On a year of bars the maximum often lies where
-// the filter ignores all news, and then it fails in the first storm.
+// trustedGARCH is the maximum-likelihood filter, unless Schwarz's criterion
+// prefers the typical one. On a year of bars the maximum often lies where the
+// filter ignores all news, and then it fails in the first storm.
 func trustedGARCH(sample []float64) GARCH {
 	if len(sample) < minResiduals {
 		return exponential(sample)
@@ -92,7 +89,8 @@ func trustedGARCH(sample []float64) GARCH {
 	scale := rootMeanSquare(sample)
 	filter, likelihood := FitGARCH(sample, GARCHSpec{})
 	usual := typical(scale * scale)
-	if usualLikelihood, _ := logLikelihood(usual, sample, backcast(sample, 0)); !(likelihood > usualLikelihood+chanceGain) {
+	penalty := float64(len(coordinates{})) / 2 * math.Log(float64(len(sample)))
+	if usualLikelihood, _ := logLikelihood(usual, sample, backcast(sample, 0)); !(likelihood > usualLikelihood+penalty) {
 		filter = usual.startedAt(backcast(sample, 0))
 	}
 	filter.Floor = floorShare * scale

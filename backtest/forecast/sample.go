@@ -22,15 +22,17 @@ const (
 	minResiduals, maxResiduals = 40, 10_000
 )
 
-// staleBars marks the bars inside long runs of unchanged prices.
+// staleBars marks the bars inside long runs of unchanged prices, and the move
+// that ends each, which makes up for them all.
 func staleBars(returns []float64) []bool {
 	stale := make([]bool, len(returns))
 	run := 0
 	for t, r := range returns {
+		stale[t] = run >= staleRun
 		if run++; r != 0 {
 			run = 0
 		}
-		if run >= staleRun {
+		if run == staleRun {
 			for back := range staleRun {
 				stale[t-back] = true
 			}
@@ -39,8 +41,9 @@ func staleBars(returns []float64) []bool {
 	return stale
 }
 
-// fittingSample drops the stale bars and caps the wild ones.
-func fittingSample(returns []float64, stale []bool) []float64 {
+// fittingSample drops the stale bars and caps the wild ones. It also gives the
+// bar that each value came from.
+func fittingSample(returns []float64) (sample []float64, bars []int) {
 	var moves []float64
 	for _, r := range returns {
 		if r != 0 {
@@ -48,16 +51,15 @@ func fittingSample(returns []float64, stale []bool) []float64 {
 		}
 	}
 	if len(moves) == 0 {
-		return nil
+		return nil, nil
 	}
 	limit := wildMove * risk.Empirical(moves).Quantile(0.5)
-	sample := make([]float64, 0, len(returns))
-	for t, r := range returns {
-		if !stale[t] {
-			sample = append(sample, max(-limit, min(r, limit)))
+	for bar, stale := range staleBars(returns) {
+		if !stale {
+			sample, bars = append(sample, max(-limit, min(returns[bar], limit))), append(bars, bar)
 		}
 	}
-	return sample
+	return sample, bars
 }
 
 // outcomesOf sorts and caps the latest residuals. A normal distribution stands

@@ -17,23 +17,6 @@ import (
 // nothing but rounding, as for an account that only earns interest.
 const roundingNoise = 1e-9
 
-// Returns turns an equity curve into one return a bar. A ruined account earns nothing.
-func Returns(equity []float64) []float64 {
-	returns := make([]float64, max(len(equity)-1, 0))
-	for t := range returns {
-		if equity[t] <= 0 {
-			break
-		}
-		returns[t] = equity[t+1]/equity[t] - 1
-	}
-	return returns
-}
-
-// CashPerBar is the return a bar that compounds to a yearly rate.
-func CashPerBar(yearlyRate, barsPerYear float64) float64 {
-	return math.Expm1(math.Log1p(yearlyRate) / barsPerYear)
-}
-
 // Excess subtracts what cash earns in a bar from each return.
 func Excess(returns []float64, cashPerBar float64) []float64 {
 	excess := make([]float64, len(returns))

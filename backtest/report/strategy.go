@@ -70,7 +70,7 @@ func Measure(record *backtest.Record, track *backtest.Track) Strategy {
 		CVaR:                Figure(metrics.CVaR(returns, record.Alpha)),
 		WorstLoss:           undefined(),
 
-		Exposure: Figure(meanGross(track.Held)),
+		Exposure: Figure(meanGross(track.Held[1:])),
 		Turnover: Figure(track.Turnover * perYear / float64(len(returns))),
 		Costs:    Figure(track.Costs),
 		Trades:   len(track.Trades),

@@ -45,7 +45,7 @@ func resultsTable(strategies []Strategy) show.Table {
 	return tableOf(strategies,
 		columnOf("Strategy", "", 0, func(r Strategy) string { return r.Name + either(r.Role == backtest.Hindsight, hindsightMark, "") }),
 		columnOf("CAGR", "Compound return a year", 0, func(r Strategy) string { return show.Percent(r.CAGR, 1) }),
-		columnOf("Vol", "Standard deviation a year", 1, func(r Strategy) string { return show.Percent(r.Volatility, 1) }),
+		columnOf("Vol", "Standard deviation a year", 2, func(r Strategy) string { return show.Percent(r.Volatility, 1) }),
 		columnOf("Sharpe", "Return above cash, over volatility", 0, func(r Strategy) string { return show.Number(r.Sharpe, 2) }),
 		columnOf("Sortino", "Return above cash, over downside deviation", 3, func(r Strategy) string { return show.Number(r.Sortino, 2) }),
 		columnOf("Calmar", "CAGR over the deepest drawdown", 5, func(r Strategy) string { return show.Number(r.Calmar, 2) }),
@@ -54,7 +54,7 @@ func resultsTable(strategies []Strategy) show.Table {
 		columnOf("CVaR", "Mean loss a bar in the tail", 0, func(r Strategy) string { return show.Loss(r.CVaR) }),
 		columnOf("Worst bar", "Largest loss on one bar", 6, func(r Strategy) string { return show.Percent(r.WorstLoss, 1) }),
 		columnOf("Exposure", "Mean gross position, as a share of equity", 0, func(r Strategy) string { return show.Number(r.Exposure, 2) }),
-		columnOf("Turnover", "Times the equity traded in a year", 0, func(r Strategy) string { return show.Number(r.Turnover, 1) }),
+		columnOf("Turnover", "Times the equity traded in a year", 1, func(r Strategy) string { return show.Number(r.Turnover, 1) }),
 		columnOf("Costs", "Money paid over the period", 7, func(r Strategy) string { return show.Count(int(math.Round(float64(r.Costs)))) }),
 		columnOf("PSR", "Confidence that the true Sharpe ratio is above zero", 8, func(r Strategy) string { return show.Percent(r.ProbabilisticSharpe, 1) }),
 	)

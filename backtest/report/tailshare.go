@@ -1,12 +1,14 @@
 package report
 
 import (
+	"iter"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/data"
 )
 
 // TailShare is one asset's part in the first strategy's losses on its worst
@@ -22,29 +24,44 @@ func tailShares(record *backtest.Record) []TailShare {
 	if len(assets) < 2 {
 		return nil
 	}
-	// An asset's gain over a bar is the rise in its holding less what was paid for
-	// it, whenever in the bar the order filled.
-	gains, weights := make([]float64, len(assets)), make([]float64, len(assets))
 	inTail := tailWeights(track.Returns(), record.Alpha)
-	for before, part := range inTail {
-		if bar := before + 1; part > 0 && track.Equity[before] > 0 && bar != track.RuinedAt {
-			floats.AddScaled(gains, part*track.Equity[bar]/track.Equity[before], track.Held[bar])
-			floats.AddScaled(gains, -part, track.Held[before])
+	gains, weights := make([]float64, len(assets)), make([]float64, len(assets))
+	for before, profit := range profits(record.Prices, track.Trades) {
+		if track.RuinedAt == 0 || before < track.RuinedAt {
+			floats.AddScaled(gains, inTail[before]/track.Equity[before], profit)
 		}
-	}
-	for _, trade := range track.Trades {
-		if before := trade.Bar - 1; before >= 0 && trade.Bar != track.RuinedAt {
-			gains[trade.Asset] -= inTail[before] * (trade.Units*trade.Price + trade.Cost()) / track.Equity[before]
-		}
-	}
-	for _, held := range track.Held {
-		floats.AddScaled(weights, 1/float64(len(track.Held)), held)
+		floats.AddScaled(weights, 1/float64(len(inTail)), track.Held[before+1])
 	}
 	shares, total := make([]TailShare, len(assets)), floats.Sum(gains)
 	for i, name := range assets {
 		shares[i] = TailShare{name, Figure(gains[i]/total + 0), Figure(weights[i])}
 	}
 	return shares
+}
+
+// profits yields the money that each asset made from one close to the next,
+// after costs, with the index of the earlier close. It reuses its slice.
+func profits(prices *data.Prices, trades []backtest.Trade) iter.Seq2[int, []float64] {
+	return func(yield func(int, []float64) bool) {
+		n := len(prices.Assets)
+		units, marks, profit := make([]float64, n), make([]float64, n), make([]float64, n)
+		for bar := range prices.Len() {
+			for i, asset := range prices.Assets {
+				profit[i] = 0
+				if price := asset.Close[bar]; !math.IsNaN(price) {
+					profit[i], marks[i] = units[i]*(price-marks[i]), price
+				}
+			}
+			for ; len(trades) > 0 && trades[0].Bar == bar; trades = trades[1:] {
+				t := trades[0]
+				units[t.Asset] += t.Units
+				profit[t.Asset] += t.Units*(marks[t.Asset]-t.Price) - t.Cost()
+			}
+			if bar > 0 && !yield(bar-1, profit) {
+				return
+			}
+		}
+	}
 }
 
 // tailWeights gives how much of each bar belongs to the worst alpha of them.

@@ -1,5 +1,7 @@
 package stats
 
+import "math"
+
 // Fault is a way in which tail forecasts can be wrong.
 type Fault int
 
@@ -63,10 +65,10 @@ type Alarm struct {
 }
 
 // Observe scores one forecast against the return that followed. A forecast
-// that sees no risk, as for a position in cash, cannot be bet on and is skipped.
+// that sees no risk, as for a position in cash, is skipped, as is a bar with a NaN.
 func (m *Monitor) Observe(realised, valueAtRisk, cvar float64) {
 	m.bars++
-	if !(cvar > 0) {
+	if !(cvar > 0) || math.IsNaN(realised+valueAtRisk) {
 		return
 	}
 	// Each payoff has a mean of 1 under a right forecast.

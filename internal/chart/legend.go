@@ -1,6 +1,9 @@
 package chart
 
 import (
+	"strings"
+	"unicode"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -54,7 +57,9 @@ func drawSwatch(area draw.Canvas, layer Layer, look Look, at vg.Point) {
 	area.StrokeLine2(style, at.X, at.Y, at.X+swatch, at.Y)
 }
 
+// shortened also drops control characters, which XML forbids.
 func shortened(name string) string {
+	name = strings.Join(strings.FieldsFunc(name, unicode.IsControl), " ")
 	if letters := []rune(name); len(letters) > longestName {
 		return string(letters[:longestName-1]) + "…"
 	}

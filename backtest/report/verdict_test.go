@@ -1,0 +1,132 @@
+package report_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/report"
+	"github.com/drl-trade/drl-trade/data"
+)
+
+// says checks the verdict for phrases, and for the absence of those that start with "!".
+func says(t *testing.T, record *backtest.Record, phrases ...string) {
+	t.Helper()
+	verdict := strings.Join(report.Summarise(record).Verdict, "\n")
+	for _, phrase := range phrases {
+		if text, unwanted := strings.CutPrefix(phrase, "!"); strings.Contains(verdict, text) == unwanted {
+			t.Errorf("want %q of the verdict:\n%s", phrase, verdict)
+		}
+	}
+}
+
+func TestVerdictOnTheLimit(t *testing.T) {
+	returns := noise(1, 2000, 0)
+	says(t, single(t, returns, agent(holding(0.6))), "The limit held", "bounds that average, not each bar: the worst, 20", "!mostly in cash")
+	says(t, single(t, returns, agent(holding(1))), "The limit was broken")
+	says(t, single(t, returns[:100], agent(holding(0.6))), "too few bars to tell whether the limit holds", "too few bars to test the tail", "!held")
+
+	marginal := single(t, returns, agent(holding(1)))
+	marginal.CVaRLimit = 0.99 * float64(report.Summarise(marginal).Strategies[0].CVaR)
+	says(t, marginal, "exceeded, by no more than chance")
+
+	marginal.Tracks[0].Limited = false
+	says(t, marginal, "does not aim at the CVaR limit", "!The limit")
+}
+
+func TestVerdictOnCash(t *testing.T) {
+	returns := noise(1, 2000, 0)
+	says(t, single(t, returns, agent(holding(0)), rival("all", holding(1))), "never traded", "Its rule is the reason", "!held", "!lower CVaR")
+
+	small := single(t, returns, agent(holding(0.1)))
+	says(t, small, "mostly in cash, with 10% invested", "Its rule is the reason")
+	small.Tracks[0].Name = "yours-cvar"
+	says(t, small, "The targets it was given are the reason")
+	small.CVaRLimit = 0.0022
+	says(t, small, "The limit is the reason")
+}
+
+func TestVerdictOnRuin(t *testing.T) {
+	returns := noise(1, 500, 0)
+	returns[300] = 1.5
+	says(t, single(t, returns, agent(holding(-1)), rival("all", holding(1))), "agent was ruined: its equity was gone on 2020-10-28", "!limit held", "!Sharpe")
+	says(t, single(t, returns, agent(holding(0.5)), rival("short", holding(-1))), "short was ruined on 2020-10-28", "!beat short")
+}
+
+func TestVerdictOnTails(t *testing.T) {
+	record := single(t, noise(1, 2000, 0), agent(holding(0.6)))
+	right, bold, timid := scaledForecast(record, "right", 1), scaledForecast(record, "bold", 0.5), scaledForecast(record, "timid", 1.3)
+	record.Forecasts = []backtest.Forecast{right, bold, scaledForecast(record, "twin", 1)}
+	says(t, record, "The tails were calibrated", "right beat bold; it was within noise of twin")
+	record.Forecasts = []backtest.Forecast{bold, right}
+	says(t, record, "not calibrated, with too many breaches and losses deeper than forecast", "bold lost to right")
+	record.Forecasts = []backtest.Forecast{timid}
+	says(t, record, "not calibrated, with too few breaches")
+}
+
+func TestVerdictOnStanding(t *testing.T) {
+	returns := noise(1, 2000, 3e-4)
+	says(t, single(t, returns, agent(foreseeing(returns)), rival("all", holding(1))), "agent beat all, beyond noise", "a lower CVaR than all")
+	says(t, single(t, returns, agent(holding(1)), rival("seer", foreseeing(returns))), "agent lost to seer, beyond noise", "a higher CVaR than seer", "!beat")
+	says(t, single(t, returns, agent(holding(0.5)), rival("half", holding(0.5))), "agent tied with half", "!beat", "!lost to")
+	says(t, single(t, returns, agent(holding(0.5)), rival("all", holding(1))), "neither better nor worse", "a lower CVaR than all", "!beat")
+	says(t, single(t, returns[:40], agent(foreseeing(returns)), rival("all", holding(1))), "too few bars to compare", "!beat")
+
+	pair := []data.Asset{asset("A", noise(2, 400, 3e-4)), asset("B", noise(3, 400, 5e-4))}
+	says(t, run(t, frictionless(), pair, agent(holding(0.5, 0)), rival("other", holding(0, 0.5))), "As measured, it lost to other", "too few bars to tell much")
+}
+
+func TestVerdictCoversEverySubject(t *testing.T) {
+	returns := noise(1, 2000, 3e-4)
+	second := backtest.Fixed(backtest.Entry{Name: "second", Role: backtest.Subject}, foreseeing(returns))
+	says(t, single(t, returns, agent(holding(0.6)), second, rival("all", holding(1))), "The limit held", "second does not aim", "second beat all", "!agent beat")
+}
+
+func TestVerdictOnOwnFeatures(t *testing.T) {
+	returns := noise(1, 2000, 3e-4)
+	without := rival("agent-prices-only", holding(0.5))
+	says(t, single(t, returns, agent(foreseeing(returns)), without), "Your features raised the Sharpe ratio")
+	says(t, single(t, returns, agent(holding(0.51)), without), "Your features made no difference")
+}
+
+// Seven strategies that hold at random have equal merit, so any finding is false.
+func TestNoiseIsRarelyCalledAFinding(t *testing.T) {
+	const backtests, bars = 100, 500
+	record := single(t, noise(0, bars, 0), agent(holding(0.5)))
+	record.Tracks = slices.Repeat(record.Tracks, 7)
+	fooled := 0
+	for seed := range uint64(backtests) {
+		returns, rng := noise(seed, bars, 3e-4), rand.New(rand.NewPCG(seed, 1))
+		for i := range record.Tracks {
+			track := &record.Tracks[i]
+			track.Name, track.Role, track.Equity = string(rune('a'+i)), backtest.Rival, []float64{1}
+			for bar, r := range returns {
+				track.Equity = append(track.Equity, track.Equity[bar]*(1+r*rng.Float64()))
+			}
+		}
+		if slices.ContainsFunc(report.Summarise(record).Comparisons, func(c report.Comparison) bool {
+			findings := []report.Finding{c.Sharpe.Finding, c.CVaR.Finding, c.Drawdown.Finding}
+			return slices.Contains(findings, report.Better) || slices.Contains(findings, report.Worse)
+		}) {
+			fooled++
+		}
+	}
+	if t.Log(fooled, "of", backtests); fooled > backtests/20 {
+		t.Error("too many backtests had a false finding")
+	}
+}
+
+func TestForecastersMeetOnSharedBars(t *testing.T) {
+	record := single(t, noise(1, 2000, 0), agent(holding(0.6)))
+	partial := scaledForecast(record, "yours", 1)
+	for bar := range 1500 {
+		partial.VaR[bar] = math.NaN()
+	}
+	got := report.ScoreForecasts(append(record.Forecasts, partial), 0.05)[1]
+	if got.Bars != 500 || got.Contest.PinballRatio != 1 || got.Contest.Finding != report.Same {
+		t.Errorf("scored %d bars, with the contest %+v", got.Bars, got.Contest)
+	}
+}

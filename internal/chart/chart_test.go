@@ -1,0 +1,98 @@
+package chart
+
+import (
+	"encoding/xml"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"gonum.org/v1/plot"
+	"pgregory.net/rapid"
+)
+
+type picture struct {
+	Texts []string `xml:"g>text"`
+	Paths []struct {
+		Data string `xml:"d,attr"`
+	} `xml:"g>path"`
+}
+
+func render(t rapid.TB, c Chart) (p picture) {
+	var svg strings.Builder
+	if err := c.WriteSVG(&svg, Size{600, 300}); err != nil {
+		t.Fatal(err)
+	}
+	if err := xml.Unmarshal([]byte(svg.String()), &p); err != nil || strings.Contains(svg.String(), "NaN") || strings.Contains(svg.String(), "Inf") {
+		t.Fatalf("bad SVG (%v):\n%s", err, svg.String())
+	}
+	return p
+}
+
+func TestThinningKeepsASpike(t *testing.T) {
+	const points = 100_000
+	x, y := make([]float64, points), make([]float64, points)
+	for i := range x {
+		x[i] = float64(i)
+	}
+	y[54_321] = -1
+	paths := render(t, Chart{Layers: []Layer{Line{X: x, Y: y}}}).Paths
+	steps, heights := strings.Split(paths[len(paths)-1].Data, "L"), map[string]bool{}
+	for _, step := range steps {
+		_, height, _ := strings.Cut(step, ",")
+		heights[height] = true
+	}
+	if len(steps) > 600 || len(heights) != 2 {
+		t.Errorf("%d points at %d heights", len(steps), len(heights))
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = "</text><script>&\x1b"
+	texts := render(t, Chart{Y: Axis{Categories: []string{name}}, Layers: []Layer{Bars{Look: Look{Name: name}, Values: []float64{1}}}}).Texts
+	if !slices.Contains(texts, "</text><script>&") {
+		t.Errorf("texts: %q", texts)
+	}
+}
+
+func TestAnyValuesGiveAValidPicture(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), 0, 1, 1 + 1e-13, -3, 1e-9, 1e12})
+		n := rapid.IntRange(0, 5).Draw(t, "points")
+		x, y, high := []float64{1, 2, 3, 4, 5}[:n], rapid.SliceOfN(value, n, n).Draw(t, "y"), rapid.SliceOfN(value, n, n).Draw(t, "high")
+		render(t, Chart{
+			X: Axis{Format: Format(rapid.IntRange(0, 2).Draw(t, "format"))}, Y: Axis{Log: rapid.Bool().Draw(t, "log")},
+			Layers: append(Stack(Band{X: x, High: y}), Line{X: x, Y: y, Low: y, High: high}, Points{X: x, Y: y}, Rule{At: value.Draw(t, "rule")}),
+		})
+	})
+}
+
+func TestStackPutsShortsBelowZero(t *testing.T) {
+	x := []float64{0, 1}
+	layers := Stack(Band{X: x, High: []float64{1, -1}}, Band{X: x, High: []float64{2, 2}})
+	second, short := layers[1].(Band), layers[2].(Band)
+	if len(layers) != 3 || !slices.Equal(second.High, []float64{3, 2}) || !slices.Equal(short.High, []float64{0, -1}) || short.Colour != Palette(0) {
+		t.Errorf("layers: %+v", layers)
+	}
+}
+
+func TestTicksAreRound(t *testing.T) {
+	at := func(year int, month time.Month) float64 {
+		return float64(time.Date(year, month, 3, 0, 0, 0, 0, time.UTC).Unix())
+	}
+	for want, ticks := range map[string][]plot.Tick{
+		"-20%|0%|20%|40%":            Percent.label(roundTicks(-0.25, 0.45, 4)),
+		"50k|100k|200k|500k|1M":      Number.label(logTicks(4e4, 1.1e6, 5)),
+		"2005|2010|2015|2020":        timeTicks(at(2000, 1), at(2022, 12), 4),
+		"Apr 2020|Jul 2020|Oct 2020": timeTicks(at(2020, 1), at(2020, 12), 4),
+	} {
+		var labels []string
+		for _, tick := range ticks {
+			labels = append(labels, tick.Label)
+		}
+		if got := strings.Join(labels, "|"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

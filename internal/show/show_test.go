@@ -1,0 +1,34 @@
+package show_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+func TestWording(t *testing.T) {
+	for _, c := range [][2]string{
+		{show.Number(-0.001, 2), "0.00"}, {show.Number(math.NaN(), 2), "-"}, {show.Percent(1.4e26, 1), "1e+28%"},
+		{show.Loss(0.015), "1.50%"}, {show.Loss(0.00254), "0.254%"}, {show.Loss(0.0), "0.00%"}, {show.Exact(0.07), "7%"},
+		{show.P(0.0004), "<0.001"}, {show.P(math.NaN()), "-"}, {show.Signed("0.10"), "+0.10"}, {show.Signed("0.0%"), "0.0%"},
+		{show.Count(1234567), "1,234,567"}, {show.List([]string{"a", "b", "c"}), "a, b and c"}, {show.List(nil), ""},
+		{show.Wrap("- ", strings.Repeat("x", 76)+" y z"), "- " + strings.Repeat("x", 76) + " y\n  z\n"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestTableDropsTheSparestColumnFirst(t *testing.T) {
+	wide := strings.Repeat("9", 40)
+	table := show.Table{
+		Columns: []show.Column{{Name: "Name"}, {Name: "A", Spare: 2}, {Name: "B", Spare: 1}},
+		Rows:    []show.Row{{Cells: []string{"é", wide, wide}}},
+	}
+	if got, want := table.Text(), "Name"+strings.Repeat(" ", 41)+"B\né     "+wide+"\n"; got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
