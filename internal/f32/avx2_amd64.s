@@ -1001,54 +1001,96 @@ done:
 DATA f0da24260<>+0(SB)/4, $0x0da24260
 GLOBL f0da24260<>(SB), RODATA|NOPTR, $4
 
-// func quantileSIMD(grad []float32, estimates []float32, levels []float32, targets []float32, weights []float32, h *penalty) float32
+// func quantileSIMD(grad []float32, estimates []float32, levels []float32, targets []float32, weights []float32, kappa float32, scale float32) float32
 // Requires: AVX, FMA3, SSE
 TEXT ·quantileSIMD(SB), NOSPLIT, $0-132
 	MOVQ         grad_base+0(FP), AX
 	MOVQ         estimates_base+24(FP), CX
 	MOVQ         levels_base+48(FP), DX
-	MOVQ         h+120(FP), BX
-	VBROADCASTSS (BX), Y0
-	VBROADCASTSS 8(BX), Y1
-	VBROADCASTSS 4(BX), Y2
+	VBROADCASTSS kappa+120(FP), Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS f3f000000<>+0(SB), Y2
 	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VSUBPS       Y2, Y3, Y3
+	VSUBPS       Y0, Y1, Y1
 	MOVQ         grad_len+8(FP), SI
 	XORQ         BX, BX
 	CMPQ         SI, $0x08
 	JL           by8_done
 
 by8:
-	VMOVUPS      (CX)(BX*4), Y5
-	VMOVUPS      (DX)(BX*4), Y6
-	VBROADCASTSS f3f800000<>+0(SB), Y7
-	VSUBPS       Y6, Y7, Y7
-	VXORPS       Y8, Y8, Y8
-	VXORPS       Y9, Y9, Y9
+	VMOVUPS      (CX)(BX*4), Y4
+	VMOVUPS      (DX)(BX*4), Y5
+	VBROADCASTSS f3f800000<>+0(SB), Y6
+	VSUBPS       Y5, Y6, Y6
 	MOVQ         targets_base+72(FP), DI
 	MOVQ         weights_base+96(FP), R8
 	MOVQ         targets_len+80(FP), R9
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	CMPQ         R9, $0x02
+	JL           by8_targets2_done
 
-by8_target:
-	VBROADCASTSS (DI), Y10
-	VSUBPS       Y5, Y10, Y10
-	VMULPS       Y0, Y10, Y11
-	VMAXPS       Y11, Y3, Y11
-	VMINPS       Y11, Y2, Y11
-	VBLENDVPS    Y10, Y7, Y6, Y12
-	VBROADCASTSS (R8), Y13
-	VMULPS       Y13, Y12, Y12
-	VMULPS       Y11, Y12, Y12
-	VSUBPS       Y12, Y9, Y9
-	VFNMADD231PS Y1, Y11, Y10
-	VFMADD231PS  Y12, Y10, Y8
+by8_targets2:
+	VBROADCASTSS (DI), Y11
+	VSUBPS       Y4, Y11, Y11
+	VBLENDVPS    Y11, Y6, Y5, Y13
+	VMINPS       Y11, Y0, Y12
+	VMAXPS       Y12, Y1, Y12
+	VBROADCASTSS (R8), Y14
+	VMULPS       Y14, Y13, Y13
+	VMULPS       Y12, Y13, Y13
+	VSUBPS       Y13, Y9, Y9
+	VFNMADD231PS Y2, Y12, Y11
+	VFMADD231PS  Y13, Y11, Y7
+	VBROADCASTSS 4(DI), Y11
+	VSUBPS       Y4, Y11, Y11
+	VBLENDVPS    Y11, Y6, Y5, Y13
+	VMINPS       Y11, Y0, Y12
+	VMAXPS       Y12, Y1, Y12
+	VBROADCASTSS 4(R8), Y14
+	VMULPS       Y14, Y13, Y13
+	VMULPS       Y12, Y13, Y13
+	VSUBPS       Y13, Y10, Y10
+	VFNMADD231PS Y2, Y12, Y11
+	VFMADD231PS  Y13, Y11, Y8
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, R9
+	CMPQ         R9, $0x02
+	JGE          by8_targets2
+
+by8_targets2_done:
+	CMPQ R9, $0x01
+	JL   by8_targets1_done
+
+by8_targets1:
+	VBROADCASTSS (DI), Y11
+	VSUBPS       Y4, Y11, Y11
+	VBLENDVPS    Y11, Y6, Y5, Y13
+	VMINPS       Y11, Y0, Y12
+	VMAXPS       Y12, Y1, Y12
+	VBROADCASTSS (R8), Y14
+	VMULPS       Y14, Y13, Y13
+	VMULPS       Y12, Y13, Y13
+	VSUBPS       Y13, Y9, Y9
+	VFNMADD231PS Y2, Y12, Y11
+	VFMADD231PS  Y13, Y11, Y7
 	ADDQ         $0x04, DI
 	ADDQ         $0x04, R8
-	DECQ         R9
-	JNZ          by8_target
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          by8_targets1
+
+by8_targets1_done:
+	VBROADCASTSS scale+124(FP), Y4
+	VADDPS       Y8, Y7, Y7
+	VMULPS       Y4, Y7, Y7
+	VADDPS       Y10, Y9, Y9
+	VMULPS       Y4, Y9, Y9
 	VMOVUPS      Y9, (AX)(BX*4)
-	VADDPS       Y8, Y4, Y4
+	VADDPS       Y7, Y3, Y3
 	ADDQ         $0x08, BX
 	SUBQ         $0x08, SI
 	CMPQ         SI, $0x08
@@ -1058,48 +1100,95 @@ by8_done:
 	NEGQ         SI
 	JZ           done
 	LEAQ         window<>+0(SB), DI
-	VMOVUPS      32(DI)(SI*4), Y5
-	VMASKMOVPS   (CX)(BX*4), Y5, Y6
-	VMASKMOVPS   (DX)(BX*4), Y5, Y7
-	VBROADCASTSS f3f800000<>+0(SB), Y8
-	VSUBPS       Y7, Y8, Y8
-	VXORPS       Y9, Y9, Y9
-	VXORPS       Y10, Y10, Y10
+	VMOVUPS      32(DI)(SI*4), Y4
+	VMASKMOVPS   (CX)(BX*4), Y4, Y5
+	VMASKMOVPS   (DX)(BX*4), Y4, Y6
+	VBROADCASTSS f3f800000<>+0(SB), Y7
+	VSUBPS       Y6, Y7, Y7
 	MOVQ         targets_base+72(FP), CX
 	MOVQ         weights_base+96(FP), DX
 	MOVQ         targets_len+80(FP), SI
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	VXORPS       Y11, Y11, Y11
+	CMPQ         SI, $0x02
+	JL           tail_targets2_done
 
-tail_target:
-	VBROADCASTSS (CX), Y11
-	VSUBPS       Y6, Y11, Y11
-	VMULPS       Y0, Y11, Y12
-	VMAXPS       Y12, Y3, Y12
-	VMINPS       Y12, Y2, Y12
-	VBLENDVPS    Y11, Y8, Y7, Y13
-	VBROADCASTSS (DX), Y14
-	VMULPS       Y14, Y13, Y13
-	VMULPS       Y12, Y13, Y13
-	VSUBPS       Y13, Y10, Y10
-	VFNMADD231PS Y1, Y12, Y11
-	VFMADD231PS  Y13, Y11, Y9
+tail_targets2:
+	VBROADCASTSS (CX), Y12
+	VSUBPS       Y5, Y12, Y12
+	VBLENDVPS    Y12, Y7, Y6, Y14
+	VMINPS       Y12, Y0, Y13
+	VMAXPS       Y13, Y1, Y13
+	VBROADCASTSS (DX), Y15
+	VMULPS       Y15, Y14, Y14
+	VMULPS       Y13, Y14, Y14
+	VSUBPS       Y14, Y10, Y10
+	VFNMADD231PS Y2, Y13, Y12
+	VFMADD231PS  Y14, Y12, Y8
+	VBROADCASTSS 4(CX), Y12
+	VSUBPS       Y5, Y12, Y12
+	VBLENDVPS    Y12, Y7, Y6, Y14
+	VMINPS       Y12, Y0, Y13
+	VMAXPS       Y13, Y1, Y13
+	VBROADCASTSS 4(DX), Y15
+	VMULPS       Y15, Y14, Y14
+	VMULPS       Y13, Y14, Y14
+	VSUBPS       Y14, Y11, Y11
+	VFNMADD231PS Y2, Y13, Y12
+	VFMADD231PS  Y14, Y12, Y9
+	ADDQ         $0x08, CX
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, SI
+	CMPQ         SI, $0x02
+	JGE          tail_targets2
+
+tail_targets2_done:
+	CMPQ SI, $0x01
+	JL   tail_targets1_done
+
+tail_targets1:
+	VBROADCASTSS (CX), Y12
+	VSUBPS       Y5, Y12, Y12
+	VBLENDVPS    Y12, Y7, Y6, Y14
+	VMINPS       Y12, Y0, Y13
+	VMAXPS       Y13, Y1, Y13
+	VBROADCASTSS (DX), Y15
+	VMULPS       Y15, Y14, Y14
+	VMULPS       Y13, Y14, Y14
+	VSUBPS       Y14, Y10, Y10
+	VFNMADD231PS Y2, Y13, Y12
+	VFMADD231PS  Y14, Y12, Y8
 	ADDQ         $0x04, CX
 	ADDQ         $0x04, DX
-	DECQ         SI
-	JNZ          tail_target
-	VMASKMOVPS   Y10, Y5, (AX)(BX*4)
-	VANDPS       Y5, Y9, Y9
-	VADDPS       Y9, Y4, Y4
+	SUBQ         $0x01, SI
+	CMPQ         SI, $0x01
+	JGE          tail_targets1
+
+tail_targets1_done:
+	VBROADCASTSS scale+124(FP), Y0
+	VADDPS       Y9, Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VADDPS       Y11, Y10, Y10
+	VMULPS       Y0, Y10, Y10
+	VMASKMOVPS   Y10, Y4, (AX)(BX*4)
+	VANDPS       Y4, Y8, Y8
+	VADDPS       Y8, Y3, Y3
 
 done:
-	VEXTRACTF128 $0x01, Y4, X0
-	VADDPS       X0, X4, X4
-	VMOVHLPS     X4, X4, X0
-	VADDPS       X0, X4, X4
-	VMOVSHDUP    X4, X0
-	VADDPS       X0, X4, X4
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPS       X0, X3, X3
+	VMOVHLPS     X3, X3, X0
+	VADDPS       X0, X3, X3
+	VMOVSHDUP    X3, X0
+	VADDPS       X0, X3, X3
 	VZEROUPPER
-	MOVSS        X4, ret+128(FP)
+	MOVSS        X3, ret+128(FP)
 	RET
+
+DATA f3f000000<>+0(SB)/4, $0x3f000000
+GLOBL f3f000000<>(SB), RODATA|NOPTR, $4
 
 // func peakSIMD(x []float32) float32
 // Requires: AVX, SSE
@@ -1255,6 +1344,3 @@ GLOBL f3d2aaaab<>(SB), RODATA|NOPTR, $4
 
 DATA f3e2aaaab<>+0(SB)/4, $0x3e2aaaab
 GLOBL f3e2aaaab<>(SB), RODATA|NOPTR, $4
-
-DATA f3f000000<>+0(SB)/4, $0x3f000000
-GLOBL f3f000000<>(SB), RODATA|NOPTR, $4

@@ -15,42 +15,37 @@ func QuantileLoss(grad, estimates, levels, targets, weights []float32, kappa flo
 		clear(grad)
 		return 0
 	}
-	h := newPenalty(kappa)
-	if vectorised {
-		return quantileSIMD(grad, estimates, levels, targets, weights, &h)
-	}
-	return quantileGo(grad, estimates, levels, targets, weights, &h)
-}
-
-// penalty writes both forms of H without a branch, so that one kernel serves:
-// H′(u) is steepness·u clamped to ±limit, and H(u) = H′(u)·(u − rounding·H′(u)).
-type penalty struct{ steepness, limit, rounding float32 }
-
-func newPenalty(kappa float32) penalty {
+	scale := float32(1)
 	if kappa == 0 {
-		// So steep that the clamp leaves only the sign of u.
-		return penalty{steepness: 0x1p127, limit: 1}
+		kappa, scale = pinballKappa, 1/pinballKappa
 	}
-	return penalty{steepness: 1, limit: kappa, rounding: 0.5}
+	if vectorised {
+		return quantileSIMD(grad, estimates, levels, targets, weights, kappa, scale)
+	}
+	return quantileGo(grad, estimates, levels, targets, weights, kappa, scale)
 }
 
-func quantileGo(grad, estimates, levels, targets, weights []float32, h *penalty) float32 {
+// pinballKappa lets one kernel serve both losses: the Huber loss divided by so
+// small a threshold is |u| to within 1e-15, and a power of two divides exactly.
+const pinballKappa = 0x1p-50
+
+func quantileGo(grad, estimates, levels, targets, weights []float32, kappa, scale float32) float32 {
 	var total float32
 	for i, estimate := range estimates {
-		var loss, pull float32
+		var loss, gradient float32
 		for j, target := range targets {
 			u := target - estimate
 			side := levels[i]
 			if u < 0 {
 				side = 1 - side
 			}
-			slope := min(max(h.steepness*u, -h.limit), h.limit)
+			slope := min(max(u, -kappa), kappa)
 			force := weights[j] * side * slope
-			pull += force
-			loss += force * (u - h.rounding*slope)
+			gradient -= force
+			loss += force * (u - slope/2)
 		}
-		grad[i] = -pull
-		total += loss
+		grad[i] = scale * gradient
+		total += scale * loss
 	}
 	return total
 }

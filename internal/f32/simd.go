@@ -51,7 +51,7 @@ func gateSIMD(grad, output []float32)
 func adamSIMD(params, grads, mean, square []float32, s *AdamStep)
 
 //go:noescape
-func quantileSIMD(grad, estimates, levels, targets, weights []float32, h *penalty) float32
+func quantileSIMD(grad, estimates, levels, targets, weights []float32, kappa, scale float32) float32
 
 // peakSIMD returns the largest element of x.
 //

@@ -8,18 +8,18 @@ var vectorised = false
 
 // Nothing calls these, but the code that would must compile.
 
-func stripSIMD(*strip)                                         {}
-func narrowSIMD(*strip)                                        {}
-func rowSIMD(*strip)                                           {}
-func stageSIMD(_, _ *float32, _, _ int)                        {}
-func transposeSIMD(_, _ *float32, _, _ int)                    {}
-func dotSIMD(_, _ []float32) float32                           { return 0 }
-func affineSIMD(_, _ []float32, _, _ float32)                  {}
-func addProductSIMD(_, _, _ []float32)                         {}
-func approachSIMD(_, _ []float32, _ float32)                   {}
-func gateSIMD(_, _ []float32)                                  {}
-func adamSIMD(_, _, _, _ []float32, _ *AdamStep)               {}
-func quantileSIMD(_, _, _, _, _ []float32, _ *penalty) float32 { return 0 }
-func peakSIMD([]float32) float32                               { return 0 }
-func expSIMD(_, _ []float32, _ float32) float32                { return 0 }
-func spinSIMD(int) int                                         { return 0 }
+func stripSIMD(*strip)                                           {}
+func narrowSIMD(*strip)                                          {}
+func rowSIMD(*strip)                                             {}
+func stageSIMD(_, _ *float32, _, _ int)                          {}
+func transposeSIMD(_, _ *float32, _, _ int)                      {}
+func dotSIMD(_, _ []float32) float32                             { return 0 }
+func affineSIMD(_, _ []float32, _, _ float32)                    {}
+func addProductSIMD(_, _, _ []float32)                           {}
+func approachSIMD(_, _ []float32, _ float32)                     {}
+func gateSIMD(_, _ []float32)                                    {}
+func adamSIMD(_, _, _, _ []float32, _ *AdamStep)                 {}
+func quantileSIMD(_, _, _, _, _ []float32, _, _ float32) float32 { return 0 }
+func peakSIMD([]float32) float32                                 { return 0 }
+func expSIMD(_, _ []float32, _ float32) float32                  { return 0 }
+func spinSIMD(int) int                                           { return 0 }

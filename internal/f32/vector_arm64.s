@@ -136,11 +136,11 @@ TEXT ·adamSIMD(SB), NOSPLIT, $0-104
 	MOVD R4, R7; MOVD R5, R8; MOVD R6, R9; \
 inner: \
 	LOAD1(R7, V5); LOAD1(R8, V8); FSUB4(0, 5, 5); \
-	FMUL4(16, 5, 6); FMAX4(18, 6, 6); FMIN4(17, 6, 6); \
+	FMAX4(18, 5, 6); FMIN4(17, 6, 6); \
 	FCMLTZ4(5, 7); VBSL V1.B16, V2.B16, V7.B16; FMUL4(8, 7, 7); FMUL4(6, 7, 7); \
 	FSUB4(7, 4, 4); FMLS4(19, 6, 5); FMLA4(7, 5, 3); \
 	SUB $1, R9; CBNZ R9, inner; \
-	STORE(V4, R1); ACCUMULATE(3)
+	FMUL4(16, 4, 4); STORE(V4, R1); FMUL4(16, 3, 3); ACCUMULATE(3)
 
 TEXT ·quantileSIMD(SB), NOSPLIT, $0-132
 	MOVD grad_len+8(FP), R0
@@ -150,11 +150,10 @@ TEXT ·quantileSIMD(SB), NOSPLIT, $0-132
 	MOVD targets_base+72(FP), R4
 	MOVD weights_base+96(FP), R5
 	MOVD targets_len+80(FP), R6
-	MOVD h+120(FP), R7
-	SPLAT(penalty_steepness(R7), V16)
-	SPLAT(penalty_limit(R7), V17)
+	SPLAT(scale+124(FP), V16)
+	SPLAT(kappa+120(FP), V17)
 	FNEG4(17, 18)
-	SPLAT(penalty_rounding(R7), V19)
+	SPLAT($(0.5), V19)
 	SPLAT($(1.0), V20)
 	ZERO(V30)
 	EACH(QUANTILE)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -11,32 +12,39 @@ import (
 func quantile() {
 	begin("quantileSIMD")
 	grad, estimates, levels := base("grad"), base("estimates"), base("levels")
-	h := Dereference(Param("h"))
-	steepness, rounding := scalar(h.Field("steepness")), scalar(h.Field("rounding"))
-	limit, negativeLimit, total := scalar(h.Field("limit")), zero(), zero()
-	VSUBPS(limit, negativeLimit, negativeLimit)
+	kappa, negativeKappa, half, total := scalar(Param("kappa")), zero(), constant(0.5), zero()
+	VSUBPS(kappa, negativeKappa, negativeKappa)
 	along("grad").each(func(c cursor) {
 		estimate, above, below := c.load(estimates), c.load(levels), constant(1)
 		VSUBPS(above, below, below)
-		loss, gradient := zero(), zero()
-		target, weight := base("targets"), base("weights")
-		repeat(length("targets"), c.name+"_target", func() {
-			u, slope, force := broadcast(Mem{Base: target}), YMM(), YMM()
-			VSUBPS(estimate, u, u)
-			VMULPS(steepness, u, slope)
-			raise(slope, negativeLimit)
-			VMINPS(slope, limit, slope)
-			VBLENDVPS(u, below, above, force)
-			VMULPS(broadcast(Mem{Base: weight}), force, force)
-			VMULPS(slope, force, force)
-			VSUBPS(force, gradient, gradient)
-			VFNMADD231PS(rounding, slope, u)
-			VFMADD231PS(force, u, loss)
-			ADDQ(U8(floatBytes), target)
-			ADDQ(U8(floatBytes), weight)
-		})
-		c.store(gradient, grad)
-		c.accumulate(loss, total)
+		target, weight, left := base("targets"), base("weights"), length("targets")
+		// Two sets of sums, so that one target need not wait for the last.
+		losses, gradients := []vector{zero(), zero()}, []vector{zero(), zero()}
+		for _, n := range []int{2, 1} {
+			whileAtLeast(n, left, fmt.Sprintf("%s_targets%d", c.name, n), func() {
+				for j := range n {
+					u, slope, force := broadcast(Mem{Base: target, Disp: j * floatBytes}), YMM(), YMM()
+					VSUBPS(estimate, u, u)
+					VBLENDVPS(u, below, above, force)
+					VMINPS(u, kappa, slope)
+					raise(slope, negativeKappa)
+					VMULPS(broadcast(Mem{Base: weight, Disp: j * floatBytes}), force, force)
+					VMULPS(slope, force, force)
+					VSUBPS(force, gradients[j], gradients[j])
+					VFNMADD231PS(half, slope, u)
+					VFMADD231PS(force, u, losses[j])
+				}
+				ADDQ(U8(n*floatBytes), target)
+				ADDQ(U8(n*floatBytes), weight)
+			})
+		}
+		scale := scalar(Param("scale"))
+		for _, sums := range [][]vector{losses, gradients} {
+			VADDPS(sums[1], sums[0], sums[0])
+			VMULPS(scale, sums[0], sums[0])
+		}
+		c.store(gradients[0], grad)
+		c.accumulate(losses[0], total)
 	})
 	returnFolded(VADDPS, total)
 }
