@@ -2,6 +2,7 @@ package market
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -92,4 +93,16 @@ func (c Carry) PortfolioExcess(weights, returns []float64) float64 {
 		net += weight
 	}
 	return excess - (short+max(0, net-1))*c.Borrowing
+}
+
+// Rebalance returns the weights wanted, unless those held are near them: then it
+// returns those held, trimmed where they have drifted past what the terms allow.
+// Near is within the share band of the gross exposure wanted, summed over assets.
+func (t Terms) Rebalance(held, wanted []float64, band float64) []float64 {
+	if floats.Distance(held, wanted, 1) > band*Gross(wanted) {
+		return slices.Clone(wanted)
+	}
+	kept := slices.Clone(held)
+	t.Project(kept)
+	return kept
 }

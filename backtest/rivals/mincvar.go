@@ -1,0 +1,76 @@
+package rivals
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// min-cvar looks back three years of daily bars, waits for a year of a new
+// asset's, and is solved again each month and whenever a listing begins or ends.
+const scenarioWindow, leastScenarios, solveEvery = 756, 252, 21
+
+// minCVaR is fully invested in the weights whose CVaR over the trailing returns is least.
+func minCVaR(plan backtest.Plan, alpha float64) backtest.Strategy {
+	return backtest.Strategy{
+		Entry: backtest.Entry{Name: "min-cvar", Role: backtest.Rival},
+		Fit: func(*data.Prices) (backtest.Policy, error) {
+			var wanted, listed []float64
+			solvedAt := 0
+			return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+				if now := equalScores(past); !slices.Equal(now, listed) || past.Len() >= solvedAt+solveEvery {
+					wanted, listed, solvedAt = safestWeights(plan, past, held, alpha), now, past.Len()
+				}
+				return plan.Terms.Rebalance(held, wanted, band)
+			}), nil
+		},
+	}
+}
+
+func safestWeights(plan backtest.Plan, past *data.Prices, held []float64, alpha float64) []float64 {
+	assets, returns := scenarios(latest(plan.Training(past), scenarioWindow), listedAssets(past))
+	if len(assets) == 0 {
+		weights := equalScores(past)
+		plan.Terms.Spread(weights, 1)
+		return weights
+	}
+	_, ceiling := plan.Terms.Bounds()
+	allowed := simplex{total: min(1, plan.Terms.Leverage, ceiling*float64(len(assets))), ceiling: ceiling}
+	solved := make([]float64, len(assets))
+	for i, asset := range assets {
+		solved[i] = held[asset]
+	}
+	minimiseCVaR(solved, returns, alpha, allowed)
+	weights := make([]float64, len(held))
+	for i, asset := range assets {
+		weights[asset] = solved[i]
+	}
+	return weights
+}
+
+// scenarios gives the assets with a long enough history, and a row for each with
+// its returns over the bars that they all have. Bars before a listing would look riskless.
+func scenarios(recent *data.Prices, listed []int) (assets []int, returns *mat.Dense) {
+	longest := 0
+	for _, asset := range listed {
+		longest = max(longest, len(sinceListing(recent.Assets[asset])))
+	}
+	if longest < leastVolatilityBars {
+		return nil, nil
+	}
+	bars := longest
+	for _, asset := range listed {
+		if own := len(sinceListing(recent.Assets[asset])); own >= min(leastScenarios, longest*9/10) {
+			assets, bars = append(assets, asset), min(bars, own)
+		}
+	}
+	returns = mat.NewDense(len(assets), bars, nil)
+	for i, asset := range assets {
+		returns.SetRow(i, market.Returns(recent.Assets[asset])[recent.Len()-bars:])
+	}
+	return assets, returns
+}

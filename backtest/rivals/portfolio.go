@@ -1,0 +1,98 @@
+package rivals
+
+import (
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/forecast"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+const (
+	// inverse-vol measures a year of daily bars, and waits for a month of a new asset's.
+	volatilityWindow, leastVolatilityBars = 252, 21
+	// calmest, as a share of the mean volatility, is the least that inverse-vol
+	// believes, or one stale price would take the whole portfolio.
+	calmest = 0.1
+)
+
+// Portfolio gives the rivals for several assets. All are long, and only vol-target borrows.
+func Portfolio(plan backtest.Plan, alpha, limit float64) []backtest.Strategy {
+	return []backtest.Strategy{
+		BuyAndHold(),
+		fullyInvested("equal-weight", plan.Terms, equalScores),
+		fullyInvested("inverse-vol", plan.Terms, inverseVolatilities),
+		portfolioVolTarget(plan, alpha, limit),
+		minCVaR(plan, alpha),
+	}
+}
+
+// fullyInvested holds the assets in proportion to their scores.
+func fullyInvested(name string, terms market.Terms, score func(past *data.Prices) []float64) backtest.Strategy {
+	return backtest.Fixed(backtest.Entry{Name: name, Role: backtest.Rival},
+		backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+			wanted := score(past)
+			terms.Spread(wanted, 1)
+			return terms.Rebalance(held, wanted, band)
+		}))
+}
+
+func equalScores(past *data.Prices) []float64 {
+	scores := make([]float64, len(past.Assets))
+	for _, asset := range listedAssets(past) {
+		scores[asset] = 1
+	}
+	return scores
+}
+
+func inverseVolatilities(past *data.Prices) []float64 {
+	recent := latest(past, volatilityWindow)
+	volatilities := map[int]float64{}
+	total := 0.0
+	for _, asset := range listedAssets(past) {
+		if returns := sinceListing(recent.Assets[asset]); len(returns) >= leastVolatilityBars {
+			volatilities[asset] = stat.StdDev(returns, nil)
+			total += volatilities[asset]
+		}
+	}
+	if total == 0 {
+		return equalScores(past)
+	}
+	scores := make([]float64, len(past.Assets))
+	for asset, volatility := range volatilities {
+		scores[asset] = 1 / max(volatility, calmest*total/float64(len(volatilities)))
+	}
+	return scores
+}
+
+// portfolioVolTarget holds as much of equal weights as their forecast CVaR allows.
+func portfolioVolTarget(plan backtest.Plan, alpha, limit float64) backtest.Strategy {
+	return backtest.Strategy{
+		Entry: backtest.Entry{Name: "vol-target", Role: backtest.Rival, Limited: true},
+		Fit: func(*data.Prices) (backtest.Policy, error) {
+			forecaster := backcaster{method: forecast.EWMA, plan: plan}
+			return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+				wanted := equalScores(past)
+				plan.Terms.Spread(wanted, plan.Terms.Leverage)
+				floats.Scale(limit/max(forecaster.tail(past, wanted, alpha).CVaR, limit), wanted)
+				return plan.Terms.Rebalance(held, wanted, band)
+			}), nil
+		},
+	}
+}
+
+// latest is the end of past that holds so many returns, or all of it.
+func latest(past *data.Prices, returns int) *data.Prices {
+	return past.Slice(max(0, past.Len()-returns-1), past.Len())
+}
+
+// sinceListing gives an asset's returns from its first price on.
+func sinceListing(asset data.Asset) []float64 {
+	first, _, _ := asset.Span()
+	if first < 0 {
+		return nil
+	}
+	return market.Returns(asset)[first+1:]
+}
