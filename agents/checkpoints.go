@@ -1,0 +1,177 @@
+package agents
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/nlpodyssey/safetensors"
+
+	"github.com/drl-trade/drl-trade/internal/safefile"
+)
+
+const (
+	checkpointKind  = "checkpoint"
+	checkpointEvery = 30 * time.Second
+)
+
+// Checkpoints is one file that holds every run of a job, such as its seeds and
+// its rival, so that they can go on exactly as if they had never stopped. Runs
+// save themselves every 30 seconds and when cancelled. It is safe for concurrent use.
+type Checkpoints struct {
+	path  string
+	every time.Duration
+
+	mu       sync.Mutex
+	contents checkpointContents
+	written  time.Time
+}
+
+type checkpointContents struct {
+	Job  string              `json:"job"`
+	Runs map[string]savedRun `json:"runs"`
+}
+
+type savedRun struct {
+	// Given holds the settings, the problem and the seed, which must not change.
+	Given map[string]json.RawMessage `json:"given"`
+	Parts int                        `json:"parts"`
+	state snapshot
+}
+
+// NewCheckpoints starts afresh, and will replace the file at path when it first saves.
+// The job describes whatever else must be the same on resuming, such as a hash of the data.
+func NewCheckpoints(path, job string) *Checkpoints {
+	contents := checkpointContents{Job: job, Runs: map[string]savedRun{}}
+	return &Checkpoints{path: path, every: checkpointEvery, contents: contents, written: time.Now()}
+}
+
+// ResumeCheckpoints reads the file at path, which must have been written for the same job.
+func ResumeCheckpoints(path, job string) (*Checkpoints, error) {
+	data, err := readArchive(path)
+	if err != nil {
+		return nil, err
+	}
+	c := NewCheckpoints(path, job)
+	if err := c.parse(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+func (c *Checkpoints) parse(data []byte) error {
+	var saved checkpointContents
+	tensors, err := parseArchive(data, checkpointKind, &saved)
+	if err != nil {
+		return err
+	}
+	if saved.Job != c.contents.Job {
+		return errors.New("it was written for other data or flags: give the same ones, or start afresh without --resume")
+	}
+	for name, run := range saved.Runs {
+		for i := range run.Parts {
+			part, ok := tensors.Tensor(partName(name, i))
+			if !ok {
+				return damaged(checkpointKind, errSnapshot)
+			}
+			run.state = append(run.state, part.Data())
+		}
+		c.contents.Runs[name] = run
+	}
+	return nil
+}
+
+// Remove deletes the file, if one was written.
+func (c *Checkpoints) Remove() error {
+	if err := os.Remove(c.path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func partName(run string, part int) string { return fmt.Sprintf("%s/%d", run, part) }
+
+func (c *Checkpoints) put(name string, run savedRun, urgent bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.contents.Runs[name] = run
+	if !urgent && time.Since(c.written) < c.every {
+		return nil
+	}
+	a := archive{kind: checkpointKind, contents: c.contents}
+	for name, run := range c.contents.Runs {
+		for i, part := range run.state {
+			a.add(partName(name, i), safetensors.U8, part, len(part))
+		}
+	}
+	c.written = time.Now()
+	return safefile.Write(c.path, a.write)
+}
+
+// bookmark is one run's place in a Checkpoints. A nil bookmark keeps nothing.
+type bookmark struct {
+	file  *Checkpoints
+	name  string
+	given map[string]json.RawMessage
+	parts []any
+	kept  time.Time
+}
+
+// join restores a run's parts if the file holds them, and returns where to keep them.
+func (c *Checkpoints) join(t Training, parts []any) (*bookmark, error) {
+	if c == nil {
+		return nil, nil
+	}
+	b := &bookmark{file: c, name: fmt.Sprintf("%s/%s/%d", t.Name, t.Settings.Agent, t.Seed), parts: parts, kept: time.Now()}
+	given, err := json.Marshal(struct {
+		Settings
+		Problem Problem `json:"problem"`
+	}{t.Settings, t.Problem})
+	if err == nil {
+		err = json.Unmarshal(given, &b.given)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	saved, ok := c.contents.Runs[b.name]
+	c.mu.Unlock()
+	if !ok {
+		return b, nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(b.given)) {
+		if was, now := saved.Given[key], b.given[key]; was != nil && !slices.Equal(was, now) {
+			return nil, fmt.Errorf("%s was trained with %s %s, not %s: give the same, or start afresh without --resume", c.path, key, was, now)
+		}
+	}
+	if err := saved.state.restore(parts); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.path, damaged(checkpointKind, err))
+	}
+	return b, nil
+}
+
+func (b *bookmark) keepIfDue() error {
+	if b == nil || time.Since(b.kept) < b.file.every {
+		return nil
+	}
+	return b.keep(true)
+}
+
+// keep hands the run's state to the file, which is written now if that is urgent or due.
+func (b *bookmark) keep(urgent bool) error {
+	if b == nil {
+		return nil
+	}
+	state, err := takeSnapshot(b.parts)
+	if err != nil {
+		return err
+	}
+	b.kept = time.Now()
+	return b.file.put(b.name, savedRun{Given: b.given, Parts: len(state), state: state}, urgent)
+}

@@ -1,0 +1,99 @@
+package agents
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// AgentNames lists the agents that [Preset] knows.
+func AgentNames() []string {
+	return []string{"dqn", "qrdqn", "c51", "erdqn", "rainbow", "qr-rainbow", "ddpg", "d4pg"}
+}
+
+// Preset returns an agent's settings for a control task, or its plain ones where task is empty.
+func Preset(agent, task string) (Settings, error) {
+	s := plainSettings()
+	s.Agent = agent
+	if task != "" {
+		suit, ok := taskPresets[task]
+		if !ok {
+			names := strings.Join(slices.Sorted(maps.Keys(taskPresets)), ", ")
+			return Settings{}, fmt.Errorf("unknown environment %q: choose from %s", task, names)
+		}
+		suit(&s)
+	}
+	switch agent {
+	case "dqn":
+		s.Head = HeadScalar
+	case "qrdqn":
+		s.Head = HeadQuantile
+	case "c51":
+		s.Head = HeadCategorical
+	case "erdqn":
+		s.Head = HeadExpectile
+	case "rainbow":
+		s.Head = HeadCategorical
+		s.addRainbow()
+	case "qr-rainbow":
+		s.Head = HeadQuantile
+		s.addRainbow()
+	case "ddpg":
+		s.Head = HeadScalar
+	case "d4pg":
+		s.Head = HeadQuantile
+	default:
+		return Settings{}, fmt.Errorf("unknown agent %q: choose from %s", agent, strings.Join(AgentNames(), ", "))
+	}
+	return s, nil
+}
+
+// addRainbow turns on the parts that Hessel et al. (2018) join to a distributional head.
+func (s *Settings) addRainbow() {
+	s.Double, s.Dueling = true, true
+	s.Noise, s.EpsilonFinal = 0.5, 0
+	s.Priority = 0.5
+	s.NStep = max(s.NStep, 3)
+}
+
+func plainSettings() Settings {
+	return Settings{
+		Hidden:    []int{64, 64},
+		Quantiles: 25, Levels: LevelsEven, Kappa: 1, SupportMin: -10, SupportMax: 10,
+		OutcomeQuantiles: 40, OutcomeMin: -10, OutcomeMax: 10,
+		Gamma: 0.99, Target: TargetMean, TargetEvery: 100, TargetMix: 1,
+		Steps: 50_000, Batch: 64, LearningRate: 1e-3, FinalRate: 1, AdamEpsilon: 1e-8, ClipNorm: 10,
+		TrainEvery: 2, Warmup: 1000, Replay: 100_000, NStep: 1,
+		Explore: "epsilon", ExploreSteps: 8000, EpsilonFinal: 0.04,
+		EvalEvery: 1000, EvalEpisodes: 30,
+	}
+}
+
+// taskPresets suit the plain settings to each task, alike for every agent.
+// Input scales bring features to about ±1, and supports span the discounted returns.
+var taskPresets = map[string]func(*Settings){
+	"cartpole": func(s *Settings) {
+		s.InputScale = []float64{1, 1, 10, 1}
+		s.SupportMin, s.SupportMax = 0, 100
+		s.NStep = 3
+		s.StopEarly, s.Goal = true, 500
+	},
+	"acrobot": func(s *Settings) {
+		s.Steps = 100_000
+		s.InputScale = []float64{1, 1, 1, 1, 0.25, 0.125}
+		s.SupportMin, s.SupportMax = -100, 0
+		s.NStep = 3
+	},
+	"mountaincar": func(s *Settings) {
+		s.Steps = 120_000
+		s.InputScale = []float64{2, 30}
+		s.SupportMin, s.SupportMax = -100, 0
+		s.NStep = 3
+	},
+	"pendulum": func(s *Settings) {
+		s.Steps = 20_000
+		s.InputScale = []float64{1, 1, 0.25}
+		s.SupportMin, s.SupportMax = -1000, 0
+	},
+}

@@ -1,0 +1,122 @@
+package agents
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/drl-trade/drl-trade/agents/explore"
+	"github.com/drl-trade/drl-trade/market/env"
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// ScoringEpisodes is how many fresh episodes [Solve] scores its networks on.
+const ScoringEpisodes = 100
+
+const maxSeeds = 100
+
+// Task describes an agent to train in an environment.
+type Task struct {
+	// NewEnv makes an environment whose episodes end. Each seed needs several.
+	NewEnv   func() env.Env
+	Settings Settings
+	// Seeds networks are trained side by side, with seeds from Seed up. Zero means one.
+	Seed  uint64
+	Seeds int
+	// Rule picks among discrete actions. Nil takes the highest mean.
+	Rule risk.Rule
+	// Observe, if set, hears of progress on each seed's goroutine.
+	Observe func(Progress)
+	// Checkpoints, if set, keeps the runs, and resumes those that it holds.
+	Checkpoints *Checkpoints
+}
+
+// Solution is what [Solve] found.
+type Solution struct {
+	// Networks holds each seed's network as it stood at its best evaluation.
+	Networks []*Network
+	// Returns are those of fresh episodes, acting on the networks' average.
+	Returns    []float64
+	MeanReturn float64
+	// Steps, Updates and Seconds are sums over the seeds. Seconds leaves out evaluation.
+	Steps, Updates int
+	Seconds        float64
+}
+
+// ProblemOf describes an environment to a network.
+func ProblemOf(spec env.Spec) Problem {
+	return Problem{Shape: Shape{Items: 1, Features: spec.Features}, Actions: spec.Actions, Low: spec.Low, High: spec.High}
+}
+
+// Validate reports why the task cannot be trained, if it cannot.
+func (t Task) Validate() error {
+	if t.NewEnv == nil {
+		return errors.New("the task needs an environment")
+	}
+	if t.Seeds < 0 || t.Seeds > maxSeeds {
+		return fmt.Errorf("--seeds must be from 1 to %d, not %d", maxSeeds, t.Seeds)
+	}
+	spec := t.NewEnv().Spec()
+	if err := t.Settings.Fits(ProblemOf(spec)); err != nil {
+		return err
+	}
+	_, err := explore.New(t.Settings.Explore, explore.Config{Spec: spec, Gamma: t.Settings.Gamma})
+	return err
+}
+
+// Solve trains the task's networks and scores them. The same Task gives the same
+// networks and returns, whatever the number of threads.
+//
+// When ctx ends, or with [ErrDiverged], it returns the best networks so far,
+// unscored, beside the error.
+func Solve(ctx context.Context, t Task) (Solution, error) {
+	if err := t.Validate(); err != nil {
+		return Solution{}, err
+	}
+	seeds := make([]Solution, max(t.Seeds, 1))
+	group, training := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range seeds {
+		group.Go(func() (err error) {
+			seeds[i], err = t.practise(training, t.Seed+uint64(i))
+			return err
+		})
+	}
+	err := group.Wait()
+	var all Solution
+	for _, one := range seeds {
+		all.Networks = append(all.Networks, one.Networks...)
+		all.Steps, all.Updates, all.Seconds = all.Steps+one.Steps, all.Updates+one.Updates, all.Seconds+one.Seconds
+	}
+	if err != nil {
+		return all, err
+	}
+	scorer := t.newPlayer(all.Networks...)
+	if all.Returns, err = scorer.play(ctx, ScoringEpisodes, rand.NewPCG(t.Seed, scoringStream)); err == nil {
+		all.MeanReturn = stat.Mean(all.Returns, nil)
+	}
+	return all, err
+}
+
+// practise trains one seed. Its solution has no network if it was stopped before its first step.
+func (t Task) practise(ctx context.Context, seed uint64) (Solution, error) {
+	p, err := newPractice(t, seed)
+	if err != nil {
+		return Solution{}, err
+	}
+	err = p.follow(ctx, p)
+	one := Solution{Steps: p.progress.Step, Updates: p.progress.Updates, Seconds: p.watch.total.Seconds()}
+	if one.Steps > 0 {
+		one.Networks = []*Network{p.examiner.kept()}
+	}
+	return one, err
+}
+
+func (t Task) newPlayer(networks ...*Network) player {
+	return player{world: t.NewEnv(), policy: t.Settings.family().newPolicy(networks, t.Rule, nil)}
+}
