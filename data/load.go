@@ -2,138 +2,159 @@ package data
 
 import (
 	"bytes"
-	"compress/gzip"
-	"crypto/sha256"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
-	"math"
-	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 )
 
-// Options settle what a file cannot, and choose a part of it.
-type Options struct {
-	Assets      []string  // which assets, in this order; all if empty
-	DateFormat  string    // dmy, mdy, ymd, or a pattern such as DD/MM/YYYY
-	PriceColumn string    // the price column's name, or its number from 1
-	To          string    // the last bar used, as typed; a bare date includes its whole day
-	Splits      []string  // [ASSET@]DATE=RATIO: a split to adjust for, such as 2003-02-18=2; a ratio of 1 says the move was real
-	Stdin       io.Reader // read for the path "-"
-}
-
-// Load reads price files, or the built-in sample if there are no paths. It
-// does not call Tradable.
-func Load(paths []string, o Options) (*Prices, error) {
-	name, raw, err := SampleName, sample, error(nil)
-	if len(paths) > 0 {
-		name = paths[0]
-		if raw, err = os.ReadFile(name); err != nil {
-			return nil, err
-		}
-	}
-	var r io.Reader = bytes.NewReader(raw)
-	if z, err := gzip.NewReader(bytes.NewReader(raw)); err == nil {
-		r = z
-	}
-	rows, err := csv.NewReader(r).ReadAll()
-	if err != nil || len(rows) < 2 {
-		return nil, errors.Join(fmt.Errorf("%s: no table of prices", name), err)
-	}
-	if len(paths) == 0 {
-		rows[0][1] = sampleAsset
-	}
-	p, err := readClean(name, rows, o)
+// Load reads price files, or the built-in sample if there are no paths, and
+// aligns their assets on the times at which any has a bar. The path "-" is
+// standard input. It does not call Tradable.
+func Load(paths []string, options Options) (*Prices, error) {
+	o, err := options.check()
 	if err != nil {
 		return nil, err
 	}
-	p.Sources = []Source{{Name: name, SHA256: fmt.Sprintf("%x", sha256.Sum256(raw))}}
-	if p.IsSample() {
-		p.Notes = []string{sampleNote}
+	if len(paths) == 0 {
+		return loadSample(o)
 	}
-	if o.To != "" {
-		to, err := ParseTime(o.To)
+	var files []*priceFile
+	assets := 0
+	for _, path := range paths {
+		f, err := readPath(path, o.Stdin, func(name string, r io.Reader) (*priceFile, error) { return readPriceFile(name, r, o) })
 		if err != nil {
 			return nil, err
 		}
-		p = p.Slice(0, p.Search(to.Add(day)))
+		if i := slices.IndexFunc(files, func(g *priceFile) bool { return g.source.Name == f.source.Name }); i >= 0 {
+			return nil, usagef("%s is given twice", f.source.Name)
+		}
+		if assets += len(f.series); assets > MaxAssets {
+			return nil, inFile(f.source.Name, errTooManyAssets)
+		}
+		files = append(files, f)
+	}
+	return assemble(files, o)
+}
+
+func loadSample(o settings) (*Prices, error) {
+	f, err := readPriceFile(SampleName, bytes.NewReader(sample), o)
+	if err != nil {
+		return nil, inFile(SampleName, err)
+	}
+	f.series[0].name = sampleAsset
+	f.notes = []string{sampleNote}
+	return assemble([]*priceFile{f}, o)
+}
+
+// assemble chooses the files' assets and aligns them.
+func assemble(files []*priceFile, o settings) (*Prices, error) {
+	if err := nameApart(files); err != nil {
+		return nil, err
+	}
+	chosen, err := choose(files, o.Assets)
+	if err != nil {
+		return nil, err
+	}
+	p := &Prices{}
+	used := slices.DeleteFunc(slices.Clone(files), func(f *priceFile) bool { return len(f.series) == 0 })
+	if p.Clock, err = commonClock(used); err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		if err := f.keepBars(o.end); err != nil {
+			return nil, inFile(f.source.Name, err)
+		}
+		p.Sources, p.Notes = append(p.Sources, f.source), append(p.Notes, f.notes...)
+	}
+	if chosen, err = p.withBars(chosen, o); err != nil {
+		return nil, err
+	}
+	if err := p.align(chosen, o.Features); err != nil {
+		return nil, err
+	}
+	if err := p.applySplits(o.splits); err != nil {
+		return nil, err
 	}
 	return p, nil
 }
 
-func readClean(file string, rows [][]string, o Options) (*Prices, error) {
-	header := strings.Split(strings.ToLower(strings.Join(rows[0], "\n")), "\n")
-	open, price := slices.Index(header, "open"), slices.Index(header, "close")
-	adjusted := slices.Index(header, "adj close")
-	var assets []Asset
-	var columns []int
-	for j := 1; j < len(header); j++ {
-		if j == max(price, adjusted) || price < 0 && (len(o.Assets) == 0 || slices.Contains(o.Assets, rows[0][j])) {
-			assets = append(assets, Asset{Name: rows[0][j], File: file, Column: rows[0][j], Adjusted: j == adjusted})
-			columns = append(columns, j)
+// nameApart names assets after their files where two files use one name.
+func nameApart(files []*priceFile) error {
+	fileStem := func(f *priceFile) string { return stem(f.source.Name) }
+	folderAndStem := func(f *priceFile) string { return filepath.Base(filepath.Dir(f.source.Name)) + "/" + fileStem(f) }
+	for _, rename := range []func(*priceFile) string{fileStem, folderAndStem, nil} {
+		owners := map[string][]*series{}
+		for _, f := range files {
+			for _, s := range f.series {
+				owners[s.name] = append(owners[s.name], s)
+			}
+		}
+		for _, f := range files {
+			for _, s := range f.series {
+				switch rivals := owners[s.name]; {
+				case len(rivals) == 1:
+				case rename == nil || len(f.series) > 1:
+					return fmt.Errorf("%s is in both %s and %s; keep it in one of them", s.name, rivals[0].file.source.Name, rivals[1].file.source.Name)
+				default:
+					s.name = rename(f)
+				}
+			}
 		}
 	}
-	var times []time.Time
-	for _, row := range rows[1:] {
-		number := func(j int) float64 {
-			if v, err := strconv.ParseFloat(row[j], 64); err == nil {
-				return v
-			}
-			return math.NaN()
+	return nil
+}
+
+// choose returns the wanted series in the order asked for, and leaves the files only those.
+func choose(files []*priceFile, wanted []string) ([]*series, error) {
+	var every []*series
+	var names, inFiles []string
+	for _, f := range files {
+		start := len(names)
+		for _, s := range f.series {
+			every, names = append(every, s), append(names, s.name)
 		}
-		if !slices.ContainsFunc(columns, func(j int) bool { return !math.IsNaN(number(j)) }) {
+		if inFiles = append(inFiles, f.names...); f.names == nil {
+			inFiles = append(inFiles, names[start:]...)
+		}
+	}
+	if len(wanted) == 0 {
+		return every, nil
+	}
+	picked, err := pick(names, wanted, inFiles)
+	if err != nil {
+		return nil, err
+	}
+	chosen := gather(every, picked)
+	for _, f := range files {
+		f.series = slices.DeleteFunc(f.series, func(s *series) bool { return !slices.Contains(chosen, s) })
+	}
+	return chosen, nil
+}
+
+// withBars leaves out assets without a bar, unless they were asked for or are all that a file has.
+func (p *Prices) withBars(chosen []*series, o settings) ([]*series, error) {
+	var full []*series
+	var empty []string
+	for _, s := range chosen {
+		if len(s.rows) > 0 {
+			full = append(full, s)
 			continue
 		}
-		t, err := time.Parse("1/2/2006", row[0])
-		if err != nil {
-			if t, err = ParseTime(row[0]); err != nil {
-				return nil, err
-			}
+		needed := len(o.Assets) > 0 || all(s.file.series, func(s *series) bool { return len(s.rows) == 0 })
+		switch {
+		case needed && o.To != "":
+			return nil, usagef("%s has no bar up to --to %s", s.name, printable(o.To))
+		case needed:
+			return nil, inFile(s.file.source.Name, fmt.Errorf("%w for %s", errNoPrices, s.name))
 		}
-		times = append(times, t)
-		for k, j := range columns {
-			assets[k].Close = append(assets[k].Close, number(j))
-			if open >= 0 && price >= 0 {
-				assets[k].Open = append(assets[k].Open, number(open)*(number(j)/number(price)))
-			}
-		}
+		empty = append(empty, s.name)
 	}
-	return New(times, assets...)
-}
-
-// ParseTime reads a time that has only one reading, such as 2020-03-16.
-func ParseTime(text string) (time.Time, error) {
-	for _, layout := range []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04"} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t.UTC(), nil
-		}
+	if len(full) == 0 {
+		return nil, inFile(p.Sources[0].Name, errNoPrices)
 	}
-	return time.Time{}, usagef("%q is not a time such as 2020-03-16", text)
-}
-
-// Summary says in one line what was read.
-func (p *Prices) Summary() string {
-	return fmt.Sprintf("%s: %d bars, %s to %s", strings.Join(p.Names(), ", "), p.Len(), p.Clock.Format(p.Times[0]), p.Clock.Format(p.Times[p.Len()-1]))
-}
-
-// Tradable returns an error if the bars in p cannot be traded.
-func (p *Prices) Tradable() error {
-	for _, a := range p.Assets {
-		if i := slices.IndexFunc(a.Close, func(c float64) bool { return c <= 0 }); i >= 0 {
-			return fmt.Errorf("%s: the price on %s is not above zero; end before it with --to", a.File, p.Clock.Format(p.Times[i]))
-		}
+	if len(empty) > 0 {
+		p.Notes = append(p.Notes, fmt.Sprintf("Left out for having no price: %s.", listed(empty, 10)))
 	}
-	return nil
-}
-
-// Cautions returns what should be named beside results on these prices.
-func (p *Prices) Cautions() []string {
-	if p.IsSample() {
-		return []string{sampleNote}
-	}
-	return nil
+	return full, nil
 }

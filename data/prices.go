@@ -35,6 +35,17 @@ type Asset struct {
 	// Close is NaN where the asset has no bar: before its listing, after its
 	// end and on its own holidays. It is never filled.
 	Close []float64
+	// Features are the columns named in Options.Features, as written on the asset's bars.
+	Features []Feature
+
+	lines     map[int64]int // by time, the file's line of each bar that Tradable might stop at
+	explained []int64       // the times of the jumps that Options.Splits accounts for
+}
+
+// Feature is a further column of a price file. It may be negative, and is NaN where missing.
+type Feature struct {
+	Name   string
+	Values []float64
 }
 
 // New checks that times ascend and that each asset has a name of its own and a
@@ -73,6 +84,9 @@ func New(times []time.Time, assets ...Asset) (*Prices, error) {
 func (a *Asset) validate(bars int) error {
 	if len(a.Close) != bars || a.Open != nil && len(a.Open) != bars {
 		return fmt.Errorf("%d closes and %d opens for %d times", len(a.Close), len(a.Open), bars)
+	}
+	if i := slices.IndexFunc(a.Features, func(f Feature) bool { return len(f.Values) != bars }); i >= 0 {
+		return fmt.Errorf("feature %q has %d values for %d times", a.Features[i].Name, len(a.Features[i].Values), bars)
 	}
 	infinite := func(v float64) bool { return math.IsInf(v, 0) }
 	if slices.ContainsFunc(a.Close, infinite) || slices.ContainsFunc(a.Open, infinite) {
@@ -124,6 +138,10 @@ func (p *Prices) Slice(from, to int) *Prices {
 		a.Close = a.Close[from:to:to]
 		if a.Open != nil {
 			a.Open = a.Open[from:to:to]
+		}
+		a.Features = slices.Clone(a.Features)
+		for k := range a.Features {
+			a.Features[k].Values = a.Features[k].Values[from:to:to]
 		}
 	}
 	return &view

@@ -1,8 +1,13 @@
 package data
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // formulaStarts are the characters with which a spreadsheet starts a formula.
@@ -12,15 +17,69 @@ const formulaStarts = "=+-@\t\r"
 // run: a leading apostrophe guards what would start a formula. This package's
 // readers take it off again.
 func SafeCell(text string) string {
-	if looksLikeFormula(text) {
+	if needsGuard(text) {
 		return "'" + text
 	}
 	return text
 }
 
-func looksLikeFormula(text string) bool {
-	text = strings.TrimLeft(text, "' ")
-	return text != "" && strings.IndexByte(formulaStarts, text[0]) >= 0
+func needsGuard(text string) bool {
+	rest := strings.TrimLeft(text, " ")
+	return rest != "" && (rest[0] == '\'' || strings.IndexByte(formulaStarts, rest[0]) >= 0)
+}
+
+// clean takes off what spreadsheets and web pages put around a cell's value.
+func clean(cell string) string {
+	if cell == "" || isPlain(cell[0]) && isPlain(cell[len(cell)-1]) {
+		return cell
+	}
+	cell = strings.TrimFunc(cell, isInvisible)
+	if rest, ok := strings.CutPrefix(cell, "'"); ok {
+		if needsGuard(rest) {
+			return rest
+		}
+		return strings.TrimSuffix(rest, "'")
+	}
+	if s := strings.TrimPrefix(cell, "="); len(s) >= 2 && s[0] == '"' && s[len(s)-1] == '"' {
+		return strings.TrimFunc(s[1:len(s)-1], isInvisible)
+	}
+	return cell
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isPlain(c byte) bool { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+func isInvisible(r rune) bool {
+	return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Cf, r)
+}
+
+func allDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// fold lowers the case of text and takes off its accents.
+func fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(text)
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Mn, r):
+			return -1
+		case r == 'ı':
+			return 'i'
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(text))
+}
+
+// wordSet returns the set of the folded words in text.
+func wordSet(text string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(fold(text)) {
+		set[word] = true
+	}
+	return set
 }
 
 // printable replaces whatever could steer a terminal or reorder its text.
@@ -34,4 +93,29 @@ func printable(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// quoted shows a cell in a message, cut short if it is long.
+func quoted(cell string) string {
+	const most = 40
+	if utf8.RuneCountInString(cell) > most {
+		cell = fmt.Sprintf("%.*s…", most, cell)
+	}
+	return strconv.Quote(cell)
+}
+
+// listed joins the first few items and counts the others.
+func listed(items []string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+}
+
+// counted writes "1 row" or "2 rows".
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

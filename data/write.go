@@ -3,20 +3,17 @@ package data
 import (
 	"encoding/csv"
 	"io"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
 )
 
 // WriteCSV writes a clean file that Load reads back to the same prices: a
-// column an asset, or a row a time and asset where there are opens.
+// column an asset or, where that cannot hold them, a row a time and asset.
 func (p *Prices) WriteCSV(w io.Writer) error {
 	out := csv.NewWriter(w)
-	rows := p.wideRows
-	if slices.ContainsFunc(p.Assets, func(a Asset) bool { return a.Open != nil }) {
-		rows = p.longRows
-	}
-	for row := range rows {
+	for row := range p.rows(SafeCell) {
 		if err := out.Write(row); err != nil {
 			return err
 		}
@@ -25,34 +22,41 @@ func (p *Prices) WriteCSV(w io.Writer) error {
 	return out.Error()
 }
 
-func (p *Prices) wideRows(yield func([]string) bool) {
-	row := []string{"time"}
-	for _, a := range p.Assets {
-		row = append(row, SafeCell(a.Name))
+// needsLongLayout reports whether there are opens, or names that a header would give another meaning.
+func (p *Prices) needsLongLayout() bool {
+	return slices.ContainsFunc(p.Assets, func(a Asset) bool { return a.Open != nil || parseLabel(a.Name).role != roleUnknown })
+}
+
+// rows yields a header and the rows, with names as spell writes them.
+func (p *Prices) rows(spell func(name string) string) iter.Seq[[]string] {
+	if p.needsLongLayout() {
+		return p.longRows(spell)
 	}
-	for i := 0; yield(row) && i < p.Len(); i++ {
-		row[0] = p.Clock.Format(p.Times[i])
-		for j := range p.Assets {
-			row[j+1] = numberCell(p.Assets[j].Close[i])
+	return func(yield func([]string) bool) {
+		row := []string{"time"}
+		for _, a := range p.Assets {
+			row = append(row, spell(a.Name))
+		}
+		for i := 0; yield(row) && i < p.Len(); i++ {
+			row[0] = p.Clock.Format(p.Times[i])
+			for j := range p.Assets {
+				row[j+1] = numberCell(p.Assets[j].Close[i])
+			}
 		}
 	}
 }
 
-func (p *Prices) longRows(yield func([]string) bool) {
-	if !yield([]string{"time", "asset", "open", "close"}) {
-		return
-	}
-	for i, t := range p.Times {
-		for _, a := range p.Assets {
-			if math.IsNaN(a.Close[i]) {
-				continue
-			}
-			row := []string{p.Clock.Format(t), SafeCell(a.Name), "", numberCell(a.Close[i])}
-			if a.Open != nil {
-				row[2] = numberCell(a.Open[i])
-			}
-			if !yield(row) {
-				return
+func (p *Prices) longRows(spell func(name string) string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		if !yield([]string{"time", "asset", "open", "close"}) {
+			return
+		}
+		for i, t := range p.Times {
+			for _, a := range p.Assets {
+				row := []string{p.Clock.Format(t), spell(a.Name), numberCell(at(a.Open, int32(i))), numberCell(a.Close[i])}
+				if (i == 0 || !math.IsNaN(a.Close[i])) && !yield(row) { // the first rows fix the assets' order
+					return
+				}
 			}
 		}
 	}

@@ -1,0 +1,138 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+var clockNames = [...]string{Dates: "dates", UTC: "times with a zone", Local: "times without a zone"}
+
+// commonClock returns the clock that all files share. Daily bars stamped with
+// their market's opening time are joined with others by their dates.
+func commonClock(files []*priceFile) (Clock, error) {
+	if len(files) == 0 {
+		return Dates, nil
+	}
+	if len(files) > 1 && all(files, func(f *priceFile) bool { return f.clock == Dates || f.datedByUTC() }) {
+		for _, f := range files {
+			if f.clock != Dates {
+				f.clock = Dates
+				f.notef("its bars are daily, and were joined with the other files' by their dates in UTC.")
+			}
+		}
+	}
+	for _, f := range files {
+		if first := files[0]; f.clock != first.clock {
+			return 0, fmt.Errorf("%s has %s and %s has %s, so their bars cannot be matched; export them alike",
+				first.source.Name, clockNames[first.clock], f.source.Name, clockNames[f.clock])
+		}
+	}
+	return files[0].clock, nil
+}
+
+// datedByUTC reports whether bars are daily and their dates in UTC are their
+// trading days. A market far to the east would show Mondays on Sundays.
+func (g *grid) datedByUTC() bool {
+	return g.daily() && all(g.walls, func(t int64) bool { return fromNanos(t).Weekday() != time.Sunday })
+}
+
+// align fills p with the series on the union of their times.
+func (p *Prices) align(chosen []*series, features []string) error {
+	calendar, err := union(chosen)
+	if err != nil {
+		return err
+	}
+	if len(calendar)*len(chosen) > MaxValues {
+		return fmt.Errorf("%d assets on %d times are past the limit of %d million values; choose some with --asset",
+			len(chosen), len(calendar), MaxValues/1_000_000)
+	}
+	p.Times = make([]time.Time, len(calendar))
+	for i, t := range calendar {
+		p.Times[i] = fromNanos(t)
+	}
+	for _, s := range chosen {
+		p.Assets = append(p.Assets, s.asset(calendar, features))
+	}
+	p.noteAbsences()
+	return p.checkBarLengths(chosen)
+}
+
+// union returns every time at which one of the series has a bar.
+func union(chosen []*series) ([]int64, error) {
+	var files []*priceFile
+	used := map[*priceFile][]bool{}
+	for _, s := range chosen {
+		if used[s.file] == nil {
+			used[s.file], files = make([]bool, len(s.file.lines)), append(files, s.file)
+		}
+		for flags, i := used[s.file], 0; i < len(s.rows); i++ {
+			flags[s.rows[i]] = true
+		}
+	}
+	var calendar []int64
+	for _, f := range files {
+		start := len(calendar)
+		calendar = slices.Grow(calendar, len(f.lines))
+		for row, isUsed := range used[f] {
+			if isUsed {
+				calendar = append(calendar, f.time(int32(row)))
+			}
+		}
+		slices.Sort(calendar[start:])
+		calendar = calendar[:start+len(slices.Compact(calendar[start:]))]
+	}
+	if len(files) == 1 {
+		return calendar, nil
+	}
+	apart := len(calendar)
+	slices.Sort(calendar)
+	if calendar = slices.Compact(calendar); len(calendar) == apart {
+		return nil, fmt.Errorf("%s and %s have no time in common; if they are parts of one history, join them into one file",
+			files[0].source.Name, files[1].source.Name)
+	}
+	return calendar, nil
+}
+
+// checkBarLengths refuses files whose bars differ in length, such as daily and monthly ones.
+func (p *Prices) checkBarLengths(chosen []*series) error {
+	const leastBars = 10
+	var first *series
+	var firstLength time.Duration
+	for _, s := range chosen {
+		if len(s.rows) < leastBars || first != nil && s.file == first.file {
+			continue
+		}
+		length := barLength(len(s.rows), func(i int) time.Time { return fromNanos(s.file.time(s.rows[i])) })
+		if first == nil {
+			first, firstLength = s, length
+		} else if max(length, firstLength)/3 > min(length, firstLength) {
+			return fmt.Errorf("%s has %s bars and %s has %s bars; give all files bars of one length",
+				first.file.source.Name, BarName(firstLength), s.file.source.Name, BarName(length))
+		}
+	}
+	return nil
+}
+
+// noteAbsences says where assets have no bar.
+func (p *Prices) noteAbsences() {
+	var late, early, holed []string
+	for _, a := range p.Assets {
+		first, last, bars := a.Span()
+		if first > 0 {
+			late = append(late, fmt.Sprintf("%s on %s", a.Name, p.Clock.Format(p.Times[first])))
+		}
+		if last < p.Len()-1 {
+			early = append(early, fmt.Sprintf("%s on %s", a.Name, p.Clock.Format(p.Times[last])))
+		}
+		if holes := last - first + 1 - bars; holes > 0 {
+			holed = append(holed, fmt.Sprintf("%s on %s", a.Name, counted(holes, "bar")))
+		}
+	}
+	for i, names := range [][]string{late, early, holed} {
+		if len(names) > 0 {
+			what := [...]string{"Starting after the first bar", "Ending before the last bar", "Without a price while others have one, and not filled"}[i]
+			p.Notes = append(p.Notes, fmt.Sprintf("%s: %s.", what, listed(names, 8)))
+		}
+	}
+}

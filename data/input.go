@@ -1,0 +1,165 @@
+package data
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+)
+
+const (
+	stdinPath = "-"
+	stdinName = "standard input"
+	gzipMagic = "\x1f\x8b"
+)
+
+var errEmpty = errors.New("the file is empty")
+
+// otherFormats are the files that people give by mistake, by their first bytes.
+var otherFormats = []struct{ start, advice string }{
+	{"PK\x03\x04", "this is an Excel workbook or a zip archive; save the sheet as CSV, or unpack it"},
+	{"\xd0\xcf\x11\xe0", "this is an Excel workbook; save the sheet as CSV"},
+	{"PAR1", "this is a Parquet file; export it as CSV"},
+	{"ARROW1", "this is an Arrow file; export it as CSV"},
+	{"%PDF", "this is a PDF document; download the prices as CSV"},
+	{"SQLite format", "this is an SQLite database; export the table as CSV"},
+	{"\xfd7zXZ", "this is an xz archive; unpack it"},
+	{"\x28\xb5\x2f\xfd", "this is a zstd archive; unpack it"},
+	{"BZh9", "this is a bzip2 archive; unpack it"},
+}
+
+// readPath hands a path's name and bytes to read, and puts the name before any error.
+func readPath[T any](path string, stdin io.Reader, read func(name string, r io.Reader) (T, error)) (result T, err error) {
+	name := printable(path)
+	defer func() {
+		if err != nil {
+			err = inFile(name, err)
+		}
+	}()
+	if path == stdinPath {
+		if name = stdinName; stdin == nil {
+			stdin = os.Stdin
+		}
+		return read(name, stdin)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return result, withoutPath(err)
+	}
+	defer f.Close() //nolint:errcheck // it is only read
+	if err := checkSize(f); err != nil {
+		return result, err
+	}
+	return read(name, f)
+}
+
+func withoutPath(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+// checkSize runs ahead through a file that could be past the limits, which is
+// many times quicker than finding out while parsing it, and takes no memory.
+func checkSize(f *os.File) error {
+	info, err := f.Stat()
+	switch {
+	case err != nil:
+		return withoutPath(err)
+	case info.IsDir():
+		return errors.New("this is a folder; name the files in it")
+	case !info.Mode().IsRegular():
+		return nil
+	case info.Size() > MaxFileBytes:
+		return errTooLarge
+	}
+	r, zipped, err := unzip(io.NewSectionReader(f, 0, info.Size()))
+	if err != nil || !zipped && info.Size() < 8*MaxRows {
+		return err
+	}
+	_, err = io.Copy(io.Discard, newLineGuard(r))
+	return err
+}
+
+func unzip(r io.Reader) (_ *bufio.Reader, zipped bool, _ error) {
+	raw := bufio.NewReaderSize(r, 64<<10)
+	if start, _ := raw.Peek(len(gzipMagic)); string(start) != gzipMagic {
+		return raw, false, nil
+	}
+	z, err := gzip.NewReader(raw)
+	if err != nil {
+		return nil, true, readError(err)
+	}
+	return bufio.NewReader(damageReporter{z}), true, nil
+}
+
+// damageReporter keeps a cut archive from passing for the end of a short file.
+type damageReporter struct{ io.Reader }
+
+func (d damageReporter) Read(p []byte) (int, error) {
+	n, err := d.Reader.Read(p)
+	if err != nil && err != io.EOF {
+		err = readError(err)
+	}
+	return n, err
+}
+
+func readError(err error) error {
+	return fmt.Errorf("the gzip data is damaged or cut short (%s); download it again", err.Error())
+}
+
+// decode turns a file's bytes into UTF-8 text.
+func decode(r io.Reader, encoding string) (io.Reader, error) {
+	raw, _, err := unzip(r)
+	if err != nil {
+		return nil, err
+	}
+	start, err := raw.Peek(16)
+	switch {
+	case err != nil && err != io.EOF:
+		return nil, withoutPath(err)
+	case len(start) == 0:
+		return nil, errEmpty
+	}
+	for _, format := range otherFormats {
+		if bytes.HasPrefix(start, []byte(format.start)) {
+			return nil, errors.New(format.advice)
+		}
+	}
+	return charset.NewReader(raw, "text/csv; charset="+encoding)
+}
+
+// readHead reads the start of a text, and reports whether that is all of it.
+func readHead(text io.Reader) (head string, whole bool, err error) {
+	var start strings.Builder
+	_, err = io.Copy(&start, io.LimitReader(text, headBytes))
+	return strings.TrimPrefix(start.String(), "\ufeff"), start.Len() < headBytes, withoutPath(err)
+}
+
+// notATable says what a text without a table of dates seems to be instead.
+func notATable(head string) error {
+	head = strings.TrimFunc(head, isInvisible)
+	start := strings.ToLower(head[:min(len(head), 1024)])
+	first, _, _ := strings.Cut(head, "\n")
+	switch {
+	case head == "":
+		return errEmpty
+	case strings.Contains(start, "\x00"):
+		return errors.New("this is not a text file, or its encoding needs naming, as in --encoding utf-16le")
+	case strings.Contains(start, "<html") || strings.HasPrefix(start, "<!doctype") || strings.HasPrefix(start, "<?xml"):
+		return errors.New("this is a web page or XML, not a table; the download may have failed, so fetch it again as CSV")
+	case start[0] == '{' || start[0] == '[':
+		return fmt.Errorf("this is JSON, not a table; fetch it again as CSV (it starts %s)", quoted(strings.Join(strings.Fields(head), " ")))
+	case first == head:
+		return fmt.Errorf("no rows with a date and a number: the only line is %s", quoted(first))
+	}
+	return fmt.Errorf("no column of dates with numbers beside it; each row needs a date such as 2020-03-16 (the file starts %s)", quoted(strings.TrimSpace(first)))
+}

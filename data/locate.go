@@ -1,0 +1,158 @@
+package data
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// The layout is worked out from the start of a file; the rest is only scanned.
+const (
+	headBytes   = 4 * MaxLineBytes
+	headRecords = 1000
+	sampleRows  = 200
+	headerRows  = 12
+)
+
+// block is a run of rows with dates and numbers, and the rows that lead up to it.
+type block struct {
+	above, rows []record
+}
+
+// locate finds the dialect and the table that make most sense of a file's start.
+func locate(head string) (*sheet, error) {
+	var best *sheet
+	var fault error
+	for _, d := range dialects {
+		lastResort := d.separator == ' ' || d.wrapped
+		if lastResort && best != nil && len(best.sample) > 1 || !strings.ContainsRune(head, d.separator) {
+			continue
+		}
+		rows, err := firstRecords(head, d, headRecords)
+		s := findSheet(rows, d)
+		if s != nil && (best == nil || len(s.sample) > len(best.sample)) {
+			best = s
+		}
+		if fault == nil && !lastResort {
+			fault = cmp.Or(err, transposed(rows))
+		}
+	}
+	if best == nil {
+		return nil, cmp.Or(fault, notATable(head))
+	}
+	return best, nil
+}
+
+// findSheet picks the first table with a price column or else the longest, and
+// finds its times.
+func findSheet(rows []record, d dialect) *sheet {
+	blocks := splitBlocks(rows)
+	if len(blocks) == 0 {
+		return nil
+	}
+	const leastHistory = 5 // a shorter table is a summary
+	chosen := slices.IndexFunc(blocks, func(b block) bool { return len(b.rows) >= leastHistory && b.headed(role.isPrice) })
+	if chosen < 0 {
+		longest := slices.MaxFunc(blocks, func(a, b block) int { return len(a.rows) - len(b.rows) })
+		chosen = slices.IndexFunc(blocks, func(b block) bool { return b.rows[0].line == longest.rows[0].line })
+	}
+	// Files joined end to end repeat their header.
+	b := blocks[slices.IndexFunc(blocks, func(b block) bool { return slices.Equal(b.header().cells, blocks[chosen].header().cells) })]
+	b.rows = b.rows[:min(len(b.rows), sampleRows)]
+	times, ok := findTimes(b)
+	if !ok {
+		return nil
+	}
+	return newSheet(rows, b, d, times)
+}
+
+func splitBlocks(rows []record) []block {
+	var blocks []block
+	inBlock, end := false, 0
+	for i, row := range rows {
+		switch {
+		case isHeaderRow(row):
+			inBlock = false
+		case !isDataRow(row):
+		case inBlock:
+			last := &blocks[len(blocks)-1]
+			last.rows, end = append(last.rows, row), i+1
+		default:
+			blocks = append(blocks, block{above: rows[max(end, i-headerRows):i], rows: []record{row}})
+			inBlock, end = true, i+1
+		}
+	}
+	return blocks
+}
+
+// isHeaderRow reports whether a row names columns, and so starts a table.
+func isHeaderRow(row record) bool {
+	if slices.ContainsFunc(row.cells, isDate) {
+		return false
+	}
+	numbers := slices.ContainsFunc(row.cells, isNumber)
+	return row.width() > 1 && !isComment(row) && slices.ContainsFunc(row.cells, func(cell string) bool {
+		r := parseLabel(cell).role
+		return r == roleTime || !numbers && r.isPrice()
+	})
+}
+
+// isDataRow reports whether a row has a number, and what could be a time.
+func isDataRow(row record) bool {
+	times, numbers := 0, 0
+	for _, cell := range row.cells {
+		switch {
+		case isDate(cell):
+			times++
+		case times == 0 && isCount(cell):
+			times++
+		case isNumber(cell):
+			numbers++
+		}
+		if times > 0 && numbers > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func isDate(cell string) bool {
+	_, ok := parseStamp(cell)
+	return ok
+}
+
+func isCount(cell string) bool {
+	whole, _, ok := parseCount(cell)
+	return ok && (whole >= firstYear || whole <= -firstYear)
+}
+
+func isComment(row record) bool {
+	first := row.cell(0)
+	return strings.HasPrefix(first, "//") || strings.HasPrefix(first, "#") && !isMissing(first) && !strings.HasPrefix(first, "####")
+}
+
+// header returns the last row above the block that names columns, if there is one.
+func (b block) header() record {
+	for _, row := range slices.Backward(b.above) {
+		if isHeaderRow(row) {
+			return row
+		}
+	}
+	return record{}
+}
+
+// headed reports whether a row above the block names a column of such a role.
+func (b block) headed(is func(role) bool) bool {
+	return slices.ContainsFunc(b.above, func(row record) bool {
+		return isHeaderRow(row) && slices.ContainsFunc(row.cells, func(cell string) bool { return is(parseLabel(cell).role) })
+	})
+}
+
+// transposed recognises a table whose dates run along its first row.
+func transposed(rows []record) error {
+	if len(rows) > 1 && len(rows[0].cells) > 3 && !slices.ContainsFunc(rows[0].cells[1:4], func(c string) bool { return !isDate(c) }) {
+		return errors.New("the dates run across the first row; transpose the table so that they run down a column")
+	}
+	return nil
+}

@@ -1,0 +1,198 @@
+package data
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// order is the order of day, month and year in a written date, such as "dmy".
+type order string
+
+// orders returns the ways in which a date of this form can be read.
+func (f form) orders() []order {
+	switch f {
+	case unordered:
+		return []order{"dmy", "mdy"}
+	case shortYear:
+		return []order{"dmy", "mdy", "ymd"}
+	case shortNamed:
+		return []order{"dmy", "ymd"}
+	}
+	return nil
+}
+
+func (o order) wall(date [3]int) (int64, bool) {
+	at := func(letter byte) int { return date[strings.IndexByte(string(o), letter)] }
+	return wall(fullYear(at('y')), at('m'), at('d'))
+}
+
+// parseOrder reads dmy, DD/MM/YYYY, %d/%m/%Y or 02/01/2006.
+func parseOrder(format string) (order, error) {
+	pattern := strings.NewReplacer("2006", "y", "06", "y", "01", "m", "02", "d", "%b", "m", "%B", "m", "%e", "d", "%F", "ymd").Replace(format)
+	pattern = strings.ToLower(pattern)
+	o := ""
+	for _, r := range pattern {
+		if len(o) == 3 {
+			break
+		}
+		if !strings.ContainsRune("dmy%/.,- ", r) {
+			o = ""
+			break
+		}
+		if strings.ContainsRune("dmy", r) && !strings.ContainsRune(o, r) {
+			o += string(r)
+		}
+	}
+	if format != "" && !slices.Contains([]string{"dmy", "mdy", "ymd", "ydm"}, o) {
+		return "", usagef("--date-format %s is not understood; use dmy, mdy or ymd", quoted(format))
+	}
+	return order(o), nil
+}
+
+// openDate is a date whose order is not yet known.
+type openDate struct {
+	row  int32
+	date [3]int16
+}
+
+func (d openDate) wall(o order) (int64, bool) {
+	return o.wall([3]int{int(d.date[0]), int(d.date[1]), int(d.date[2])})
+}
+
+// reading is a column's times under one order.
+type reading struct {
+	order   order
+	walls   []int64
+	failsAt int // the index of the first open date that it cannot read, or -1
+}
+
+// settleOrder reads all the open dates in the one order that the column allows.
+func (g *grid) settleOrder(c *timeColumn) error {
+	if len(c.open) == 0 {
+		return nil
+	}
+	orders := c.openForm.orders()
+	if slices.Contains(orders, c.order) {
+		orders = []order{c.order}
+	}
+	var fitting, failing []reading
+	for _, o := range orders {
+		if r := g.read(c.open, o); r.failsAt < 0 {
+			fitting = append(fitting, r)
+		} else {
+			failing = append(failing, r)
+		}
+	}
+	if len(fitting) == 0 {
+		return g.noOrderFits(c.open, failing)
+	}
+	fitting = slices.CompactFunc(fitting, func(a, b reading) bool { return slices.Equal(a.walls, b.walls) })
+	best, settled := g.mostRegular(fitting)
+	if !settled && c.openForm != shortNamed {
+		return g.ambiguous(c.open, fitting[0], fitting[1])
+	}
+	g.walls, c.order = best.walls, best.order
+	return nil
+}
+
+func (g *grid) read(open []openDate, o order) reading {
+	if i := slices.IndexFunc(open, func(d openDate) bool { _, ok := d.wall(o); return !ok }); i >= 0 {
+		return reading{order: o, failsAt: i}
+	}
+	walls := slices.Clone(g.walls)
+	for _, d := range open {
+		start, _ := d.wall(o)
+		walls[d.row] += start
+	}
+	return reading{o, walls, -1}
+}
+
+// mostRegular picks the reading that alone is evenly spaced or, of several that
+// are, alone keeps the rows in order. Failing that it returns the first.
+func (g *grid) mostRegular(readings []reading) (reading, bool) {
+	if len(readings) == 1 {
+		return readings[0], true
+	}
+	shares := make([]float64, len(readings))
+	for i, r := range readings {
+		shares[i] = gapShare(r.walls)
+	}
+	least := slices.Min(shares)
+	var regular, sorted []reading
+	for i, r := range readings {
+		if least > 0.2 || shares[i] > least+0.25 {
+			continue
+		}
+		regular = append(regular, r)
+		if g.inOrder(r.walls) {
+			sorted = append(sorted, r)
+		}
+	}
+	switch {
+	case len(regular) == 1:
+		return regular[0], true
+	case len(sorted) == 1:
+		return sorted[0], true
+	}
+	return readings[0], false
+}
+
+// gapShare is the part of the times' span that lies in steps longer than both
+// the usual one and a long weekend.
+func gapShare(walls []int64) float64 {
+	times := slices.Compact(slices.Sorted(slices.Values(walls)))
+	if len(times) < 3 {
+		return 0
+	}
+	steps := make([]float64, len(times)-1)
+	for i := range steps {
+		steps[i] = float64(times[i+1]) - float64(times[i])
+	}
+	slices.Sort(steps)
+	longest := max(1.6*steps[(len(steps)-1)/2], float64(5*day))
+	var gaps, span float64
+	for _, step := range steps {
+		if span += step; step > longest {
+			gaps += step
+		}
+	}
+	return gaps / span
+}
+
+// inOrder reports whether each key's rows run oldest first or newest first.
+func (g *grid) inOrder(walls []int64) bool {
+	return g.firstOutOfOrder(walls) < 0
+}
+
+func (g *grid) firstOutOfOrder(walls []int64) int {
+	for _, rows := range g.groups {
+		direction := 0
+		for i := 1; i < len(rows); i++ {
+			step := cmp.Compare(walls[rows[i]], walls[rows[i-1]])
+			if step*direction < 0 {
+				return int(rows[i])
+			}
+			direction = cmp.Or(direction, step)
+		}
+	}
+	return -1
+}
+
+func (g *grid) noOrderFits(open []openDate, failing []reading) error {
+	slices.SortStableFunc(failing, func(a, b reading) int { return b.failsAt - a.failsAt })
+	d := open[failing[0].failsAt]
+	if len(failing) == 1 {
+		return linef(g.lines[d.row], "%02d/%02d/%02d is no date under --date-format %s", d.date[0], d.date[1], d.date[2], failing[0].order)
+	}
+	return linef(g.lines[d.row], "%02d/%02d/%02d is no date in the order %s, and line %d is none in the order %s; write all dates alike",
+		d.date[0], d.date[1], d.date[2], failing[0].order, g.lines[open[failing[1].failsAt].row], failing[1].order)
+}
+
+func (g *grid) ambiguous(open []openDate, a, b reading) error {
+	d := open[slices.IndexFunc(open, func(d openDate) bool { return a.walls[d.row] != b.walls[d.row] })]
+	spell := func(r reading) string { return time.Unix(0, r.walls[d.row]).UTC().Format("2 January 2006") }
+	return linef(g.lines[d.row], "the date %02d/%02d/%02d is ambiguous: %s or %s; choose with --date-format %s or --date-format %s",
+		d.date[0], d.date[1], d.date[2], spell(a), spell(b), a.order, b.order)
+}

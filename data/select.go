@@ -1,0 +1,67 @@
+package data
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// Select returns a copy with the named assets, in that order, without the times
+// at which none of them has a bar. With no names it returns p. An unknown name
+// is a *UsageError.
+func (p *Prices) Select(names ...string) (*Prices, error) {
+	if len(names) == 0 {
+		return p, nil
+	}
+	picked, err := pick(p.Names(), names, p.Names())
+	if err != nil {
+		return nil, err
+	}
+	var bars []int
+	for i := range p.Times {
+		if slices.ContainsFunc(picked, func(k int) bool { return !math.IsNaN(p.Assets[k].Close[i]) }) {
+			bars = append(bars, i)
+		}
+	}
+	part := *p
+	part.Times, part.Assets = gather(p.Times, bars), gather(p.Assets, picked)
+	for i := range part.Assets {
+		a := &part.Assets[i]
+		a.Open, a.Close, a.Features = gather(a.Open, bars), gather(a.Close, bars), slices.Clone(a.Features)
+		for k := range a.Features {
+			a.Features[k].Values = gather(a.Features[k].Values, bars)
+		}
+	}
+	return &part, nil
+}
+
+// pick returns where each wanted name is among names, once, preferring its exact letter case.
+func pick(names, wanted, toOffer []string) ([]int, error) {
+	var picked []int
+	for _, name := range wanted {
+		name = strings.TrimSpace(name)
+		i := slices.Index(names, name)
+		if i < 0 {
+			i = slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
+		}
+		if i < 0 {
+			return nil, usagef("the asset %s is not in the prices, which have %s", quoted(name), listed(toOffer, 20))
+		}
+		if !slices.Contains(picked, i) {
+			picked = append(picked, i)
+		}
+	}
+	return picked, nil
+}
+
+// gather returns the values at some indices, or nil if values is nil.
+func gather[T any, I int | int32](values []T, indices []I) []T {
+	if values == nil {
+		return nil
+	}
+	some := make([]T, len(indices))
+	for i, index := range indices {
+		some[i] = values[index]
+	}
+	return some
+}

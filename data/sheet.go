@@ -1,0 +1,170 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// sheet is the layout of a file's table, as its first rows show it.
+type sheet struct {
+	dialect
+	times     *timeColumn
+	header    []record // the rows between any title and the data, as written
+	main      record   // the one of them that names the columns, lined up with the data
+	labels    []label  // for each column
+	firstLine int      // of the data
+	above     int      // rows of text over the header
+	marks     markEvidence
+	sample    []record // the first rows with a time
+}
+
+func newSheet(rows []record, b block, d dialect, times *timeColumn) *sheet {
+	s := &sheet{dialect: d, times: times}
+	for _, row := range b.rows {
+		if _, ok := times.stamp(row); ok {
+			s.sample = append(s.sample, row)
+		}
+	}
+	if len(s.sample) == 0 {
+		return nil
+	}
+	start := slices.IndexFunc(rows, func(row record) bool { return row.line == s.sample[0].line })
+	for start > 0 && s.belongsToData(rows[start-1]) {
+		start--
+	}
+	s.firstLine = rows[start].line
+	s.readHeader(rows[:start])
+	s.marks = s.sampleMarks()
+	return s
+}
+
+// belongsToData tells a first row without a price, or with a bad date, from a header.
+func (s *sheet) belongsToData(row record) bool {
+	if _, ok := s.times.stamp(row); ok {
+		return row.width() > 1 || len(row.cells) > 1
+	}
+	if isColumnNumbers(row) || isComment(row) {
+		return isComment(row) && !slices.ContainsFunc(row.cells[1:], func(cell string) bool { return parseLabel(cell).role.isField() })
+	}
+	if isHeaderRow(row) {
+		return false
+	}
+	numbers, fractions := 0, 0
+	for _, cell := range row.cells {
+		if n, ok := parseNumber(cell); ok {
+			numbers++
+			fractions += min(1, int(n.mark))
+		}
+	}
+	return 2*numbers >= s.sample[0].width() && (fractions > 0 || strings.ContainsAny(s.times.text(row), "0123456789"))
+}
+
+// isColumnNumbers recognises the 0,1,2 that pandas writes over columns without names.
+func isColumnNumbers(row record) bool {
+	cells := row.cells
+	if cells[0] == "" {
+		cells = cells[1:]
+	}
+	for i, cell := range cells {
+		if cell != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return len(cells) > 1
+}
+
+// valueColumns returns the columns that are not part of the time.
+func (s *sheet) valueColumns() []int {
+	return s.columnsWhere(func(int) bool { return true })
+}
+
+func (s *sheet) columnsWhere(keep func(column int) bool) []int {
+	times := s.times.columns()
+	var columns []int
+	for column := range s.labels {
+		if !slices.Contains(times, column) && keep(column) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// column returns the first column in a role, or -1.
+func (s *sheet) column(r role) int {
+	if columns := s.columnsWhere(func(c int) bool { return s.labels[c].role == r }); len(columns) > 0 {
+		return columns[0]
+	}
+	return -1
+}
+
+// columnsNamed returns the columns that a user's name, or number from 1, stands for.
+func (s *sheet) columnsNamed(name string) []int {
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold, sameName} {
+		if columns := s.columnsWhere(func(c int) bool { return same(s.labels[c].text, name) }); len(columns) > 0 {
+			return columns
+		}
+	}
+	n, _ := strconv.Atoi(name)
+	return s.columnsWhere(func(c int) bool { return c == n-1 })
+}
+
+// content counts the numbers and the other words in a column of the sample.
+func (s *sheet) content(column int) (numbers, texts int) {
+	for _, row := range s.sample {
+		switch cell := row.cell(column); {
+		case isMissing(cell):
+		case isNumber(cell):
+			numbers++
+		default:
+			texts++
+		}
+	}
+	return numbers, texts
+}
+
+// numericColumns returns the columns that may hold values. A named one may
+// still be empty; an unnamed one under a header is a row number or a margin.
+func (s *sheet) numericColumns() []int {
+	return s.columnsWhere(func(c int) bool {
+		numbers, texts := s.content(c)
+		switch l := s.labels[c]; {
+		case l.role != roleUnknown && !l.role.isField() && (!looksLikeTicker(l.text) || l.role == roleTime || l.role == roleAsset):
+			return false
+		case l.text == "" && (numbers == 0 || s.main.line > 0 && (c < s.times.parts[0] || s.main.width() > s.times.parts[0]+1)):
+			return false
+		case c < s.times.parts[0] && s.countsRows(c):
+			return false
+		}
+		return numbers >= texts
+	})
+}
+
+// countsRows reports whether a column just numbers the rows, up or down.
+func (s *sheet) countsRows(column int) bool {
+	steps := 0
+	for i := 1; i < len(s.sample); i++ {
+		a, _ := strconv.Atoi(s.sample[i-1].cell(column))
+		if b, err := strconv.Atoi(s.sample[i].cell(column)); err == nil && (b-a == 1 || a-b == 1) {
+			steps++
+		}
+	}
+	return 2*steps >= len(s.sample)
+}
+
+// name returns a column's name for messages.
+func (s *sheet) name(column int) string {
+	if text := s.labels[column].text; text != "" {
+		return fmt.Sprintf("%.60s", text)
+	}
+	return strconv.Itoa(column + 1)
+}
+
+func (s *sheet) names(columns []int) []string {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = s.name(column)
+	}
+	return names
+}

@@ -1,0 +1,239 @@
+package data
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Key is a kind of column that tells apart a long table's rows of one time.
+type Key string
+
+// The keys, whatever the file calls them: a column headed Ticker is an AssetKey.
+const (
+	AssetKey    Key = "asset"
+	StrategyKey Key = "strategy"
+	NameKey     Key = "name"
+)
+
+// Table is a file of dated values other than prices, such as features,
+// positions or forecasts. It is read as price files are.
+type Table struct {
+	Series []Series // for each combination of keys in the file's order, one a column
+	Source Source
+	Notes  []string
+}
+
+// Series is one column of a Table for one combination of keys, oldest first.
+type Series struct {
+	Column string         // as it was asked for, or else as the header has it
+	Keys   map[Key]string // empty in a wide table
+	Clock  Clock
+	Times  []time.Time
+	Values []float64 // NaN where missing; 1.5% is 0.015
+	Lines  []int     // in the file, for messages
+
+	file   string
+	dates  []time.Time // as written, if there is one row a date and it has a time of day
+	months int         // how many months a row covers, if it names no day
+}
+
+// ColumnError says that a table lacks a column that was asked for.
+type ColumnError struct {
+	Name string
+	Have []string // the columns of numbers that it has
+}
+
+func (e *ColumnError) Error() string {
+	return fmt.Sprintf("there is no column %s, only %s", quoted(e.Name), listed(e.Have, 12))
+}
+
+// LoadTable reads the named columns of a table. It reads all columns of numbers
+// if none is named. A name may list alternatives, as in "cvar|es", and one that
+// ends in "|" may be absent. Of the Options it follows To, DateFormat, Decimal,
+// Encoding and Stdin.
+func LoadTable(path string, options Options, columns ...string) (*Table, error) {
+	o, err := options.check()
+	if err != nil {
+		return nil, err
+	}
+	return readPath(path, o.Stdin, func(name string, r io.Reader) (*Table, error) {
+		plan := &tablePlan{wanted: columns}
+		s, g, err := readGrid(name, r, o, plan.plan)
+		if err != nil {
+			return nil, err
+		}
+		return plan.table(s, g, o.end)
+	})
+}
+
+// tablePlan is the choice of a side table's columns.
+type tablePlan struct {
+	wanted  []string
+	keys    []Key
+	names   []string
+	columns []int
+}
+
+func (t *tablePlan) plan(s *sheet, g *grid) (keys []int, err error) {
+	const mostStrategies = 100
+	g.maxGroups = MaxAssets * mostStrategies
+	for i, r := range []role{roleAsset, roleStrategy, roleName} {
+		if c := s.column(r); c >= 0 && !s.holdsFractions(c) {
+			keys, t.keys = append(keys, c), append(t.keys, []Key{AssetKey, StrategyKey, NameKey}[i])
+		}
+	}
+	if c := s.keyColumn(); len(keys) == 0 && c >= 0 {
+		keys, t.keys = []int{c}, []Key{AssetKey}
+	}
+	numeric := slices.DeleteFunc(s.numericColumns(), func(c int) bool { return slices.Contains(keys, c) })
+	if len(t.wanted) == 0 {
+		t.columns, t.names = numeric, s.names(numeric)
+	}
+	for _, wanted := range t.wanted {
+		if err := t.find(s, wanted, numeric); err != nil {
+			return nil, err
+		}
+	}
+	if len(t.columns) == 0 {
+		return nil, errors.New("there is no column of numbers")
+	}
+	for i, c := range t.columns {
+		if slices.Contains(t.names[:i], t.names[i]) {
+			return nil, linef(s.main.line, "two columns are named %s; rename or remove one", quoted(t.names[i]))
+		}
+		g.want(s, c, false)
+	}
+	return keys, nil
+}
+
+func (t *tablePlan) find(s *sheet, wanted string, numeric []int) error {
+	names := strings.Split(wanted, "|")
+	for _, name := range append([]string{wanted}, names...) {
+		if name == "" {
+			return nil
+		}
+		if columns := s.columnsNamed(name); len(columns) > 0 {
+			for _, c := range columns {
+				t.columns, t.names = append(t.columns, c), append(t.names, names[0])
+			}
+			return nil
+		}
+	}
+	return &ColumnError{names[0], s.names(numeric)}
+}
+
+func (t *tablePlan) table(s *sheet, g *grid, end int64) (*Table, error) {
+	table := &Table{}
+	daily := g.clock != Dates && g.daily()
+	for group := range g.groups {
+		rows, err := t.distinctRows(g, g.groups[group], end)
+		if err != nil {
+			return nil, err
+		}
+		shared := Series{Keys: map[Key]string{}, Clock: g.clock, file: g.source.Name, months: s.times.monthsCovered()}
+		for i, key := range t.keys {
+			shared.Keys[key] = g.groupKeys[group][i]
+		}
+		for _, row := range rows {
+			shared.Times, shared.Lines = append(shared.Times, fromNanos(g.time(row))), append(shared.Lines, int(g.lines[row]))
+			if daily {
+				shared.dates = append(shared.dates, fromNanos(startOfDay(g.walls[row])))
+			}
+		}
+		for i, column := range t.columns {
+			series := shared
+			series.Column, series.Values = t.names[i], gather(g.values(column), rows)
+			table.Series = append(table.Series, series)
+		}
+	}
+	table.Notes, table.Source = g.notes(), g.source
+	return table, nil
+}
+
+// distinctRows drops exact duplicates and rows from end on, and stops at conflicting ones.
+func (t *tablePlan) distinctRows(g *grid, rows []int32, end int64) ([]int32, error) {
+	var distinct []int32
+	for i, row := range rows {
+		if g.time(row) >= end {
+			break
+		}
+		if i == 0 || g.time(rows[i-1]) != g.time(row) {
+			distinct = append(distinct, row)
+			continue
+		}
+		if err := g.conflict(t.columns, rows[i-1], row); err != nil {
+			return nil, err
+		}
+		g.source.drop(dropRepeat, int(g.lines[row]), 1)
+	}
+	return distinct, nil
+}
+
+// Columns returns the names of the table's columns, in order.
+func (t *Table) Columns() []string {
+	return t.distinct(func(s *Series) (string, bool) { return s.Column, true })
+}
+
+// Distinct returns the values of a key in the file's order, or nil if the table has no such key.
+func (t *Table) Distinct(key Key) []string {
+	return t.distinct(func(s *Series) (string, bool) { value, ok := s.Keys[key]; return value, ok })
+}
+
+func (t *Table) distinct(of func(*Series) (string, bool)) []string {
+	var values []string
+	seen := map[string]bool{}
+	for i := range t.Series {
+		if value, ok := of(&t.Series[i]); ok && !seen[value] {
+			values, seen[value] = append(values, value), true
+		}
+	}
+	return values
+}
+
+// Where returns the part of the table whose key has a value, in any letter
+// case. If there is none, the error is a *UsageError that lists the values.
+func (t *Table) Where(key Key, value string) (*Table, error) {
+	part := *t
+	part.Series = slices.DeleteFunc(slices.Clone(t.Series), func(s Series) bool { return !strings.EqualFold(s.Keys[key], value) })
+	if len(part.Series) == 0 {
+		return nil, usagef("%s has no %s %s, only %s", t.Source.Name, key, quoted(value), cmp.Or(listed(t.Distinct(key), 12), "rows without one"))
+	}
+	return &part, nil
+}
+
+// Find returns a column's series for an asset, or nil. In a table without an
+// AssetKey, a column serves every asset. If several series fit, because another
+// key still has several values, that is an error.
+func (t *Table) Find(column, asset string) (*Series, error) {
+	var found *Series
+	for i := range t.Series {
+		s := &t.Series[i]
+		if owner, keyed := s.Keys[AssetKey]; !strings.EqualFold(s.Column, column) || keyed && !strings.EqualFold(owner, asset) {
+			continue
+		}
+		if found == nil {
+			found = s
+			continue
+		}
+		for _, key := range slices.Sorted(maps.Keys(s.Keys)) {
+			if s.Keys[key] != found.Keys[key] {
+				return nil, fmt.Errorf("%s has more than one %s (%s); choose one", t.Source.Name, key, listed(t.Distinct(key), 12))
+			}
+		}
+	}
+	return found, nil
+}
+
+// Errorf returns an error that names the file and line of the series' row i.
+func (s *Series) Errorf(i int, format string, args ...any) error {
+	return inFile(s.file, linef(s.Lines[i], format, args...))
+}
+
+func (s *Series) has(i int) bool { return !math.IsNaN(s.Values[i]) }
