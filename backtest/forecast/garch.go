@@ -6,8 +6,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// GARCH is a GJR-GARCH(1,1) volatility filter (Glosten, Jagannathan and Runkle,
-// 1993). After a shock e = return − Mu, the variance v becomes
+// GARCH is a GJR-GARCH(1,1) volatility filter. After a shock e = return − Mu,
+// the variance v becomes
 //
 //	Omega + (Alpha + Gamma·[e < 0])·e² + Beta·v
 type GARCH struct {
@@ -52,6 +52,8 @@ const (
 	backcastBars = 75
 	// floorShare of the sample's volatility is the floor of a fitted filter.
 	floorShare = 0.1
+	// shortHistory is the number of bars from which a fit is trusted as it is.
+	shortHistory = 1500
 )
 
 // backcast estimates the variance at the start of the returns.
@@ -79,19 +81,21 @@ func typical(variance float64) GARCH {
 	return GARCH{Omega: 0.005 * variance, Alpha: 0.02, Gamma: 0.07, Beta: 0.94}
 }
 
-// trustedGARCH is the maximum-likelihood filter, unless Schwarz's criterion
-// prefers the typical one. On a year of bars the maximum often lies where the
-// filter ignores all news, and then it fails in the first storm.
+// trustedGARCH is the maximum-likelihood filter, unless the history is short
+// and Schwarz's criterion prefers the typical one. On a year of bars the maximum
+// often lies where the filter ignores all news, and then it fails in the first storm.
 func trustedGARCH(sample []float64) GARCH {
 	if len(sample) < minResiduals {
 		return exponential(sample)
 	}
 	scale := rootMeanSquare(sample)
 	filter, likelihood := FitGARCH(sample, GARCHSpec{})
-	usual := typical(scale * scale)
-	penalty := float64(len(coordinates{})) / 2 * math.Log(float64(len(sample)))
-	if usualLikelihood, _ := logLikelihood(usual, sample, backcast(sample, 0)); !(likelihood > usualLikelihood+penalty) {
-		filter = usual.startedAt(backcast(sample, 0))
+	if len(sample) < shortHistory {
+		usual, start := typical(scale*scale), backcast(sample, 0)
+		usualLikelihood, _ := logLikelihood(usual, sample, start)
+		if penalty := float64(len(coordinates{})) / 2 * math.Log(float64(len(sample))); likelihood-penalty < usualLikelihood {
+			filter = usual.startedAt(start)
+		}
 	}
 	filter.Floor = floorShare * scale
 	return filter

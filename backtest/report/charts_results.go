@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -19,11 +20,33 @@ var (
 	percentAxis = chart.Axis{Format: chart.Percent, Zero: true}
 )
 
+// benchmark is the rival that charts draw in grey and the headline figures are set beside.
+const benchmark = "buy-and-hold"
+
+// twinOf names a later track that a control cannot be told from in a chart, if there is one.
+func (v view) twinOf(i int) string {
+	tracks := v.record.Tracks
+	for j := len(tracks) - 1; j > i && tracks[i].Role == backtest.Control; j-- {
+		if tracks[j].Role != backtest.Hindsight && floats.EqualApprox(tracks[i].Equity, tracks[j].Equity, 1e-3) {
+			return tracks[j].Name
+		}
+	}
+	return ""
+}
+
 // trackLines draws a series of each track that is wanted. A track has the same colour in every chart.
 func (v view) trackLines(wanted func(i int) bool, series func(*backtest.Track) []float64) (lines []chart.Layer) {
+	coloured := 0
 	for i := range v.record.Tracks {
+		if v.twinOf(i) != "" {
+			continue
+		}
 		track := &v.record.Tracks[i]
-		look := chart.Look{Name: track.Name, Colour: chart.Palette(i), Weight: chart.Light}
+		look := chart.Look{Name: track.Name, Colour: chart.Grey, Weight: chart.Light}
+		if track.Name != benchmark {
+			look.Colour = chart.Palette(coloured)
+			coloured++
+		}
 		if i == 0 {
 			look.Weight = chart.Normal
 		}
@@ -36,9 +59,18 @@ func (v view) trackLines(wanted func(i int) bool, series func(*backtest.Track) [
 
 func (v view) equityFigure() page.Figure {
 	ruin := slices.ContainsFunc(v.Strategies, func(s Strategy) bool { return s.RuinedAt != "" })
+	var caption paragraph
+	if !ruin {
+		caption.say("On a log scale.")
+	}
+	for i, strategy := range v.Strategies {
+		if twin := v.twinOf(i); twin != "" {
+			caption.say("%s lies under %s.", strategy.Name, twin)
+		}
+	}
 	return page.Figure{
 		Heading: "Equity", Height: 400,
-		Caption: either(ruin, "", "On a log scale, where equal heights are equal gains in per cent. ") + "Strategies that held the same hide each other.",
+		Caption: strings.Join(caption, " "),
 		Chart: chart.Chart{X: timeAxis, Y: chart.Axis{Log: !ruin},
 			Layers: v.trackLines(func(int) bool { return true }, func(t *backtest.Track) []float64 { return t.Equity })},
 	}
@@ -88,7 +120,7 @@ func (v view) weightsFigure() page.Figure {
 			continue
 		}
 		if rank == colouredAssets {
-			band.Colour = chart.Grey
+			band.Colour = chart.Pale
 		}
 		bands = append(bands, band)
 	}

@@ -44,7 +44,7 @@ type view struct {
 func (v view) cards() []page.Card {
 	subject := &v.Strategies[0]
 	beside := func(figure func(*Strategy) string) string {
-		if plain := v.Strategy("buy-and-hold"); plain != nil && plain != subject {
+		if plain := v.Strategy(benchmark); plain != nil && plain != subject {
 			return plain.Name + " " + figure(plain)
 		}
 		return ""
@@ -53,13 +53,13 @@ func (v view) cards() []page.Card {
 		return page.Card{Label: label, Value: figure(subject), Detail: beside(figure)}
 	}
 	cards := []page.Card{
-		card("CVaR of "+subject.Name, func(s *Strategy) string { return show.Loss(s.CVaR) }),
+		card("CVaR of "+subject.Name, func(s *Strategy) string { return v.loss(s.CVaR) }),
 		card("Deepest drawdown", func(s *Strategy) string { return show.Percent(s.MaxDrawdown, 1) }),
 		card("Return a year", func(s *Strategy) string { return show.Percent(s.CAGR, 1) }),
 		card("Sharpe ratio", func(s *Strategy) string { return show.Number(s.Sharpe, 2) }),
 	}
 	if subject.Limited {
-		cards[0].Detail = "limit " + show.Loss(v.CVaRLimit)
+		cards[0].Detail = "limit " + v.loss(v.CVaRLimit)
 	}
 	if len(v.Forecasts) > 0 {
 		cards = slices.Insert(cards, 1, page.Card{Label: "VaR breaches", Value: show.Percent(v.Forecasts[0].BreachRate, 1), Detail: "aim " + show.Exact(v.Alpha)})
@@ -121,11 +121,12 @@ func (v view) uncertaintyBlocks() (blocks []page.Block) {
 		}
 		blocks[len(blocks)-1].Caption = fmt.Sprintf(
 			"Intervals come from %s redrawn histories, the same for both strategies, and each holds for its own figure alone. "+
-				"A finding also allows for the number of comparisons, so an interval can miss zero and still be noise.", show.Count(stats.Resamples))
+				"A finding also allows for the number of comparisons, so an interval can miss zero and still be noise. "+
+				"Holding less always lowers CVaR and drawdown, so read those beside the exposures.", show.Count(stats.Resamples))
 	}
 	if len(v.Seeds) > 1 {
 		blocks = append(blocks, page.Block{
-			Heading: "Each seed alone", Table: new(resultsTable(v.Seeds)),
+			Heading: "Each seed alone", Table: new(v.resultsTable(v.Seeds)),
 			Caption: v.Strategies[0].Name + " acts on the average of these networks. Their spread is the luck of training, not of the market.",
 		})
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/stats"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
@@ -43,7 +44,7 @@ func (s *Summary) standing(subject *Strategy) (p paragraph) {
 		p.say("%s tied with %s.", name, show.List(twins))
 	}
 	p = append(p, s.onSharpe(subject, others)...)
-	p = append(p, onRisk(name, others)...)
+	p = append(p, s.onRisk(subject, others)...)
 	for _, c := range s.Comparisons {
 		if c.Strategy == name && c.Against == name+withoutFeatures && c.Sharpe.Finding != Untested {
 			p.say("Your features %s.", featureEffect(c.Sharpe.Finding))
@@ -75,7 +76,7 @@ func (s *Summary) onSharpe(subject *Strategy, others field) (p paragraph) {
 	if len(beyond) > 0 {
 		p.say("It was within noise of %s.", show.List(near))
 	} else {
-		p.say("On Sharpe ratio, %s was neither better nor worse than the others beyond noise.", subject.Name)
+		p.say("No gap in Sharpe ratio between %s and the others is more than noise.", subject.Name)
 	}
 	best := subject
 	for _, name := range others.with(stats.Sharpe, Noise) {
@@ -89,25 +90,54 @@ func (s *Summary) onSharpe(subject *Strategy, others field) (p paragraph) {
 	return p
 }
 
-func onRisk(name string, others field) (p paragraph) {
-	cvar := clausesOf(clause{"a lower CVaR than %s", others.with(stats.CVaR, Better)},
-		clause{"a higher CVaR than %s", others.with(stats.CVaR, Worse)})
-	drawdown := clausesOf(clause{"a shallower drawdown than %s", others.with(stats.Drawdown, Better)},
-		clause{"a deeper drawdown than %s", others.with(stats.Drawdown, Worse)})
-	var quiet []string
-	if len(cvar) == 0 && len(others.with(stats.CVaR, Noise, Same)) > 0 {
-		quiet = append(quiet, "CVaR")
+func (s *Summary) onRisk(subject *Strategy, others field) (p paragraph) {
+	var beyond, quiet, safer []string
+	for _, words := range []struct {
+		measure             stats.Measure
+		name, better, worse string
+	}{{stats.CVaR, "CVaR", "lower", "higher"}, {stats.Drawdown, "drawdown", "shallower", "deeper"}} {
+		better := others.with(words.measure, Better)
+		found := clausesOf(
+			clause{"a " + words.better + " " + words.name + " than %s", others.abridged(better)},
+			clause{"a " + words.worse + " " + words.name + " than %s", others.abridged(others.with(words.measure, Worse))})
+		if len(found) == 0 && len(others.with(words.measure, Noise, Same)) > 0 {
+			quiet = append(quiet, words.name)
+		}
+		beyond, safer = append(beyond, found...), append(safer, better...)
 	}
-	if len(drawdown) == 0 && len(others.with(stats.Drawdown, Noise, Same)) > 0 {
-		quiet = append(quiet, "drawdown")
-	}
-	if beyond := slices.Concat(cvar, drawdown); len(beyond) > 0 {
-		p.say("Beyond noise, %s had %s.", name, strings.Join(beyond, "; "))
+	if len(beyond) > 0 {
+		p.say("Beyond noise, %s had %s.", subject.Name, strings.Join(beyond, ", and "))
 	}
 	if len(quiet) > 0 {
-		p.say("No difference in %s is more than noise.", strings.Join(quiet, " or "))
+		p.say("No gap in %s is more than noise.", strings.Join(quiet, " or "))
+	}
+	var larger []string
+	for _, c := range others {
+		other := s.Strategy(c.Against)
+		if slices.Contains(safer, other.Name) && other.Role != backtest.Hindsight && other.Exposure > subject.Exposure*largerExposure {
+			larger = append(larger, other.Name)
+		}
+	}
+	if len(larger) > 0 {
+		p.say("Holding less always lowers risk, and it held less than %s.", show.List(others.abridged(larger)))
 	}
 	return p
+}
+
+// largerExposure is the ratio above which one strategy held more than another.
+const largerExposure = 1.02
+
+// abridged names most of a large field by its exceptions.
+func (f field) abridged(names []string) []string {
+	rest := slices.DeleteFunc(each(f, func(c Comparison) string { return c.Against }), func(name string) bool { return slices.Contains(names, name) })
+	switch {
+	case len(names) <= 3 || len(rest) > 2:
+		return names
+	case len(rest) == 0:
+		return []string{"all the others"}
+	default:
+		return []string{"all but " + show.List(rest)}
+	}
 }
 
 // shortYears is the span below which the verdict warns how little can be told.

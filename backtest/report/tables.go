@@ -31,30 +31,33 @@ func tableOf[T any](rows []T, columns ...column[T]) show.Table {
 	return table
 }
 
+// loss words all losses a bar with the same decimals, which suit the limit.
+func (s *Summary) loss(f Figure) string { return show.Percent(f, show.LossDecimals(s.CVaRLimit)) }
+
 const hindsightMark = "*"
 
 func (s *Summary) strategyTable() show.Table {
-	table := resultsTable(s.Strategies)
+	table := s.resultsTable(s.Strategies)
 	for i := range table.Rows {
 		table.Rows[i].Strong = s.isSubject(i)
 	}
 	return table
 }
 
-func resultsTable(strategies []Strategy) show.Table {
+func (s *Summary) resultsTable(strategies []Strategy) show.Table {
 	return tableOf(strategies,
 		columnOf("Strategy", "", 0, func(r Strategy) string { return r.Name + either(r.Role == backtest.Hindsight, hindsightMark, "") }),
 		columnOf("CAGR", "Compound return a year", 0, func(r Strategy) string { return show.Percent(r.CAGR, 1) }),
-		columnOf("Vol", "Standard deviation a year", 2, func(r Strategy) string { return show.Percent(r.Volatility, 1) }),
 		columnOf("Sharpe", "Return above cash, over volatility", 0, func(r Strategy) string { return show.Number(r.Sharpe, 2) }),
-		columnOf("Sortino", "Return above cash, over downside deviation", 3, func(r Strategy) string { return show.Number(r.Sortino, 2) }),
-		columnOf("Calmar", "CAGR over the deepest drawdown", 5, func(r Strategy) string { return show.Number(r.Calmar, 2) }),
+		columnOf("CVaR", "Mean loss a bar in the tail", 0, func(r Strategy) string { return s.loss(r.CVaR) }),
 		columnOf("Max DD", "Deepest fall from a peak", 0, func(r Strategy) string { return show.Percent(r.MaxDrawdown, 1) }),
-		columnOf("VaR", "The loss at which the tail of bars begins", 4, func(r Strategy) string { return show.Loss(r.VaR) }),
-		columnOf("CVaR", "Mean loss a bar in the tail", 0, func(r Strategy) string { return show.Loss(r.CVaR) }),
-		columnOf("Worst bar", "Largest loss on one bar", 6, func(r Strategy) string { return show.Percent(r.WorstLoss, 1) }),
 		columnOf("Exposure", "Mean gross position, as a share of equity", 0, func(r Strategy) string { return show.Number(r.Exposure, 2) }),
 		columnOf("Turnover", "Times the equity traded in a year", 1, func(r Strategy) string { return show.Number(r.Turnover, 1) }),
+		columnOf("Vol", "Standard deviation a year", 2, func(r Strategy) string { return show.Percent(r.Volatility, 1) }),
+		columnOf("Sortino", "Return above cash, over downside deviation", 3, func(r Strategy) string { return show.Number(r.Sortino, 2) }),
+		columnOf("Calmar", "CAGR over the deepest drawdown", 5, func(r Strategy) string { return show.Number(r.Calmar, 2) }),
+		columnOf("VaR", "The loss at which the tail of bars begins", 4, func(r Strategy) string { return s.loss(r.VaR) }),
+		columnOf("Worst bar", "Largest loss on one bar", 6, func(r Strategy) string { return show.Percent(r.WorstLoss, 1) }),
 		columnOf("Costs", "Money paid over the period", 7, func(r Strategy) string { return show.Count(int(math.Round(float64(r.Costs)))) }),
 		columnOf("PSR", "Confidence that the true Sharpe ratio is above zero", 8, func(r Strategy) string { return show.Percent(r.ProbabilisticSharpe, 1) }),
 	)
@@ -77,7 +80,7 @@ func (s *Summary) strategyFootnotes() (notes []string) {
 	if len(s.Seeds) > 1 {
 		notes = append(notes, fmt.Sprintf("Each of the %d seeds alone: Sharpe %s, CVaR %s.", len(s.Seeds),
 			spread(s.Seeds, func(r Strategy) Figure { return r.Sharpe }, func(f Figure) string { return show.Number(f, 2) }),
-			spread(s.Seeds, func(r Strategy) Figure { return r.CVaR }, show.Loss)))
+			spread(s.Seeds, func(r Strategy) Figure { return r.CVaR }, s.loss)))
 	}
 	return notes
 }
@@ -97,7 +100,7 @@ func spread(seeds []Strategy, figure func(Strategy) Figure, word func(Figure) st
 
 func (s *Summary) forecastTable() show.Table {
 	table := tableOf(s.Forecasts,
-		columnOf("Forecast", "", 0, func(r Forecast) string { return r.Name }),
+		columnOf("Forecaster", "", 0, func(r Forecast) string { return r.Name }),
 		columnOf("Bars", "Bars scored", 3, func(r Forecast) string { return show.Count(r.Bars) }),
 		columnOf("Breaches", "Share of bars that lost more than the VaR", 0, func(r Forecast) string { return show.Percent(r.BreachRate, 1) }),
 		columnOf("Kupiec p", "Tests the breach rate", 0, func(r Forecast) string { return show.P(r.KupiecP) }),
@@ -133,13 +136,13 @@ func (s *Summary) comparisonTable(subject string) show.Table {
 			rows = append(rows, c)
 		}
 	}
-	columns := []column[Comparison]{columnOf(subject+" less", "", 0, func(c Comparison) string { return c.Against })}
+	columns := []column[Comparison]{columnOf(subject+" minus", "", 0, func(c Comparison) string { return c.Against })}
 	for i, words := range []struct {
 		name   string
 		figure func(Figure) string
 	}{
 		{"Sharpe", func(f Figure) string { return show.Number(f, 2) }},
-		{"CVaR", func(f Figure) string { return show.Percent(f, 2) }},
+		{"CVaR", s.loss},
 		{"Max DD", func(f Figure) string { return show.Percent(f, 1) }},
 	} {
 		signed := func(f Figure) string { return show.Signed(words.figure(f)) }
@@ -159,7 +162,7 @@ func (s *Summary) yearTable() show.Table {
 	columns := []column[Year]{
 		columnOf("Year", "", 0, func(y Year) string { return strconv.Itoa(y.Year) }),
 		columnOf("Bars", "", 0, func(y Year) string { return show.Count(y.Bars) }),
-		columnOf("CVaR", "Of "+first, 0, func(y Year) string { return show.Loss(y.CVaR[first]) }),
+		columnOf("CVaR", "Of "+first, 0, func(y Year) string { return s.loss(y.CVaR[first]) }),
 		columnOf("Breaches", "Of the agent's VaR", 0, func(y Year) string { return show.Percent(y.BreachRate, 1) }),
 	}
 	for _, strategy := range s.Strategies {

@@ -18,7 +18,8 @@ func (s *Summary) WriteText(w io.Writer) error {
 		s.strategyTable().Text() + wrapEach("", s.strategyFootnotes()...),
 	}
 	if len(s.Forecasts) > 0 {
-		blocks = append(blocks, s.forecastTable().Text())
+		blocks = append(blocks, s.forecastTable().Text()+
+			wrapEach("", "Aim: "+show.Exact(s.Alpha)+" breaches, an ES ratio of 1, test p above 0.05, a low pinball loss."))
 	}
 	for _, paragraph := range s.Verdict {
 		blocks = append(blocks, show.Wrap("", paragraph))
@@ -46,7 +47,7 @@ func (s *Summary) span() string {
 func (s *Summary) conditions() string {
 	var p paragraph
 	if slices.ContainsFunc(s.Strategies, func(r Strategy) bool { return r.Limited }) {
-		p.say("CVaR limit %s a bar, over the worst %s of bars.", show.Loss(s.CVaRLimit), show.Exact(s.Alpha))
+		p.say("CVaR limit %s a bar, over the worst %s of bars.", s.loss(s.CVaRLimit), show.Exact(s.Alpha))
 	} else {
 		p.say("VaR and CVaR are for the worst %s of bars.", show.Exact(s.Alpha))
 	}

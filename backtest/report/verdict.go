@@ -59,7 +59,7 @@ func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
 		p = s.limitKept(subject)
 	default:
 		p.say("%s does not aim at the CVaR limit. On its worst %s of bars it %s, and %s.",
-			subject.Name, show.Exact(s.Alpha), averageLoss(subject), worstBar(subject))
+			subject.Name, show.Exact(s.Alpha), s.averageLoss(subject), s.worstBar(subject))
 	}
 	if subject.Exposure >= mostlyCash {
 		return p
@@ -92,29 +92,31 @@ func (s *Summary) limitKept(subject *Strategy) (p paragraph) {
 		outcome = "There are too few bars to tell whether the limit holds"
 	case subject.CVaR <= s.CVaRLimit:
 		outcome = "The limit held"
+	case s.loss(subject.CVaR) == s.loss(s.CVaRLimit):
+		outcome = "The limit was exceeded by a hair"
 	case subject.CVaRInterval.Low <= s.CVaRLimit:
 		outcome = "The limit was exceeded, by no more than chance could explain"
 	default:
 		outcome = "The limit was broken, by more than chance explains"
 	}
 	p.say("%s: on its worst %s of bars %s %s, against a limit of %s.",
-		outcome, show.Exact(s.Alpha), subject.Name, averageLoss(subject), show.Loss(s.CVaRLimit))
-	p.say("The limit bounds that average, not each bar: %s.", worstBar(subject))
+		outcome, show.Exact(s.Alpha), subject.Name, s.averageLoss(subject), s.loss(s.CVaRLimit))
+	p.say("The limit bounds that average, not each bar: %s.", s.worstBar(subject))
 	return p
 }
 
-func averageLoss(subject *Strategy) string {
+func (s *Summary) averageLoss(subject *Strategy) string {
 	if !(subject.CVaR > 0) {
 		return "lost nothing on average"
 	}
-	return "lost " + show.Loss(subject.CVaR) + " on average"
+	return "lost " + s.loss(subject.CVaR) + " on average"
 }
 
-func worstBar(subject *Strategy) string {
+func (s *Summary) worstBar(subject *Strategy) string {
 	if !(subject.WorstLoss > 0) {
 		return "it had no losing bar"
 	}
-	return fmt.Sprintf("the worst, %s, lost %s", subject.WorstTime, show.Loss(subject.WorstLoss))
+	return fmt.Sprintf("the worst, %s, lost %s", subject.WorstTime, s.loss(subject.WorstLoss))
 }
 
 // smallestPosition is the step of the agent's grid of positions.
@@ -163,7 +165,7 @@ func (s *Summary) tails() (p paragraph) {
 	}
 	p.say("%s: the %s VaR was breached on %s of bars%s.", outcome, show.Exact(s.Alpha), show.Percent(f.BreachRate, 1), depth)
 	if f.ChristoffersenP < significance {
-		p.say("Breaches were not independent from one bar to the next, though.")
+		p.say("Breaches failed the test of independence from one bar to the next.")
 	}
 
 	rivals := map[Finding][]string{}
@@ -177,7 +179,7 @@ func (s *Summary) tails() (p paragraph) {
 	clauses := clausesOf(
 		clause{"beat %s", rivals[Better]}, clause{"lost to %s", rivals[Worse]}, clause{"was within noise of %s", rivals[Noise]})
 	if len(clauses) > 0 {
-		p.say("As a forecaster, %s %s.", f.Name, strings.Join(clauses, "; it "))
+		p.say("As a forecaster, %s %s.", f.Name, strings.Join(clauses, ", and "))
 	}
 	return p
 }

@@ -60,7 +60,7 @@ func TestVerdictOnTails(t *testing.T) {
 	record := single(t, noise(1, 2000, 0), agent(holding(0.6)))
 	right, bold, timid := scaledForecast(record, "right", 1), scaledForecast(record, "bold", 0.5), scaledForecast(record, "timid", 1.3)
 	record.Forecasts = []backtest.Forecast{right, bold, scaledForecast(record, "twin", 1)}
-	says(t, record, "The tails were calibrated", "right beat bold; it was within noise of twin")
+	says(t, record, "The tails were calibrated", "right beat bold, and was within noise of twin")
 	record.Forecasts = []backtest.Forecast{bold, right}
 	says(t, record, "not calibrated, with too many breaches and losses deeper than forecast", "bold lost to right")
 	record.Forecasts = []backtest.Forecast{timid}
@@ -72,7 +72,9 @@ func TestVerdictOnStanding(t *testing.T) {
 	says(t, single(t, returns, agent(foreseeing(returns)), rival("all", holding(1))), "agent beat all, beyond noise", "a lower CVaR than all")
 	says(t, single(t, returns, agent(holding(1)), rival("seer", foreseeing(returns))), "agent lost to seer, beyond noise", "a higher CVaR than seer", "!beat")
 	says(t, single(t, returns, agent(holding(0.5)), rival("half", holding(0.5))), "agent tied with half", "!beat", "!lost to")
-	says(t, single(t, returns, agent(holding(0.5)), rival("all", holding(1))), "neither better nor worse", "a lower CVaR than all", "!beat")
+	says(t, single(t, returns, agent(holding(0.5)), rival("all", holding(1))), "No gap in Sharpe ratio", "a lower CVaR than all", "it held less than all", "!beat")
+	says(t, single(t, returns, agent(holding(0.5)), rival("a", holding(0.7)), rival("b", holding(0.8)), rival("c", holding(0.9)), rival("d", holding(1)), rival("e", holding(0.3))),
+		"a lower CVaR than all but e, and a higher CVaR than e")
 	says(t, single(t, returns[:40], agent(foreseeing(returns)), rival("all", holding(1))), "too few bars to compare", "!beat")
 
 	pair := []data.Asset{asset("A", noise(2, 400, 3e-4)), asset("B", noise(3, 400, 5e-4))}

@@ -14,7 +14,7 @@ func Breaches(realised, valueAtRisk []float64) []bool {
 // BreachRate is the share of bars that are breaches.
 func BreachRate(breached []bool) float64 { return tallyOf(breached).rate() }
 
-// Kupiec tests that breaches come on a share alpha of bars (Kupiec, 1995).
+// Kupiec tests that breaches come on a share alpha of bars.
 func Kupiec(breached []bool, alpha float64) Test {
 	if len(breached) == 0 {
 		return undefined()
@@ -24,7 +24,7 @@ func Kupiec(breached []bool, alpha float64) Test {
 }
 
 // Christoffersen tests that a breach makes one on the next bar no more and no
-// less likely (Christoffersen, 1998).
+// less likely.
 func Christoffersen(breached []bool) Test {
 	if len(breached) < 2 {
 		return undefined()

@@ -46,7 +46,7 @@ var wagers = [...]wager{
 // Monitor tests tail forecasts in a way that stays valid however often it is
 // looked at. It is the wealth of a gambler who starts with 1 and makes bets
 // that are fair if each forecast is right given the outcomes before it (an
-// e-process). The bet on depth is that of Wang, Wang and Ziegel's E-backtesting.
+// e-process).
 type Monitor struct {
 	// Alpha is the size of the tail that the forecasts are for.
 	Alpha float64

@@ -44,7 +44,7 @@ func Fold(excess []float64) Folded {
 }
 
 // Overfitting is the probability of backtest overfitting, by combinatorially
-// symmetric cross-validation (Bailey, Borwein, López de Prado and Zhu, 2017):
+// symmetric cross-validation:
 // over every way to choose half of the stretches, how often the trial with the
 // best Sharpe ratio there falls in the lower half on the rest. Landing on the
 // median counts half. The trials must cover the same bars.

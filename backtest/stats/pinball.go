@@ -19,7 +19,7 @@ func Pinball(realised, valueAtRisk []float64, alpha float64) []float64 {
 }
 
 // DieboldMariano tests that two forecasters' losses on the same bars have the
-// same mean (Diebold and Mariano, 1995). A negative statistic favours the
+// same mean. A negative statistic favours the
 // first. The variance allows for dependence over ∛n bars, with Bartlett's weights.
 func DieboldMariano(first, second []float64) Test {
 	n := len(first)

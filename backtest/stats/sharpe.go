@@ -32,14 +32,14 @@ func TrackRecordOf(excess []float64) TrackRecord {
 }
 
 // ProbabilisticSharpe is the confidence that the true Sharpe ratio a bar lies
-// above the benchmark (Bailey and López de Prado, 2012).
+// above the benchmark.
 func (r TrackRecord) ProbabilisticSharpe(benchmark float64) float64 {
 	variance := (1 - r.Skew*r.Sharpe + (r.Kurtosis-1)/4*r.Sharpe*r.Sharpe) / float64(r.Bars-1)
 	return distuv.UnitNormal.CDF((r.Sharpe - benchmark) / math.Sqrt(variance))
 }
 
 // DeflatedSharpe is the confidence that the best of several trials is better
-// than luck would make it (Bailey and López de Prado, 2014). The variance is
+// than luck would make it. The variance is
 // that of the trials' Sharpe ratios a bar.
 func (r TrackRecord) DeflatedSharpe(trials int, variance float64) float64 {
 	return r.ProbabilisticSharpe(LuckiestSharpe(trials, variance))

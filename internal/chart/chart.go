@@ -42,7 +42,7 @@ func (c Chart) WriteSVG(w io.Writer, size Size) error {
 	canvas := vgsvg.New(vg.Length(size.Width), vg.Length(size.Height))
 	area := draw.New(canvas)
 	area.SetColor(paper)
-	area.Fill(area.Rectangle.Path())
+	area.Fill(area.Path())
 	area = c.drawHeading(draw.Crop(area, margin/2, -2*margin, margin/2, -margin/2))
 	c.plot(size).Draw(area)
 

@@ -24,7 +24,7 @@ var (
 
 // The palette is Okabe and Ito's without its yellow, then four of Paul Tol's.
 // Both sets were made to stay apart for colour-blind readers.
-var palette = []uint32{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x332288, 0x999933, 0x882255, 0x44aa99}
+var palette = []uint32{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0x332288, 0x56b4e9, 0x999933, 0x882255, 0x44aa99}
 
 // Palette gives the i-th colour, and starts again after ten.
 func Palette(i int) Colour { return rgb(palette[i%len(palette)]) }

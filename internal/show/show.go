@@ -39,12 +39,15 @@ func Percent[F ~float64](fraction F, decimals int) string {
 	return text + "%"
 }
 
-// Loss is a percentage with three digits or more, however short the bars.
-func Loss[F ~float64](fraction F) string {
-	if size := math.Abs(float64(fraction)); size > 0 && size < 0.01 {
-		return Percent(fraction, min(5, -int(math.Floor(math.Log10(size)))))
+// Loss is a percentage with enough decimals, however short the bars.
+func Loss[F ~float64](fraction F) string { return Percent(fraction, LossDecimals(fraction)) }
+
+// LossDecimals is the number of decimals for percentages about as large as this one.
+func LossDecimals[F ~float64](fraction F) int {
+	if size := math.Abs(float64(fraction)); size > 0 && size < 0.005 {
+		return min(5, -int(math.Floor(math.Log10(2*size))))
 	}
-	return Percent(fraction, 2)
+	return 2
 }
 
 // Exact writes a setting as a percentage, with no more digits than it needs.
