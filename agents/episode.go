@@ -24,11 +24,18 @@ type episodeRecord struct {
 	Seed     uint64    `json:"seed"`
 	Actions  []int     `json:"actions"`
 	Controls []float64 `json:"controls"`
+	// Threshold is the one that static CVaR started from.
+	Threshold float64 `json:"threshold"`
 }
 
 func (e *episode) open(seed uint64) {
 	e.begin(seed)
 	e.record = episodeRecord{Open: true, Seed: seed, Actions: e.record.Actions[:0], Controls: e.record.Controls[:0]}
+}
+
+func (e *episode) aim(threshold float64) {
+	e.player.aim(threshold)
+	e.record.Threshold = threshold
 }
 
 // step takes an action, passes the n-step transitions that it completes to emit,
@@ -65,6 +72,7 @@ func (e *episode) UnmarshalBinary(data []byte) error {
 		return errSnapshot
 	}
 	e.open(saved.Seed)
+	e.aim(saved.Threshold)
 	for i, index := range saved.Actions {
 		if !e.record.Open || index < 0 || index >= max(e.spec.Actions, 1) {
 			return errSnapshot

@@ -13,7 +13,7 @@ type examiner struct {
 	player
 	seed       uint64
 	live, best *Network
-	// highest is the mean return of best, and lastStep the step last examined.
+	// highest is the merit of best, and lastStep the step last examined.
 	highest  float64
 	lastStep int
 }
@@ -28,9 +28,9 @@ func (e *examiner) examine(ctx context.Context, step int) *float64 {
 	if err != nil {
 		return nil
 	}
-	mean := stat.Mean(returns, nil)
-	if e.lastStep = step; mean >= e.highest {
-		e.highest = mean
+	mean, merit := stat.Mean(returns, nil), e.merit(returns)
+	if e.lastStep = step; merit >= e.highest {
+		e.highest = merit
 		e.best.copyWeights(e.live)
 	}
 	return &mean

@@ -36,6 +36,7 @@ func (p *player) play(ctx context.Context, episodes int, seeds rand.Source) ([]f
 	returns := make([]float64, episodes)
 	for i := range returns {
 		p.begin(seeds.Uint64())
+		p.aim(p.pickThreshold(nil))
 		for done := false; !done; {
 			if err := ctx.Err(); err != nil {
 				return nil, err

@@ -95,6 +95,7 @@ func (p *practice) act() {
 	e := &p.episode
 	if !e.record.Open {
 		e.open(p.rng.Uint64())
+		e.aim(e.pickThreshold(p.rng))
 	}
 	greedy, choices := e.policy.decide(e.observation)
 	situation := explore.Situation{Observation: e.observation, Choices: choices, Greedy: greedy, Epsilon: p.epsilon()}

@@ -91,9 +91,19 @@ var taskPresets = map[string]func(*Settings){
 		s.SupportMin, s.SupportMax = -100, 0
 		s.NStep = 3
 	},
+	"gamble": suitTable, "chain": suitTable, "comeback": suitTable,
 	"pendulum": func(s *Settings) {
 		s.Steps = 20_000
 		s.InputScale = []float64{1, 1, 0.25}
 		s.SupportMin, s.SupportMax = -1000, 0
 	},
+}
+
+// suitTable is for the known-answer MDPs, where the whole distribution must come out right.
+// Luck would decide among evaluations there, so the last network is the one kept.
+func suitTable(s *Settings) {
+	s.Steps, s.Warmup, s.ExploreSteps, s.EpsilonFinal = 10_000, 500, 2000, 0.2
+	s.Hidden, s.Quantiles, s.Kappa = []int{32, 32}, 32, 0
+	s.SupportMin, s.SupportMax = -8, 8
+	s.LearningRate, s.FinalRate, s.EvalEvery = 3e-3, 0, 1_000_000
 }

@@ -28,7 +28,8 @@ type Task struct {
 	// Seeds networks are trained side by side, with seeds from Seed up. Zero means one.
 	Seed  uint64
 	Seeds int
-	// Rule picks among discrete actions. Nil takes the highest mean.
+	// Rule picks among discrete actions. Nil takes the highest mean. Under
+	// [risk.StaticCVaR] the networks read one more feature, asinh of the threshold.
 	Rule risk.Rule
 	// Observe, if set, hears of progress on each seed's goroutine.
 	Observe func(Progress)
@@ -61,11 +62,15 @@ func (t Task) Validate() error {
 	if t.Seeds < 0 || t.Seeds > maxSeeds {
 		return fmt.Errorf("--seeds must be from 1 to %d, not %d", maxSeeds, t.Seeds)
 	}
+	t, err := t.carryingThreshold()
+	if err != nil {
+		return err
+	}
 	spec := t.NewEnv().Spec()
 	if err := t.Settings.Fits(ProblemOf(spec)); err != nil {
 		return err
 	}
-	_, err := explore.New(t.Settings.Explore, explore.Config{Spec: spec, Gamma: t.Settings.Gamma})
+	_, err = explore.New(t.Settings.Explore, explore.Config{Spec: spec, Gamma: t.Settings.Gamma})
 	return err
 }
 
@@ -78,6 +83,7 @@ func Solve(ctx context.Context, t Task) (Solution, error) {
 	if err := t.Validate(); err != nil {
 		return Solution{}, err
 	}
+	t, _ = t.carryingThreshold() // Validate has seen its error.
 	seeds := make([]Solution, max(t.Seeds, 1))
 	group, training := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
