@@ -23,7 +23,9 @@ const (
 )
 
 // RuleNames lists what [NamedRule] knows.
-func RuleNames() []string { return []string{"cvar", "variance", "sharpe", "mean-cvar", "static-cvar", "mean"} }
+func RuleNames() []string {
+	return []string{"cvar", "variance", "sharpe", "mean-cvar", "static-cvar", "mean"}
+}
 
 // NamedRule returns the built-in rule of that name.
 func NamedRule(name string, p Params) (Rule, error) {

@@ -1,0 +1,96 @@
+package study
+
+import (
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/head"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// predictionRows is how many bars go through the networks at once.
+const predictionRows = 128
+
+// A committee averages networks' distributions quantile by quantile, in units of σ.
+// What it returns is valid until it is next asked the same thing.
+type committee struct {
+	members []*agents.Predictor
+	states  *market.States
+	// from and to bound the rows last predicted.
+	from, to int
+
+	meanReturns []risk.Distribution
+	meanOutcome risk.Distribution
+	decoded     risk.Distribution
+	cells       []float64
+}
+
+func newCommittee(networks []*agents.Network, states *market.States) *committee {
+	learner := networks[0].Settings()
+	returnCells, outcomeCells := 1, 1
+	if networks[0].HasOutcome() {
+		returnCells, outcomeCells = learner.Quantiles, learner.OutcomeQuantiles
+	}
+	c := &committee{states: states, meanOutcome: blank(outcomeCells), cells: make([]float64, max(returnCells, outcomeCells))}
+	for range anchors {
+		c.meanReturns = append(c.meanReturns, blank(returnCells))
+	}
+	for _, network := range networks {
+		c.members = append(c.members, network.NewPredictor())
+	}
+	return c
+}
+
+func blank(cells int) risk.Distribution {
+	return risk.Distribution{Values: make([]float64, cells), Probs: head.Tailed(cells).Widths}
+}
+
+// predicted returns a row's place in the members' predictions.
+func (c *committee) predicted(row int) int {
+	if row < c.from || row >= c.to {
+		c.from, c.to = row, min(row+predictionRows, c.states.Len())
+		for _, member := range c.members {
+			member.Predict(c.states.Rows(c.from, c.to))
+		}
+	}
+	return row - c.from
+}
+
+func (c *committee) average(mean risk.Distribution, decode func(*agents.Predictor)) {
+	cells := c.cells[:len(mean.Values)]
+	clear(mean.Values)
+	for _, member := range c.members {
+		decode(member)
+		c.decoded.CellMeans(cells, mean.Probs)
+		floats.AddScaled(mean.Values, 1/float64(len(c.members)), cells)
+	}
+}
+
+// returns gives Z at each anchor position.
+func (c *committee) returns(row int) []risk.Distribution {
+	at := c.predicted(row)
+	for anchor, mean := range c.meanReturns {
+		c.average(mean, func(member *agents.Predictor) { member.Return(&c.decoded, at, anchor) })
+	}
+	return c.meanReturns
+}
+
+// outcome gives the asset's return over the next bar.
+func (c *committee) outcome(row int) risk.Distribution {
+	at := c.predicted(row)
+	c.average(c.meanOutcome, func(member *agents.Predictor) { member.Outcome(&c.decoded, at) })
+	return c.meanOutcome
+}
+
+// doubt is the members' standard deviation about one quantile of the outcome. It is NaN for a lone member.
+func (c *committee) doubt(row int, level float64) float64 {
+	at := c.predicted(row)
+	quantiles := make([]float64, len(c.members))
+	for i, member := range c.members {
+		member.Outcome(&c.decoded, at)
+		quantiles[i] = c.decoded.SmoothQuantile(level)
+	}
+	return stat.StdDev(quantiles, nil)
+}

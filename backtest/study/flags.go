@@ -1,0 +1,133 @@
+package study
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/flagvalue"
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// Flags names every setting, for command lines, settings files and sweep plans alike.
+// Setting a flag sets the field.
+func (s *Settings) Flags() *pflag.FlagSet {
+	flags := flagvalue.NewSet()
+	for _, group := range []*pflag.FlagSet{s.RuleFlags(), s.AccountFlags(), s.PeriodFlags(), s.TrainingFlags(), s.LearnerFlags()} {
+		flags.AddFlagSet(group)
+	}
+	return flags
+}
+
+// RuleFlags say how actions are chosen.
+func (s *Settings) RuleFlags() *pflag.FlagSet {
+	f := flagvalue.NewSet()
+	f.Var(flagvalue.List(&s.Policies), "policy", "`rules` to act by, with commas: "+strings.Join(risk.RuleNames(), ", ")+" (default cvar)")
+	f.Var(flagvalue.PositiveFraction(&s.CVaRLimit), "cvar-limit", "mean `loss` allowed over the worst bars, as 0.015 or 1.5% (default 1.5% a day)")
+	f.Var(flagvalue.Fraction(&s.Alpha), "alpha", "`share` of bars that count as the worst")
+	f.Var(flagvalue.Optional(&s.Lambda), "lambda", "`aversion` to risk (default 8 for variance, 0.25 for mean-cvar)")
+	f.IntVar(&s.Rebalance, "rebalance", s.Rebalance, "`bars` between decisions")
+	return f
+}
+
+// AccountFlags say what trading costs.
+func (s *Settings) AccountFlags() *pflag.FlagSet {
+	f, t := flagvalue.NewSet(), &s.Terms
+	f.StringVar((*string)(&t.Fill), "fill", string(t.Fill), "`price` at which orders trade: next, or the optimistic close")
+	f.Float64Var(&t.CostBps, "cost-bps", t.CostBps, "commission on a trade's value, in basis `points`")
+	f.Float64Var(&t.SlippageBps, "slippage-bps", t.SlippageBps, "slippage on a trade's value, in basis `points`")
+	f.Float64Var(&t.OrderFee, "order-fee", t.OrderFee, "`money` paid for each order")
+	f.Var(flagvalue.Fraction(&t.CashRate), "cash-rate", "yearly `rate` of interest on cash and debt, as 0.04 or 4%")
+	f.Var(flagvalue.Fraction(&t.BorrowRate), "borrow-rate", "yearly `rate` paid on shorts, and on debt besides its interest")
+	f.Float64Var(&t.Capital, "capital", t.Capital, "`money` to start with")
+	return f
+}
+
+// PeriodFlags say which bars a backtest tests.
+func (s *Settings) PeriodFlags() *pflag.FlagSet {
+	f := flagvalue.NewSet()
+	f.Var(flagvalue.Of(&s.From, data.ParseTime, formatTime), "from", "`date` of the first bar tested; earlier ones are for training (default bar 250)")
+	f.IntVar(&s.RefitEvery, "refit-every", s.RefitEvery, "`bars` between refits (default: when the history has doubled, or after 1,512)")
+	return f
+}
+
+// TrainingFlags say what is learned. A trained model has settled them.
+func (s *Settings) TrainingFlags() *pflag.FlagSet {
+	f, t := flagvalue.NewSet(), &s.Terms
+	f.StringVar(&s.Agent, "agent", s.Agent, "`learner`: "+strings.Join(agents.AgentNames(), ", ")+" (default qrdqn; d4pg for several assets)")
+	f.BoolVar(&t.Short, "short", t.Short, "allow short positions")
+	f.Float64Var(&t.Leverage, "leverage", t.Leverage, "most gross exposure, as a `multiple` of equity")
+	f.Var(flagvalue.PositiveFraction(&t.MaxWeight), "max-weight", "largest `share` of equity in one asset, as 0.2 or 20%")
+	f.IntVar(&s.TrainWindow, "train-window", s.TrainWindow, "latest `bars` to train on (default all)")
+	f.Uint64Var(&s.Seed, "seed", s.Seed, "the first network's `seed`")
+	f.IntVar(&s.Seeds, "seeds", s.Seeds, "`number` of networks, whose average acts")
+	f.Float64Var(&s.PriorSharpe, "prior-sharpe", s.PriorSharpe, "Sharpe `ratio` toward which the mean return is shrunk")
+	f.Float64Var(&s.PriorYears, "prior-years", s.PriorYears, "`years` of bars that the prior weighs as; 0 turns it off")
+	return f
+}
+
+// LearnerFlags are the agents' own. Their defaults depend on the agent, so they
+// are kept in Tuning as text until it is known.
+func (s *Settings) LearnerFlags() *pflag.FlagSet {
+	f := flagvalue.NewSet()
+	new(agents.Settings).Bind(f)
+	f.VisitAll(func(flag *pflag.Flag) { flag.Value = tuned{flag.Value, flag.Name, s} })
+	return f
+}
+
+type tuned struct {
+	pflag.Value
+	name     string
+	settings *Settings
+}
+
+func (t tuned) String() string { return t.settings.Tuning[t.name] }
+
+func (t tuned) Set(text string) error {
+	// Copies of the settings share the map, so it is replaced rather than changed.
+	tuning := map[string]string{}
+	maps.Copy(tuning, t.settings.Tuning)
+	tuning[t.name] = text
+	t.settings.Tuning = tuning
+	return t.Value.Set(text)
+}
+
+// Tuned returns a learner's settings with Tuning applied.
+func (s Settings) Tuned(learner agents.Settings) (agents.Settings, error) {
+	flags := flagvalue.NewSet()
+	new(agents.Settings).Bind(flags)
+	for _, name := range slices.Sorted(maps.Keys(s.Tuning)) {
+		if err := flags.Set(name, s.Tuning[name]); err != nil {
+			return learner, usagef("%v", err)
+		}
+	}
+	if err := errors.Join(learner.Override(flags), learner.Validate()); err != nil {
+		return learner, usagef("%v", err)
+	}
+	return learner, nil
+}
+
+// List gives every setting that has a value, as flags would.
+func (s Settings) List() []backtest.Setting {
+	var list []backtest.Setting
+	s.Flags().VisitAll(func(flag *pflag.Flag) {
+		if value := flag.Value.String(); value != "" {
+			list = append(list, backtest.Setting{Name: flag.Name, Value: value})
+		}
+	})
+	return list
+}
+
+func formatTime(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return strings.TrimSuffix(data.UTC.Format(t), "T00:00:00Z")
+}

@@ -1,0 +1,28 @@
+package study
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/drl-trade/drl-trade/data"
+)
+
+// CheckFresh fails if the last bar is older than maxAge. A maxAge of 0 allows
+// three bars, and a long weekend besides where the market closes.
+func CheckFresh(prices *data.Prices, now time.Time, maxAge time.Duration) error {
+	if maxAge == 0 {
+		maxAge = 3 * prices.BarLength()
+		if open := prices.BarsPerYear() * prices.BarLength().Hours(); open < 0.9*365*24 {
+			maxAge = max(maxAge+3*day, 4*day)
+		}
+		if prices.Clock == data.Local {
+			maxAge += 12 * time.Hour // The file's zone may be that far behind.
+		}
+	}
+	last := prices.Times[prices.Len()-1]
+	if age := now.Sub(last); age > maxAge {
+		return fmt.Errorf("the last bar, %s, is %s old and %s are allowed: download fresh prices, or give --to or --max-age",
+			prices.Clock.Format(last), describeSpan(age), describeSpan(maxAge))
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package study
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// driftAllowance is how far past its bound a position may drift and still be
+// kept. Without it, a position at the bound would be trimmed on most bars.
+const driftAllowance = 1.05
+
+// A menu is the positions on offer at one bar and what is known of each, in
+// returns. Keeping what is held comes first, so that it wins ties.
+type menu struct {
+	terms     market.Terms
+	grid      []float64
+	positions []float64
+	choices   []risk.Choice
+}
+
+func newMenu(terms market.Terms) *menu {
+	return &menu{terms: terms, grid: terms.Positions(finePositions), choices: make([]risk.Choice, finePositions+1)}
+}
+
+// fill takes Z at the anchors and the next bar for a full long and a full short, all in units of σ.
+func (m *menu) fill(held, sigma float64, returns []risk.Distribution, long, short risk.Distribution) {
+	low, high := m.terms.Bounds()
+	m.positions = m.positions[:0]
+	if held >= low*driftAllowance && held <= high*driftAllowance {
+		m.positions = append(m.positions, held)
+	}
+	m.positions = append(m.positions, m.grid...)
+	m.choices = m.choices[:len(m.positions)]
+
+	for i, position := range m.positions {
+		choice := &m.choices[i]
+		choice.Cost = m.terms.MoveCost(held, position)
+
+		place := (position - low) / (high - low) * (anchors - 1)
+		below := max(0, min(int(place), anchors-2))
+		share := place - float64(below)
+		blend(&choice.Return, sigma*(1-share), returns[below], sigma*share, returns[below+1])
+		if share < 0 || share > 1 {
+			slices.Sort(choice.Return.Values) // Past the last anchor, quantiles may cross.
+		}
+
+		side := long
+		if position < 0 {
+			side = short
+		}
+		blend(&choice.NextBar, sigma*math.Abs(position), side, 0, side)
+	}
+}
+
+// blend mixes two distributions on one grid, quantile by quantile. dst shares their probabilities.
+func blend(dst *risk.Distribution, weightA float64, a risk.Distribution, weightB float64, b risk.Distribution) {
+	values := slices.Grow(dst.Values[:0], len(a.Values))[:len(a.Values)]
+	for i, other := range b.Values[:len(values)] {
+		values[i] = weightA*a.Values[i] + weightB*other
+	}
+	dst.Values, dst.Probs = values, a.Probs
+}
+
+// telling picks the choices worth showing, by position: every tenth, the one held and the one chosen.
+func (m *menu) telling(chosen int) []int {
+	picks := []int{chosen, 0}
+	for i := len(m.positions) - finePositions; i < len(m.positions); i += finePositions / 10 {
+		picks = append(picks, i)
+	}
+	slices.SortStableFunc(picks, func(a, b int) int { return cmp.Compare(m.positions[a], m.positions[b]) })
+	return slices.CompactFunc(picks, func(a, b int) bool { return m.positions[a] == m.positions[b] })
+}

@@ -1,0 +1,98 @@
+package flagvalue
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ReadTOML reads a file of settings. A syntax error names its line.
+func ReadTOML(path string) (map[string]any, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // It is only read.
+	var table map[string]any
+	err = toml.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))).Decode(&table)
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return nil, fmt.Errorf(`%s:%d: %w (text and percentages go in quotes, as "1.5%%")`, path, line, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return table, nil
+}
+
+// Text writes a TOML value as it would be typed after a flag.
+func Text(value any) (string, error) {
+	switch value := value.(type) {
+	case map[string]any:
+		return "", errors.New("a setting cannot be a table")
+	case []any:
+		items := make([]string, len(value))
+		for i, item := range value {
+			var err error
+			if items[i], err = Text(item); err != nil {
+				return "", err
+			}
+		}
+		return strings.Join(items, ","), nil
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64), nil
+	case time.Time:
+		return value.Format(time.RFC3339Nano), nil
+	}
+	return fmt.Sprint(value), nil
+}
+
+// Check fails for a name that is not among the flags, and offers the nearest that is.
+func Check(flags *pflag.FlagSet, name string) error {
+	if flags.Lookup(name) != nil {
+		return nil
+	}
+	return fmt.Errorf("unknown setting %q: did you mean %q?", name, Nearest(flags, name))
+}
+
+// Nearest is the flag whose name takes the fewest edits to reach. Among equals,
+// or far from all, one that holds the name whole comes first.
+func Nearest(flags *pflag.FlagSet, name string) string {
+	name = strings.ToLower(name[:min(len(name), 64)])
+	nearest, fewest := "", 1e9
+	flags.VisitAll(func(flag *pflag.Flag) {
+		edits := float64(editDistance(name, flag.Name))
+		if len(name) > 2 && strings.Contains(flag.Name, name) {
+			edits = min(edits, 1+edits/100)
+		}
+		if edits < fewest {
+			nearest, fewest = flag.Name, edits
+		}
+	})
+	return nearest
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
