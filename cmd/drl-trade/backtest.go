@@ -1,0 +1,118 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/report"
+	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/internal/progress"
+	"github.com/drl-trade/drl-trade/internal/version"
+)
+
+type backtestOptions struct {
+	*studyOptions
+	out string
+}
+
+func newBacktestCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "backtest [PRICES...]",
+		Short: "Train and test walk-forward, beside DQN and the simple rivals",
+		Long: `Train on the bars so far, trade the next ones, refit, and so on to the end of
+the file. Every rival pays the same costs and fills at the same prices. With no
+file, use the built-in sample of WTI crude oil.`,
+		Example: `  drl-trade backtest --policy cvar
+  drl-trade backtest spy.csv --from 2010-01-01 --cvar-limit 1% --out results
+  drl-trade backtest spy.csv --policy cvar,variance,sharpe
+  drl-trade backtest spy.csv --model spy.model
+  drl-trade backtest spy.csv tlt.csv gld.csv --max-weight 60%`,
+	}
+	o := backtestOptions{studyOptions: newStudyOptions(cmd, "test the model in this `file` on the bars after its training")}
+	cmd.Flags().StringVar(&o.out, "out", "", "`folder` for report.html, summary.json and the CSV files")
+	addFlags(cmd, "Period", o.settings.PeriodFlags())
+	o.addTrainingFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) }
+	return cmd
+}
+
+func (o *backtestOptions) run(cmd *cobra.Command, paths []string) error {
+	if err := o.readConfig(cmd); err != nil {
+		return err
+	}
+	record, err := o.record(cmd, paths)
+	if err != nil {
+		return err
+	}
+	record.Command, record.Version = commandLine(), version.Number
+	summary := report.Summarise(record)
+	if err := cmd.Context().Err(); err != nil {
+		return err
+	}
+	// The results are printed first, so that a full disk does not lose them.
+	write := summary.WriteText
+	if wantsJSON(cmd) {
+		write = summary.WriteJSON
+	}
+	if err := write(cmd.OutOrStdout()); err != nil || o.out == "" {
+		return err
+	}
+	if err := report.Save(o.out, record, summary); err != nil {
+		return err
+	}
+	note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out, "report.html"))
+	return nil
+}
+
+func (o *backtestOptions) record(cmd *cobra.Command, paths []string) (*backtest.Record, error) {
+	var model *study.Model
+	var err error
+	if o.model != "" {
+		if model, err = study.LoadModel(o.model); err != nil {
+			return nil, err
+		}
+	}
+	s, err := o.open(cmd, paths, model)
+	if err != nil {
+		return nil, err
+	}
+	if err := o.checkOut(); err != nil {
+		return nil, err
+	}
+	if model != nil {
+		record, err := s.Test(cmd.Context(), model)
+		if err == nil {
+			note(cmd, "%s", s.Inputs.Prices.Summary())
+		}
+		return record, err
+	}
+	bar := progress.New(cmd.ErrOrStderr(), "Training")
+	defer bar.Close()
+	s.Progress = announcing(cmd, s, bar.Set)
+	return s.Run(cmd.Context())
+}
+
+// checkOut refuses, before any training, a folder that cannot take the results or where they would replace an input.
+func (o *backtestOptions) checkOut() error {
+	if o.out == "" {
+		return nil
+	}
+	if err := checkFolder(o.out); err != nil {
+		return err
+	}
+	for _, name := range report.FileNames() {
+		result, err := os.Stat(filepath.Join(o.out, name))
+		if err != nil {
+			continue
+		}
+		for _, path := range o.files.Paths() {
+			if input, err := os.Stat(path); err == nil && os.SameFile(input, result) {
+				return usagef("--out %s would overwrite %s, which is an input: choose another folder", o.out, path)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+func describeTradingModel(cmd *cobra.Command, path string, model *study.Model, notes []string) error {
+	s, out := model.Settings, cmd.OutOrStdout()
+	from, to := model.Clock.Format(model.From), model.Clock.Format(model.To)
+	if wantsJSON(cmd) {
+		return writeJSON(out, map[string]any{
+			"model": path, "agent": s.Agent, "assets": model.Assets, "features": append([]string{}, model.Features...),
+			"period":     map[string]any{"from": from, "to": to, "bars": model.Bars, "bars_per_year": model.BarsPerYear},
+			"cvar_limit": s.CVaRLimit, "alpha": s.Alpha, "settings": s, "learner": model.Learner(),
+			"teams": model.Teams(), "notes": append([]string{}, notes...),
+		})
+	}
+	low, high := s.Terms.Bounds()
+	fact(out, "Model", "%s", path)
+	fact(out, "Assets", "%s", strings.Join(model.Assets, ", "))
+	if len(model.Features) > 0 {
+		fact(out, "Features", "%s", strings.Join(model.Features, ", "))
+	}
+	fact(out, "Trained", "%s to %s, %s bars, %.0f a year", from, to, show.Count(model.Bars), model.BarsPerYear)
+	fact(out, "Networks", "%d each of %s, with %s", s.Seeds, show.List(model.Teams()), describeLearner(model.Learner()))
+	fact(out, "Rule", "%s; the limit is a mean loss of %s over the worst %s of bars", strings.Join(s.Policies, ", "), show.Loss(s.CVaRLimit), show.Exact(s.Alpha))
+	fact(out, "Account", "positions from %s to %s, --fill %s, %g bp a trade, cash rate %s",
+		show.Exact(low), show.Exact(high), s.Terms.Fill, s.Terms.CostBps+s.Terms.SlippageBps, show.Exact(s.Terms.CashRate))
+	fact(out, "Prior", "a Sharpe ratio of %g, with the weight of %g years", s.PriorSharpe, s.PriorYears)
+	for _, text := range notes {
+		fact(out, "Note", "%s", text)
+	}
+	return nil
+}
+
+func describeControlModel(cmd *cobra.Command, path string, model agents.Model) error {
+	names, out := slices.Sorted(maps.Keys(model.Networks)), cmd.OutOrStdout()
+	if len(names) == 0 {
+		return fmt.Errorf("%s holds no network", path)
+	}
+	learner := model.Networks[names[0]].Settings()
+	if wantsJSON(cmd) {
+		return writeJSON(out, map[string]any{"model": path, "agent": learner.Agent, "networks": names, "learner": learner, "metadata": model.Metadata})
+	}
+	fact(out, "Model", "%s, for a control task", path)
+	fact(out, "Networks", "%d of %s, with %s", len(names), learner.Agent, describeLearner(learner))
+	fact(out, "Record", "%s", model.Metadata)
+	return nil
+}
+
+func describeLearner(learner agents.Settings) string {
+	var widths []string
+	for _, width := range learner.Hidden {
+		widths = append(widths, strconv.Itoa(width))
+	}
+	return fmt.Sprintf("hidden layers of %s and %s steps", strings.Join(widths, "×"), show.Count(learner.Steps))
+}
+
+// fact prints a labelled line, wrapped under itself.
+func fact(out io.Writer, label, format string, args ...any) {
+	fmt.Fprint(out, show.Wrap(fmt.Sprintf("%-10s", label), fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,82 @@
+// Command drl-trade sizes positions so that bad days stay within a chosen loss,
+// and shows the evidence for and against.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/drl-trade/drl-trade/backtest/study"
+)
+
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the program at once.
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// run is the one place where errors become a line and an exit status.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	out := &checkedWriter{Writer: stdout}
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetOut(out)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if out.err != nil {
+		err = fmt.Errorf("cannot write the results: %w", out.err)
+	}
+	if err == nil {
+		return 0
+	}
+	if errors.Is(err, context.Canceled) {
+		fmt.Fprintln(stderr, "drl-trade: interrupted")
+		return exitInterrupted
+	}
+	fmt.Fprintln(stderr, "drl-trade:", oneLine(err))
+	if _, ok := errors.AsType[*study.UsageError](err); ok {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func oneLine(err error) string {
+	text := err.Error()
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		text = strings.TrimPrefix(text, path.Op+" ")
+	}
+	return strings.ReplaceAll(text, "\n", "; ")
+}
+
+func usagef(format string, args ...any) error {
+	return &study.UsageError{Message: fmt.Sprintf(format, args...)}
+}
+
+// checkedWriter remembers a failed write, so that commands can print freely.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		w.err = path.Err
+	} else if err != nil {
+		w.err = err
+	}
+	return n, err
+}

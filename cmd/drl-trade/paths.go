@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// checkFolder fails if something that is no folder stands at a folder's path, or above it.
+func checkFolder(folder string) error {
+	for path := filepath.Clean(folder); path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			break
+		} else if err == nil {
+			return fmt.Errorf("cannot write in %s: %s is not a folder", folder, path)
+		}
+	}
+	return nil
+}
+
+// checkModelPath refuses, before any training, a path where a model cannot go or would destroy another kind of file.
+func checkModelPath(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return checkFolder(filepath.Dir(path))
+	case info.IsDir():
+		return usagef("--model %s is a folder: name a file", path)
+	case info.Size() > 0 && !isModelFile(path):
+		return usagef("--model %s would overwrite a file that is not a model: choose another name", path)
+	}
+	return nil
+}
+
+// isModelFile looks for the start of a safetensors file: a 64-bit length and then JSON.
+func isModelFile(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false // A look into a pipe would take the bytes from its reader.
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // It is only read.
+	var start [9]byte
+	_, err = io.ReadFull(file, start[:])
+	return err == nil && string(start[4:]) == "\x00\x00\x00\x00{"
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/drl-trade/drl-trade/internal/flagvalue"
+	"github.com/drl-trade/drl-trade/internal/version"
+)
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "drl-trade",
+		Short: "Size positions so that bad days stay within a loss you choose",
+		Long: `drl-trade learns the whole distribution of an asset's returns, holds as much as
+your loss limit allows, and tests that out of sample against simpler ways of
+holding less. It does not promise profit.`,
+		Example: `  drl-trade backtest --policy cvar            try it on the built-in sample
+  drl-trade backtest spy.csv --out results    test it on your own prices
+  drl-trade train spy.csv --model spy.model
+  drl-trade signal spy.csv --model spy.model --position 40%`,
+		Version:                    version.Number,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		SuggestionsMinimumDistance: 2,
+		Args:                       noUnknownCommand,
+		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	root.PersistentFlags().Bool("json", false, "print one JSON object on standard output, and nothing else there")
+	root.SetFlagErrorFunc(flagError)
+	root.SetUsageFunc(printUsage)
+	root.AddCommand(newBacktestCommand(), newTrainCommand(), newSignalCommand(), newInspectCommand())
+	return root
+}
+
+func noUnknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+		return usagef("unknown command %q: did you mean %s?", args[0], near[0])
+	}
+	return usagef("unknown command %q: see drl-trade --help", args[0])
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
+		name := unknown.GetSpecifiedName()
+		return usagef("%s has no flag --%s: did you mean --%s?", cmd.Name(), name, flagvalue.Nearest(cmd.Flags(), name))
+	}
+	return usagef("%v", err)
+}
+
+// needArgs makes a wrong number of arguments bad usage. A most of -1 is no bound.
+func needArgs(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return usagef("usage: drl-trade %s; see drl-trade %s --help", cmd.Use, cmd.Name())
+		}
+		return nil
+	}
+}

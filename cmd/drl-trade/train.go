@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/internal/progress"
+)
+
+type trainOptions struct {
+	*studyOptions
+	env    string
+	resume bool
+}
+
+func newTrainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "train [PRICES...]",
+		Short: "Train a model on prices, or an agent on a control task",
+		Long: `Train on every bar and save the model, with its DQN rival beside it. The model
+keeps its rule, limit, costs and fill as the defaults wherever it is used.
+
+Long or interrupted training leaves MODEL.checkpoint, from which --resume goes
+on. An earlier model stays as it is until the new one is whole.`,
+		Example: `  drl-trade train spy.csv --model spy.model --cvar-limit 1%
+  drl-trade train spy.csv --model old.model --to 2019-12-31
+  drl-trade train --env cartpole --agent c51`,
+	}
+	o := trainOptions{studyOptions: newStudyOptions(cmd, "`file` to save the model in")}
+	cmd.Flags().StringVar(&o.env, "env", "", "train on a control `task` instead: cartpole, acrobot, mountaincar, pendulum")
+	cmd.Flags().BoolVar(&o.resume, "resume", false, "go on from the checkpoint that the same command left")
+	o.addTrainingFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) }
+	return cmd
+}
+
+func (o *trainOptions) run(cmd *cobra.Command, paths []string) error {
+	if err := o.readConfig(cmd); err != nil {
+		return err
+	}
+	switch {
+	case o.env != "" && len(paths) > 0:
+		return usagef("give price files or --env, not both")
+	case o.model == "" && (o.env == "" || o.resume):
+		return usagef("say where to save the model, as in --model spy.model")
+	case o.model != "":
+		if err := checkModelPath(o.model); err != nil {
+			return err
+		}
+	}
+	if o.env != "" {
+		return o.runEnv(cmd)
+	}
+	return o.runPrices(cmd, paths)
+}
+
+func (o *trainOptions) runPrices(cmd *cobra.Command, paths []string) error {
+	s, err := o.open(cmd, paths, nil)
+	if err != nil {
+		return err
+	}
+	job, err := json.Marshal([]any{s.Inputs.Hash(), s.Settings})
+	if err != nil {
+		return err
+	}
+	if s.Checkpoints, err = o.checkpoints(string(job)); err != nil {
+		return err
+	}
+	bar := progress.New(cmd.ErrOrStderr(), "Training")
+	s.Progress = announcing(cmd, s, bar.Set)
+	model, err := s.Train(cmd.Context())
+	if bar.Close(); err != nil {
+		return o.stopped(cmd, err)
+	}
+	if err := model.Save(o.model); err != nil {
+		return err
+	}
+	if err := s.Checkpoints.Remove(); err != nil {
+		return err
+	}
+	return describeTradingModel(cmd, o.model, model, s.Inputs.Prices.Cautions())
+}
+
+// checkpoints are kept beside the model. job is whatever must be the same to resume.
+func (o *trainOptions) checkpoints(job string) (*agents.Checkpoints, error) {
+	if o.resume {
+		return agents.ResumeCheckpoints(o.model+".checkpoint", job)
+	}
+	return agents.NewCheckpoints(o.model+".checkpoint", job), nil
+}
+
+// stopped says how to go on after Ctrl-C.
+func (o *trainOptions) stopped(cmd *cobra.Command, err error) error {
+	if errors.Is(err, context.Canceled) && isModelFile(o.model+".checkpoint") {
+		note(cmd, "The work so far is in %s.checkpoint. To go on, run the same command with --resume.", o.model)
+	}
+	return err
+}
