@@ -40,3 +40,16 @@ func BenchmarkSoftmax(b *testing.B) {
 		Softmax(dst, logits)
 	}
 }
+
+func BenchmarkAdam(b *testing.B) {
+	for _, n := range []int{11_000, 93_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			rng := rand.New(rand.NewPCG(1, 2))
+			params, grads, mean, square := random(rng, n), random(rng, n), make([]float32, n), make([]float32, n)
+			step := AdamStep{MeanGain: 0.1, SquareGain: 0.001, Rate: 1e-3, Epsilon: 1e-8, Keep: 0.999}
+			for b.Loop() {
+				step.Apply(params, grads, mean, square)
+			}
+		})
+	}
+}

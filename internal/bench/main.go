@@ -1,0 +1,91 @@
+//go:build unix
+
+// Bench times training beside JAX and Stable-Baselines3, and a matrix product
+// beside the core's peak rate. `make bench` runs it pinned to one core, which
+// its contestants inherit. docs/performance.md gives the method.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"text/tabwriter"
+
+	"github.com/drl-trade/drl-trade/internal/f32"
+)
+
+type options struct {
+	python, scripts string
+	rounds          int
+	seconds         float64
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.python, "python", "", "the Python that has the peers; without it, only our side runs")
+	flag.StringVar(&o.scripts, "scripts", "internal/bench/peers", "the folder of the peers' scripts")
+	flag.IntVar(&o.rounds, "rounds", 5, "turns for each contestant")
+	flag.Float64Var(&o.seconds, "seconds", 1, "CPU seconds a turn")
+	serving := flag.Bool("serve", false, "act as our contestant")
+	flag.Parse()
+
+	var err error
+	if *serving {
+		err = serve(os.Stdin, os.Stdout)
+	} else {
+		err = run(o, os.Stdout)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(o options, out io.Writer) error {
+	if o.rounds < 1 || o.seconds <= 0 {
+		return errors.New("-rounds and -seconds must be positive")
+	}
+	// On several cores the peers start threads, whose waiting would count against them.
+	if o.python != "" && runtime.NumCPU() > 1 {
+		return errors.New("the peers must be pinned to one core: use make bench, or taskset -c 0")
+	}
+	commands, err := o.commands()
+	if err != nil {
+		return err
+	}
+	contestants := map[string]*contestant{}
+	for name, command := range commands {
+		if contestants[name], err = startContestant(name, command...); err != nil {
+			return err
+		}
+		defer contestants[name].stop()
+	}
+
+	fmt.Fprintf(out, "%s kernels; medians of %d turns of %g CPU seconds\n\n", f32.Kernels(), o.rounds, o.seconds)
+	reportProduct(out, o.rounds, o.seconds)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\nAgent\tHidden\tTrained by\tUpdates a second\tOurs ÷ theirs (range)")
+	for _, m := range matches {
+		rates, err := m.play(contestants, o.rounds, o.seconds)
+		if err != nil {
+			return err
+		}
+		m.report(table, rates)
+	}
+	return table.Flush()
+}
+
+func (o options) commands() (map[string][]string, error) {
+	self, err := os.Executable()
+	commands := map[string][]string{ours: {self, "-serve"}}
+	if o.python != "" {
+		commands[jax] = []string{o.python, filepath.Join(o.scripts, "jax_peer.py")}
+		commands[plainJAX] = []string{o.python, filepath.Join(o.scripts, "jax_peer.py"), "--plain"}
+		commands[sb3] = []string{o.python, filepath.Join(o.scripts, "sb3_peer.py")}
+	}
+	return commands, err
+}
