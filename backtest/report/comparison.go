@@ -20,7 +20,7 @@ const (
 	Worse  Finding = "worse"
 	// Noise is a difference that chance could have made.
 	Noise Finding = "noise"
-	// Same is a difference too small to matter, however sure it is.
+	// Same is a difference known to be too small to matter.
 	Same Finding = "same"
 	// Untested means too few bars, an undefined figure, or ruin.
 	Untested Finding = "untested"
@@ -111,7 +111,7 @@ func (s *Summary) difference(m stats.Measure, gap stats.Interval, subject, other
 	switch ruin := subject.RuinedAt != "" || other.RuinedAt != ""; {
 	case !d.P.Defined(), ruin, m == stats.CVaR && tailIsThin(s.Period.Bars, s.Alpha):
 		d.Interval, d.P, d.Finding = Interval{undefined(), undefined()}, undefined(), Untested
-	case math.Abs(gain) <= negligible:
+	case math.Abs(gain) <= negligible && gap.High-gap.Estimate <= 2*negligible:
 		d.Finding = Same
 	case gain > 0:
 		d.Finding = Better

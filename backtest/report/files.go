@@ -14,19 +14,28 @@ import (
 // Save writes summary.json, the CSV files and report.html to a folder, which it
 // makes if need be. If any of them cannot be written, none is replaced.
 func Save(dir string, record *backtest.Record, summary *Summary) error {
-	sheets := newSheets(record)
-	file := func(name string, write func(io.Writer) error) safefile.File {
-		return safefile.File{Path: filepath.Join(dir, name), Write: write}
+	files := filesOf(newSheets(record), summary)
+	for i := range files {
+		files[i].Path = filepath.Join(dir, files[i].Path)
 	}
-	return safefile.WriteAll(
-		file("summary.json", summary.WriteJSON),
-		file("equity.csv", asCSV(sheets.equity)),
-		file("returns.csv", asCSV(sheets.returns)),
-		file("decisions.csv", asCSV(sheets.decisions)),
-		file("forecasts.csv", asCSV(sheets.forecasts)),
-		file("trades.csv", asCSV(sheets.trades)),
-		file("report.html", func(w io.Writer) error { return WriteHTML(w, record, summary) }),
-	)
+	return safefile.WriteAll(files...)
+}
+
+// FileNames lists what [Save] writes.
+func FileNames() []string {
+	return each(filesOf(sheets{}, nil), func(f safefile.File) string { return f.Path })
+}
+
+func filesOf(s sheets, summary *Summary) []safefile.File {
+	return []safefile.File{
+		{Path: "summary.json", Write: summary.WriteJSON},
+		{Path: "equity.csv", Write: asCSV(s.equity)},
+		{Path: "returns.csv", Write: asCSV(s.returns)},
+		{Path: "decisions.csv", Write: asCSV(s.decisions)},
+		{Path: "forecasts.csv", Write: asCSV(s.forecasts)},
+		{Path: "trades.csv", Write: asCSV(s.trades)},
+		{Path: "report.html", Write: func(w io.Writer) error { return WriteHTML(w, s.Record, summary) }},
+	}
 }
 
 func asCSV(rows iter.Seq[[]string]) func(io.Writer) error {

@@ -78,10 +78,9 @@ func (v view) verdictBlocks() []page.Block {
 func figureBlock(figures ...page.Figure) page.Block { return page.Block{Figures: figures} }
 
 func (v view) resultBlocks() []page.Block {
-	caption := append([]string{"After costs. VaR, CVaR and the worst bar are losses a bar. PSR is the confidence that the true Sharpe ratio is above zero."},
-		v.strategyFootnotes()...)
 	blocks := []page.Block{
-		{Table: new(v.strategyTable()), Caption: strings.Join(caption, " ")},
+		{Table: new(v.strategyTable()), Caption: strings.Join(v.strategyFootnotes(), " ")},
+		{Caption: "After costs. VaR, CVaR and the worst bar are losses a bar. PSR is the confidence that the true Sharpe ratio is above zero."},
 		figureBlock(v.equityFigure()), figureBlock(v.drawdownFigure()),
 	}
 	if len(v.TailShares) == 0 {
@@ -126,7 +125,7 @@ func (v view) uncertaintyBlocks() (blocks []page.Block) {
 	}
 	if len(v.Seeds) > 1 {
 		blocks = append(blocks, page.Block{
-			Heading: "Each seed alone", Table: new(v.resultsTable(v.Seeds)),
+			Heading: "Each seed alone", Table: new(v.seedTable()),
 			Caption: v.Strategies[0].Name + " acts on the average of these networks. Their spread is the luck of training, not of the market.",
 		})
 	}

@@ -90,36 +90,40 @@ func (s *Summary) onSharpe(subject *Strategy, others field) (p paragraph) {
 	return p
 }
 
+// onRisk gives no credit for being safer than a strategy that held more.
 func (s *Summary) onRisk(subject *Strategy, others field) (p paragraph) {
-	var beyond, quiet, safer []string
+	var larger, rest field
+	for _, c := range others {
+		findings := []Finding{c.CVaR.Finding, c.Drawdown.Finding}
+		other := s.Strategy(c.Against)
+		if slices.Contains(findings, Better) && !slices.Contains(findings, Worse) &&
+			other.Role != backtest.Hindsight && other.Exposure > subject.Exposure*largerExposure {
+			larger = append(larger, c)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	if len(larger) > 0 {
+		p.say("%s took less risk than %s, but it also held less, which always lowers risk.", subject.Name, show.List(others.abridged(larger.names())))
+	}
+
+	var beyond, quiet []string
 	for _, words := range []struct {
 		measure             stats.Measure
 		name, better, worse string
 	}{{stats.CVaR, "CVaR", "lower", "higher"}, {stats.Drawdown, "drawdown", "shallower", "deeper"}} {
-		better := others.with(words.measure, Better)
 		found := clausesOf(
-			clause{"a " + words.better + " " + words.name + " than %s", others.abridged(better)},
-			clause{"a " + words.worse + " " + words.name + " than %s", others.abridged(others.with(words.measure, Worse))})
-		if len(found) == 0 && len(others.with(words.measure, Noise, Same)) > 0 {
+			clause{"a " + words.better + " " + words.name + " than %s", others.abridged(rest.with(words.measure, Better))},
+			clause{"a " + words.worse + " " + words.name + " than %s", others.abridged(rest.with(words.measure, Worse))})
+		if beyond = append(beyond, found...); len(found) == 0 && len(rest.with(words.measure, Noise, Same)) > 0 {
 			quiet = append(quiet, words.name)
 		}
-		beyond, safer = append(beyond, found...), append(safer, better...)
 	}
-	if len(beyond) > 0 {
-		p.say("Beyond noise, %s had %s.", subject.Name, strings.Join(beyond, ", and "))
-	}
-	if len(quiet) > 0 {
-		p.say("No gap in %s is more than noise.", strings.Join(quiet, " or "))
-	}
-	var larger []string
-	for _, c := range others {
-		other := s.Strategy(c.Against)
-		if slices.Contains(safer, other.Name) && other.Role != backtest.Hindsight && other.Exposure > subject.Exposure*largerExposure {
-			larger = append(larger, other.Name)
-		}
-	}
-	if len(larger) > 0 {
-		p.say("Holding less always lowers risk, and it held less than %s.", show.List(others.abridged(larger)))
+	switch {
+	case len(beyond) > 0:
+		p.say("Beyond noise, %s had %s.", either(len(p) > 0, "it", subject.Name), strings.Join(beyond, ", and "))
+	case len(quiet) > 0:
+		p.say("Against %s, no gap in %s is more than noise.", show.List(others.abridged(rest.names())), strings.Join(quiet, " or "))
 	}
 	return p
 }
@@ -127,9 +131,11 @@ func (s *Summary) onRisk(subject *Strategy, others field) (p paragraph) {
 // largerExposure is the ratio above which one strategy held more than another.
 const largerExposure = 1.02
 
+func (f field) names() []string { return each(f, func(c Comparison) string { return c.Against }) }
+
 // abridged names most of a large field by its exceptions.
 func (f field) abridged(names []string) []string {
-	rest := slices.DeleteFunc(each(f, func(c Comparison) string { return c.Against }), func(name string) bool { return slices.Contains(names, name) })
+	rest := slices.DeleteFunc(f.names(), func(name string) bool { return slices.Contains(names, name) })
 	switch {
 	case len(names) <= 3 || len(rest) > 2:
 		return names
@@ -156,6 +162,9 @@ func (s *Summary) caveats() (p paragraph) {
 	if s.Period.Bars < stats.MinBars {
 		p.say("There are too few bars to compare the strategies: %d, where %d are the least.", s.Period.Bars, stats.MinBars)
 		return p
+	}
+	if slices.ContainsFunc(s.Comparisons, func(c Comparison) bool { return c.Sharpe.Finding != Untested }) {
+		p.say("What counts as noise allows for the number of comparisons made.")
 	}
 	margin := 0.0
 	for _, c := range s.Comparisons {

@@ -44,6 +44,15 @@ func (s *Summary) strategyTable() show.Table {
 	return table
 }
 
+func (s *Summary) seedTable() show.Table {
+	table := s.resultsTable(s.Seeds)
+	table.Columns[0].Name = "Network"
+	for i, row := range table.Rows {
+		row.Cells[0] = strconv.Itoa(i + 1)
+	}
+	return table
+}
+
 func (s *Summary) resultsTable(strategies []Strategy) show.Table {
 	return tableOf(strategies,
 		columnOf("Strategy", "", 0, func(r Strategy) string { return r.Name + either(r.Role == backtest.Hindsight, hindsightMark, "") }),

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market"
 )
@@ -69,7 +70,8 @@ func (s *Summary) origin() string {
 		if column := `"` + source.Column + `"`; !slices.Contains(columns, column) {
 			columns = append(columns, column)
 		}
-		if file := filepath.Base(source.File); !slices.Contains(files, file) {
+		file := either(source.File == data.SampleName, "the ", "") + filepath.Base(source.File)
+		if !slices.Contains(files, file) {
 			files = append(files, file)
 		}
 	}

@@ -72,6 +72,8 @@ func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
 		p.say("The limit is the reason: these prices move too much for it to allow more.")
 	case strings.HasPrefix(subject.Name, ownStrategy):
 		p.say("The targets it was given are the reason.")
+	case subject.Limited && limitUsed >= mostlyCash:
+		p.say("The reason is partly the limit, and partly that it often expected too little gain to pay for the costs.")
 	case !subject.Limited || !math.IsNaN(limitUsed):
 		p.say("Its rule is the reason: it expected too little gain to pay for the risk and the costs.")
 	}
@@ -155,17 +157,17 @@ func (s *Summary) tails() (p paragraph) {
 			show.Count(f.Breaches), show.Count(f.Bars), show.Exact(s.Alpha))
 		return p
 	}
-	outcome := "The tails were calibrated"
+	outcome := "were calibrated"
 	if faults := tailFaults(f, s.Alpha); len(faults) > 0 {
-		outcome = "The tails were not calibrated, with " + show.List(faults)
+		outcome = "were not calibrated, with " + show.List(faults)
 	}
 	depth := ""
 	if f.ESRatio.Defined() {
 		depth = fmt.Sprintf(", and those losses were %s times the forecast", show.Number(f.ESRatio, 2))
 	}
-	p.say("%s: the %s VaR was breached on %s of bars%s.", outcome, show.Exact(s.Alpha), show.Percent(f.BreachRate, 1), depth)
+	p.say("The tails that %s forecast %s: the %s VaR was breached on %s of bars%s.", f.Name, outcome, show.Exact(s.Alpha), show.Percent(f.BreachRate, 1), depth)
 	if f.ChristoffersenP < significance {
-		p.say("Breaches failed the test of independence from one bar to the next.")
+		p.say("Its breaches failed the test of independence, so they may come in runs.")
 	}
 
 	rivals := map[Finding][]string{}
@@ -179,7 +181,7 @@ func (s *Summary) tails() (p paragraph) {
 	clauses := clausesOf(
 		clause{"beat %s", rivals[Better]}, clause{"lost to %s", rivals[Worse]}, clause{"was within noise of %s", rivals[Noise]})
 	if len(clauses) > 0 {
-		p.say("As a forecaster, %s %s.", f.Name, strings.Join(clauses, ", and "))
+		p.say("As a forecaster, it %s.", strings.Join(clauses, ", and "))
 	}
 	return p
 }

@@ -43,6 +43,8 @@ func TestVerdictOnCash(t *testing.T) {
 
 	small := single(t, returns, agent(holding(0.1)))
 	says(t, small, "mostly in cash, with 10% invested", "Its rule is the reason")
+	small.CVaRLimit = 0.005
+	says(t, small, "partly the limit")
 	small.Tracks[0].Name = "yours-cvar"
 	says(t, small, "The targets it was given are the reason")
 	small.CVaRLimit = 0.0022
@@ -60,21 +62,22 @@ func TestVerdictOnTails(t *testing.T) {
 	record := single(t, noise(1, 2000, 0), agent(holding(0.6)))
 	right, bold, timid := scaledForecast(record, "right", 1), scaledForecast(record, "bold", 0.5), scaledForecast(record, "timid", 1.3)
 	record.Forecasts = []backtest.Forecast{right, bold, scaledForecast(record, "twin", 1)}
-	says(t, record, "The tails were calibrated", "right beat bold, and was within noise of twin")
+	says(t, record, "The tails that right forecast were calibrated", "it beat bold, and was within noise of twin")
 	record.Forecasts = []backtest.Forecast{bold, right}
-	says(t, record, "not calibrated, with too many breaches and losses deeper than forecast", "bold lost to right")
+	says(t, record, "not calibrated, with too many breaches and losses deeper than forecast", "it lost to right")
 	record.Forecasts = []backtest.Forecast{timid}
 	says(t, record, "not calibrated, with too few breaches")
 }
 
 func TestVerdictOnStanding(t *testing.T) {
 	returns := noise(1, 2000, 3e-4)
-	says(t, single(t, returns, agent(foreseeing(returns)), rival("all", holding(1))), "agent beat all, beyond noise", "a lower CVaR than all")
+	says(t, single(t, returns, agent(foreseeing(returns)), rival("all", holding(1))), "agent beat all, beyond noise")
+	says(t, single(t, returns, agent(foreseeing(returns)), rival("less", holding(0.2))), "agent had a lower CVaR than less")
 	says(t, single(t, returns, agent(holding(1)), rival("seer", foreseeing(returns))), "agent lost to seer, beyond noise", "a higher CVaR than seer", "!beat")
 	says(t, single(t, returns, agent(holding(0.5)), rival("half", holding(0.5))), "agent tied with half", "!beat", "!lost to")
-	says(t, single(t, returns, agent(holding(0.5)), rival("all", holding(1))), "No gap in Sharpe ratio", "a lower CVaR than all", "it held less than all", "!beat")
+	says(t, single(t, returns, agent(holding(0.5)), rival("all", holding(1))), "No gap in Sharpe ratio", "less risk than all, but it also held less", "!lower CVaR", "!beat")
 	says(t, single(t, returns, agent(holding(0.5)), rival("a", holding(0.7)), rival("b", holding(0.8)), rival("c", holding(0.9)), rival("d", holding(1)), rival("e", holding(0.3))),
-		"a lower CVaR than all but e, and a higher CVaR than e")
+		"less risk than all but e, but it also held less", "it had a higher CVaR than e")
 	says(t, single(t, returns[:40], agent(foreseeing(returns)), rival("all", holding(1))), "too few bars to compare", "!beat")
 
 	pair := []data.Asset{asset("A", noise(2, 400, 3e-4)), asset("B", noise(3, 400, 5e-4))}
