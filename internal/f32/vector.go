@@ -5,10 +5,14 @@ package f32
 // more slowly. The product of three values of this size is still normal.
 const tiny = 1e-12
 
+// Below this length a plain loop is faster than a masked vector. The scalar
+// head passes single values many times a row.
+const short = 4
+
 // Dot returns Σ x[i]·y[i].
 func Dot(x, y []float32) float32 {
 	mustMatch(x, y)
-	if vectorised {
+	if vectorised && len(x) >= short {
 		return dotSIMD(x, y)
 	}
 	return dotGo(x, y)
@@ -17,7 +21,7 @@ func Dot(x, y []float32) float32 {
 // Affine sets dst = scale·x + shift. The slices may be the same.
 func Affine(dst, x []float32, scale, shift float32) {
 	mustMatch(dst, x)
-	if vectorised {
+	if vectorised && len(x) >= short {
 		affineSIMD(dst, x, scale, shift)
 		return
 	}
