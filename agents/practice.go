@@ -49,7 +49,7 @@ func newPractice(task Task, seed uint64) (*practice, error) {
 	if s.Planning > 0 {
 		p.planner = explore.NewPlanner(config)
 	}
-	return p, nil
+	return p, r.enrol(p)
 }
 
 func (p *practice) state() []any {

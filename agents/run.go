@@ -54,6 +54,8 @@ type run struct {
 	batch     *Batch
 	progress  Progress
 	watch     stopwatch
+	course    course
+	saved     *bookmark
 }
 
 func newRun(t Training) *run {
@@ -68,13 +70,17 @@ func newRun(t Training) *run {
 	return r
 }
 
-// follow is the training loop of every agent.
-func (r *run) follow(ctx context.Context, c course) error {
+// enrol sets the run's course, and takes it up where any checkpoint left it.
+func (r *run) enrol(c course) (err error) {
 	state := append(r.learner.state(), r.generator, &r.progress.Step, &r.progress.Updates, &r.watch.total)
-	saved, err := r.Checkpoints.join(r.Training, append(state, c.state()...))
-	if err != nil {
-		return err
-	}
+	r.course = c
+	r.saved, err = r.Checkpoints.join(r.Training, append(state, c.state()...))
+	return err
+}
+
+// follow is the training loop of every agent.
+func (r *run) follow(ctx context.Context) error {
+	c, saved := r.course, r.saved
 	for !c.finished() && ctx.Err() == nil {
 		r.watch.start()
 		if err := c.advance(ctx); err != nil {

@@ -115,7 +115,7 @@ func (t Task) practise(ctx context.Context, seed uint64) (Solution, error) {
 	if err != nil {
 		return Solution{}, err
 	}
-	err = p.follow(ctx, p)
+	err = p.follow(ctx)
 	one := Solution{Steps: p.progress.Step, Updates: p.progress.Updates, Seconds: p.watch.total.Seconds()}
 	if one.Steps > 0 {
 		one.Networks = []*Network{p.examiner.kept()}

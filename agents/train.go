@@ -33,7 +33,10 @@ func Train(ctx context.Context, t Training) (*Network, error) {
 		return nil, err
 	}
 	r := newRun(t)
-	err := r.follow(ctx, study{r})
+	if err := r.enrol(study{r}); err != nil {
+		return nil, err
+	}
+	err := r.follow(ctx)
 	return r.learner.live().frozen(), err
 }
 

@@ -5,9 +5,13 @@ import (
 	"slices"
 )
 
-// leastTilt leaves out levels so near one half that dividing by 1 − 2τ would
-// turn the network's noise into shape.
-const leastTilt = 0.15
+const (
+	// leastTilt leaves out levels so near one half that dividing by 2τ − 1 would
+	// turn the network's noise into shape.
+	leastTilt = 0.15
+	// leastTail is the probability below which a tail's atom is not pushed further out.
+	leastTail = 1e-6
+)
 
 // knot is a point on the shortfall curve S(x) = E[max(x − Z, 0)], with x
 // measured from the mean. The curve is convex, and its slope is Z's CDF.
@@ -21,9 +25,9 @@ func slope(a, b knot) float64 { return (b.shortfall - a.shortfall) / (b.x - a.x)
 // impute overwrites values and probs with a distribution, in order, that has the
 // given mean and expectiles, or comes near those that no distribution can have.
 //
-// It needs no search: an expectile x at level τ fixes S(x) = τx/(2τ − 1), and
-// straight lines through those knots are the shortfall curve of a distribution
-// with an atom at each bend. One more atom stands for each tail.
+// It needs no search. An expectile x at level τ fixes S(x) = τx/(2τ − 1), and the
+// tangents at those knots are the shortfall curve of a distribution with an atom
+// wherever two meet: the mean outcome between two expectiles, or beyond the last.
 func impute[T float](values, probs []T, expectiles []float32, levels []float64, mean float32) (_, _ []T) {
 	var buffer [MaxSize]knot
 	knots := convexKnots(buffer[:0], expectiles, levels, mean)
@@ -35,28 +39,41 @@ func impute[T float](values, probs []T, expectiles []float32, levels []float64, 
 		add(0, 1)
 		return values, probs
 	}
-	first, second := knots[0], knots[1]
-	last, before := knots[len(knots)-1], knots[len(knots)-2]
-	lowDepth := tailDepth(second.x-first.x, first.shortfall, second.shortfall)
-	highDepth := tailDepth(last.x-before.x, last.excess(), before.excess())
-	below, above := first.shortfall/lowDepth, last.excess()/highDepth
-
-	add(first.x-lowDepth, below)
-	for i, k := range knots {
-		next := 1 - above
-		if i+1 < len(knots) {
-			next = slope(k, knots[i+1])
+	first, last := knots[0], knots[len(knots)-1]
+	below := cdfAt(knots, 0)
+	add(first.x-first.shortfall/below, below)
+	for i, to := range knots[1:] {
+		from, next := knots[i], cdfAt(knots, i+1)
+		if next > below {
+			share := (next - slope(from, to)) / (next - below)
+			add(min(from.x+share*(to.x-from.x), to.x), next-below)
+			below = next
 		}
-		add(k.x, max(next-below, 0))
-		below = next
 	}
-	add(last.x+highDepth, above)
+	add(last.x+last.excess()/(1-below), 1-below)
 	return values, probs
 }
 
-// tailDepth is the mean distance past the outer knot of an exponential tail
-// whose expected overshoot falls from inner to outer over gap.
-func tailDepth(gap, outer, inner float64) float64 { return gap / math.Log(inner/outer) }
+// cdfAt estimates the curve's slope at knot i from its neighbours. It works on
+// the logarithm of the nearer tail's overshoot, which is close to a straight line.
+func cdfAt(knots []knot, i int) float64 {
+	k := knots[i]
+	tangent := func(other knot) float64 {
+		if k.x < 0 {
+			return k.shortfall * math.Log(other.shortfall/k.shortfall) / (other.x - k.x)
+		}
+		return 1 + k.excess()*math.Log(other.excess()/k.excess())/(other.x-k.x)
+	}
+	switch i {
+	case 0:
+		return min(max(tangent(knots[1]), leastTail), slope(k, knots[1]))
+	case len(knots) - 1:
+		return max(min(tangent(knots[i-1]), 1-leastTail), slope(knots[i-1], k))
+	}
+	left, right := knots[i-1], knots[i+1]
+	cdf := (tangent(left)*(right.x-k.x) + tangent(right)*(k.x-left.x)) / (right.x - left.x)
+	return min(max(cdf, slope(left, k)), slope(k, right))
+}
 
 // convexKnots appends the knots that a distribution can pass through: their
 // lower convex hull, where its slope is a probability.
@@ -76,10 +93,10 @@ func convexKnots(hull []knot, expectiles []float32, levels []float64, mean float
 		}
 		hull = append(hull, k)
 	}
-	for len(hull) > 1 && hull[1].shortfall <= hull[0].shortfall {
+	for len(hull) > 1 && slope(hull[0], hull[1]) < leastTail {
 		hull = hull[1:]
 	}
-	for n := len(hull); n > 1 && hull[n-2].excess() <= hull[n-1].excess(); n-- {
+	for n := len(hull); n > 1 && slope(hull[n-2], hull[n-1]) > 1-leastTail; n-- {
 		hull = hull[:n-1]
 	}
 	return hull

@@ -1,0 +1,87 @@
+package agents
+
+import (
+	"encoding/json"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+
+	"github.com/drl-trade/drl-trade/market/classic"
+)
+
+// overridden applies a command line to an agent's CartPole preset.
+func overridden(t *testing.T, agent, line string) (Settings, error) {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	new(Settings).Bind(flags)
+	s := presetOf(t, agent, "cartpole")
+	if err := flags.Parse(strings.Fields(line)); err != nil {
+		return s, err
+	}
+	if err := s.Override(flags); err != nil {
+		return s, err
+	}
+	return s, s.Fits(ProblemOf(classic.CartPole().Spec()))
+}
+
+func TestEverySettingIsAFlagOfItsJSONName(t *testing.T) {
+	var keys map[string]any
+	data, _ := json.Marshal(Settings{})
+	if err := json.Unmarshal(data, &keys); err != nil {
+		t.Fatal(err)
+	}
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	new(Settings).Bind(flags)
+	for key := range keys {
+		if flags.Lookup(key) == nil && key != "agent" {
+			t.Errorf("no flag for %s", key)
+		}
+	}
+}
+
+func TestFlagsChangeOnlyWhatTheyName(t *testing.T) {
+	want := presetOf(t, "rainbow", "cartpole")
+	want.Hidden, want.Steps, want.Double, want.Kappa, want.InputScale = []int{256, 128}, 100_000, false, 0, nil
+	got, err := overridden(t, "rainbow", "--hidden 8 --hidden 256,128 --steps 1e5 --double=false --dueling --kappa 0 --input-scale=")
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestNonsenseIsRefusedByTheFlagsName(t *testing.T) {
+	for _, line := range []string{
+		"--steps 0", "--steps 1.5", "--steps 1e30", "--steps many", "--batch -1", "--batch 100000", "--quantiles 257",
+		"--hidden=", "--hidden 64,0", "--hidden 64x64", "--hidden 1,1,1,1,1,1,1,1,1", "--hidden 4096,4096,4096",
+		"--gamma 1.1", "--gamma NaN", "--kappa Inf", "--learning-rate 0", "--weight-decay 5000", "--replay 1e9",
+		"--target best", "--head gaussian", "--explore curiosity", "--explore quota --head scalar", "--double=maybe",
+		"--quantiles 1 --head categorical", "--support-min 500 --head categorical", "--input-scale 1,1,1,1,1",
+	} {
+		name, _, _ := strings.Cut(strings.Fields(line)[0], "=")
+		if _, err := overridden(t, "qrdqn", line); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s: %v", line, err)
+		}
+	}
+}
+
+func TestEveryPresetFitsItsTaskOrSaysWhyNot(t *testing.T) {
+	for task := range taskPresets {
+		world, err := classic.New(task)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, agent := range AgentNames() {
+			s := presetOf(t, agent, task)
+			if err := s.Fits(ProblemOf(world.Spec())); (err == nil) != (s.Continuous() == world.Spec().Continuous()) {
+				t.Errorf("%s on %s: %v", agent, task, err)
+			}
+		}
+	}
+	for _, names := range [][2]string{{"ppo", "cartpole"}, {"dqn", "pong"}} {
+		if _, err := Preset(names[0], names[1]); err == nil || !strings.Contains(err.Error(), "choose from") {
+			t.Errorf("%v: %v", names, err)
+		}
+	}
+}
