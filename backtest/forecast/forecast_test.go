@@ -99,8 +99,8 @@ func TestRecoversFromStalePricesAndACrash(t *testing.T) {
 
 func TestDegenerateHistoriesGiveFiniteForecasts(t *testing.T) {
 	for name, history := range map[string][]float64{
-		"empty": nil, "one bar": {0.01}, "flat": make([]float64, 300), "constant": slices.Repeat([]float64{0.001}, 300),
-		"one move": append(make([]float64, 300), 0.5), "alternating": slices.Repeat([]float64{0.01, -0.01}, 150),
+		"empty": nil, "one bar": {0.01}, "flat": make([]float64, 300), "constant": slices.Repeat([]float64{0.001}, 2000),
+		"one move": append(make([]float64, 300), 0.5), "alternating": slices.Repeat([]float64{0.01, -0.01}, 1000),
 	} {
 		for _, m := range forecast.Methods() {
 			f := fit(m, history)

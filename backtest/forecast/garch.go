@@ -52,7 +52,7 @@ const (
 	backcastBars = 75
 	// floorShare of the sample's volatility is the floor of a fitted filter.
 	floorShare = 0.1
-	// shortHistory is the number of bars from which a fit is trusted as it is.
+	// shortHistory is the number of bars below which coefficients are not fitted.
 	shortHistory = 1500
 )
 
@@ -81,21 +81,15 @@ func typical(variance float64) GARCH {
 	return GARCH{Omega: 0.005 * variance, Alpha: 0.02, Gamma: 0.07, Beta: 0.94}
 }
 
-// trustedGARCH is the maximum-likelihood filter, unless the history is short
-// and Schwarz's criterion prefers the typical one. On a year of bars the maximum
-// often lies where the filter ignores all news, and then it fails in the first storm.
+// trustedGARCH is the maximum-likelihood filter, or the typical one on a short
+// history. A few calm years put the maximum where the filter soon forgets or
+// ignores all news, and it then fails in the first storm.
 func trustedGARCH(sample []float64) GARCH {
-	if len(sample) < minResiduals {
-		return exponential(sample)
-	}
 	scale := rootMeanSquare(sample)
-	filter, likelihood := FitGARCH(sample, GARCHSpec{})
-	if len(sample) < shortHistory {
-		usual, start := typical(scale*scale), backcast(sample, 0)
-		usualLikelihood, _ := logLikelihood(usual, sample, start)
-		if penalty := float64(len(coordinates{})) / 2 * math.Log(float64(len(sample))); likelihood-penalty < usualLikelihood {
-			filter = usual.startedAt(start)
-		}
+	usual := typical(scale * scale)
+	filter := usual.startedAt(backcast(sample, 0))
+	if len(sample) >= shortHistory {
+		filter, _ = FitGARCH(sample, GARCHSpec{})
 	}
 	filter.Floor = floorShare * scale
 	return filter

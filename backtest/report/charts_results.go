@@ -65,7 +65,7 @@ func (v view) equityFigure() page.Figure {
 	}
 	for i, strategy := range v.Strategies {
 		if twin := v.twinOf(i); twin != "" {
-			caption.say("%s lies under %s.", strategy.Name, twin)
+			caption.say("%s has the same curve as %s.", strategy.Name, twin)
 		}
 	}
 	return page.Figure{

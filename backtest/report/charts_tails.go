@@ -121,7 +121,11 @@ func (v view) doubtFigure() page.Figure {
 	insight := v.record.Insight
 	layers := []chart.Layer{
 		chart.Line{Look: chart.Look{Name: "market risk", Weight: chart.Light}, X: v.times, Y: insight.MarketRisk},
-		chart.Line{Look: chart.Look{Name: "model doubt", Weight: chart.Light}, X: v.times, Y: insight.ModelDoubt},
+	}
+	doubt := "Model doubt needs more than one seed."
+	if slices.ContainsFunc(insight.ModelDoubt, func(d float64) bool { return d > 0 }) {
+		doubt = "Model doubt is that of the VaR between networks: more data would."
+		layers = append(layers, chart.Line{Look: chart.Look{Name: "model doubt", Weight: chart.Light}, X: v.times, Y: insight.ModelDoubt})
 	}
 	if slices.Contains(insight.Unfamiliar, true) {
 		layers = slices.Insert(layers, 0, chart.Layer(chart.Points{
@@ -129,8 +133,7 @@ func (v view) doubtFigure() page.Figure {
 	}
 	return page.Figure{
 		Heading: "Two uncertainties",
-		Caption: "Market risk is the standard deviation of the next return: more data would not remove it. " +
-			"Model doubt is that of the VaR between networks: more data would. On a log scale.",
-		Chart: chart.Chart{X: timeAxis, Y: chart.Axis{Format: chart.Percent, Log: true}, Layers: layers},
+		Caption: "Market risk is the standard deviation of the next return: more data would not remove it. " + doubt + " On a log scale.",
+		Chart:   chart.Chart{X: timeAxis, Y: chart.Axis{Format: chart.Percent, Log: true}, Layers: layers},
 	}
 }

@@ -129,7 +129,7 @@ func (v view) uncertaintyBlocks() (blocks []page.Block) {
 			Caption: v.Strategies[0].Name + " acts on the average of these networks. Their spread is the luck of training, not of the market.",
 		})
 	}
-	if insight := v.record.Insight; len(insight.MarketRisk) > 0 && len(insight.ModelDoubt) > 0 {
+	if insight := v.record.Insight; len(insight.MarketRisk) > 0 {
 		blocks = append(blocks, figureBlock(v.doubtFigure()))
 	}
 	return blocks

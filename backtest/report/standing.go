@@ -160,7 +160,7 @@ func (s *Summary) caveats() (p paragraph) {
 		return p
 	}
 	if s.Period.Bars < stats.MinBars {
-		p.say("There are too few bars to compare the strategies: %d, where %d are the least.", s.Period.Bars, stats.MinBars)
+		p.say("There are too few bars to compare the strategies: %d of the %d needed.", s.Period.Bars, stats.MinBars)
 		return p
 	}
 	if slices.ContainsFunc(s.Comparisons, func(c Comparison) bool { return c.Sharpe.Finding != Untested }) {

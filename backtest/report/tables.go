@@ -74,10 +74,13 @@ func (s *Summary) resultsTable(strategies []Strategy) show.Table {
 
 // strategyFootnotes explain what a row of figures cannot.
 func (s *Summary) strategyFootnotes() (notes []string) {
-	var hindsight, idle []string
+	var hindsight, idle, ruined []string
 	for _, strategy := range s.Strategies {
 		if strategy.Role == backtest.Hindsight {
 			hindsight = append(hindsight, strategy.Name)
+		}
+		if strategy.RuinedAt != "" {
+			ruined = append(ruined, strategy.Name)
 		}
 		if strategy.Trades == 0 {
 			idle = append(idle, strategy.Name)
@@ -85,7 +88,8 @@ func (s *Summary) strategyFootnotes() (notes []string) {
 	}
 	notes = clausesOf(
 		clause{hindsightMark + " Hindsight: %s uses a figure known only at the end.", hindsight},
-		clause{"%s never traded.", idle})
+		clause{"%s never traded.", idle},
+		clause{"%s ended in ruin, whatever the ratios suggest.", ruined})
 	if len(s.Seeds) > 1 {
 		notes = append(notes, fmt.Sprintf("Each of the %d seeds alone: Sharpe %s, CVaR %s.", len(s.Seeds),
 			spread(s.Seeds, func(r Strategy) Figure { return r.Sharpe }, func(f Figure) string { return show.Number(f, 2) }),

@@ -12,7 +12,7 @@ type Year struct {
 	// Returns and CVaR are keyed by strategy.
 	Returns map[string]Figure `json:"returns"`
 	CVaR    map[string]Figure `json:"cvar"`
-	// BreachRate is the first forecaster's, over the forecasts made in the year.
+	// BreachRate is the first forecaster's, over the forecasts made just before the year's bars.
 	BreachRate Figure `json:"breach_rate"`
 }
 
@@ -35,7 +35,7 @@ func yearsOf(record *backtest.Record) []Year {
 		}
 		if len(record.Forecasts) > 0 {
 			f := record.Forecasts[0]
-			f.VaR, f.CVaR, f.Realised = f.VaR[start:end], f.CVaR[start:end], f.Realised[start:end]
+			f.VaR, f.CVaR, f.Realised = f.VaR[start-1:end-1], f.CVaR[start-1:end-1], f.Realised[start-1:end-1]
 			year.BreachRate = score(sharedBars(f, f), record.Alpha).BreachRate
 		}
 		years = append(years, year)
