@@ -32,6 +32,7 @@ holding less. It does not promise profit.`,
 	root.SetFlagErrorFunc(flagError)
 	root.SetUsageFunc(printUsage)
 	root.AddCommand(newBacktestCommand(), newTrainCommand(), newSignalCommand(), newInspectCommand())
+	root.AddCommand(newSimulateCommand(), newExperimentCommand())
 	return root
 }
 

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/internal/experiment"
+	"github.com/drl-trade/drl-trade/internal/progress"
+	"github.com/drl-trade/drl-trade/internal/safefile"
+)
+
+type experimentOptions struct {
+	experiment.Options
+	files study.Files
+	out   string
+}
+
+func newExperimentCommand() *cobra.Command {
+	var o experimentOptions
+	cmd := &cobra.Command{
+		Use:   "experiment NAME [PRICES]",
+		Short: "Run one of the documented comparisons and draw it",
+		Long:  "Run a comparison over several seeds, print its figures with their intervals,\nand write them as CSV files and charts. Each takes a few minutes.\n",
+		Example: `  drl-trade experiment bias
+  drl-trade experiment learning-curves --seeds 30 --out curves
+  drl-trade experiment markets spy.csv`,
+		Args: needArgs(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args[0], args[1:]) },
+	}
+	for _, e := range experiment.All() {
+		cmd.Long += fmt.Sprintf("\n  %-17s%s", e.Name, e.Question)
+	}
+	cmd.Flags().Uint64Var(&o.Seed, "seed", 1, "`number` of the first seed")
+	cmd.Flags().IntVar(&o.Seeds, "seeds", 0, "`number` of seeds (default the experiment's own)")
+	cmd.Flags().IntVar(&o.Steps, "steps", 0, "`number` of training steps in each run (default the experiment's own)")
+	cmd.Flags().StringVar(&o.out, "out", "experiments", "`folder` for the CSV files and charts")
+	addFlags(cmd, "Price files, for markets", o.files.PriceFlags())
+	return cmd
+}
+
+func (o *experimentOptions) run(cmd *cobra.Command, name string, paths []string) error {
+	e, err := experiment.Named(name)
+	if err != nil {
+		return err
+	}
+	if err := o.readPrices(cmd, e, paths); err != nil {
+		return err
+	}
+	if err := checkFolder(o.out); err != nil {
+		return err
+	}
+	for _, table := range e.Tables(o.out) {
+		if err := checkNotInput(table, paths); err != nil {
+			return err
+		}
+	}
+	bar := progress.New(cmd.ErrOrStderr(), "Training")
+	o.Progress = bar.Set
+	result, err := e.Run(cmd.Context(), o.Options)
+	bar.Close()
+	if err != nil {
+		return err
+	}
+	// The results are printed first, so that a full disk does not lose them.
+	if wantsJSON(cmd) {
+		err = writeJSON(cmd.OutOrStdout(), map[string]any{"name": e.Name, "seed": o.Seed, "seeds": result.Seeds(), "findings": result.Findings()})
+	} else {
+		_, err = fmt.Fprint(cmd.OutOrStdout(), result.Text())
+	}
+	if err != nil {
+		return err
+	}
+	if err := safefile.WriteAll(result.Files(o.out)...); err != nil {
+		return err
+	}
+	note(cmd, "Wrote %s and the charts beside it.", e.Tables(o.out)[0])
+	return nil
+}
+
+func (o *experimentOptions) readPrices(cmd *cobra.Command, e experiment.Experiment, paths []string) (err error) {
+	if !e.ReadsPrices {
+		if len(paths) > 0 {
+			return usagef("%s reads no prices: leave out %s", e.Name, paths[0])
+		}
+		return nil
+	}
+	o.files.Prices, o.files.Stdin = paths, cmd.InOrStdin()
+	if o.Inputs, err = o.files.Load(nil); err == nil {
+		note(cmd, "%s", o.Inputs.Prices.Summary())
+	}
+	return err
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/safefile"
+	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/market/sim"
+)
+
+type simulateOptions struct {
+	markets *simulatedMarkets
+	bars    int
+	seed    uint64
+	out     string
+}
+
+func newSimulateCommand() *cobra.Command {
+	var o simulateOptions
+	cmd := &cobra.Command{
+		Use:   "simulate KIND [PRICES...]",
+		Short: "Write a simulated price file",
+		Long: `Write closes from a market whose truth is known, on weekdays from 1990.
+
+  random-walk  independent normal returns: there is nothing to find
+  ar1          a part of each return carries over to the next
+  garch        fat tails, and volatility that clusters and rises after losses
+  regimes      calm spells, and stressed ones that open with a crash
+  rotation     one of several assets has an edge at a time
+  bootstrap    random blocks of the returns in PRICES, or in the built-in sample`,
+		Example: `  drl-trade simulate ar1 --phi 0.2 --bars 8000 --out ar1.csv
+  drl-trade simulate garch --drift 0.03%,0.01% --volatility 1.2%,0.4% > two.csv
+  drl-trade simulate bootstrap spy.csv --block 63 --seed 7 --out spy-7.csv`,
+		Args: needArgs(1, -1),
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args[0], args[1:]) },
+	}
+	cmd.Flags().IntVar(&o.bars, "bars", 5000, "`number` of bars")
+	cmd.Flags().Uint64Var(&o.seed, "seed", 1, "`number` that decides every random draw")
+	cmd.Flags().StringVar(&o.out, "out", "", "`file` to write, or a folder for KIND.csv (default standard output)")
+	o.markets = newSimulatedMarkets(cmd)
+	return cmd
+}
+
+func (o *simulateOptions) run(cmd *cobra.Command, kind string, paths []string) error {
+	market, err := o.markets.named(cmd, kind, paths)
+	if err != nil {
+		return err
+	}
+	prices, err := sim.Generate(market, o.bars, o.seed)
+	if err != nil {
+		return usagef("%v", err)
+	}
+	if o.out != "" {
+		if err := o.save(prices, kind, paths); err != nil {
+			return err
+		}
+		note(cmd, "Wrote %s bars to %s.", show.Count(prices.Len()), o.out)
+	}
+	if wantsJSON(cmd) {
+		return writeJSON(cmd.OutOrStdout(), o.describe(prices, kind))
+	}
+	if o.out == "" {
+		return prices.WriteCSV(cmd.OutOrStdout())
+	}
+	return nil
+}
+
+func (o *simulateOptions) save(prices *data.Prices, kind string, inputs []string) error {
+	if info, err := os.Stat(o.out); err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(o.out), "/") {
+		o.out = filepath.Join(o.out, kind+".csv")
+	}
+	if err := checkNotInput(o.out, inputs); err != nil {
+		return err
+	}
+	return safefile.Write(o.out, prices.WriteCSV)
+}
+
+// simulation is the result of simulate --json. It holds the prices unless a file does.
+type simulation struct {
+	Kind   string               `json:"kind"`
+	Seed   uint64               `json:"seed"`
+	Bars   int                  `json:"bars"`
+	Assets []string             `json:"assets"`
+	File   string               `json:"file,omitempty"`
+	Times  []string             `json:"times,omitempty"`
+	Prices map[string][]float64 `json:"prices,omitempty"`
+}
+
+func (o *simulateOptions) describe(prices *data.Prices, kind string) simulation {
+	s := simulation{Kind: kind, Seed: o.seed, Bars: prices.Len(), Assets: prices.Names(), File: o.out, Prices: map[string][]float64{}}
+	if o.out != "" {
+		return s
+	}
+	for _, t := range prices.Times {
+		s.Times = append(s.Times, prices.Clock.Format(t))
+	}
+	for _, asset := range prices.Assets {
+		s.Prices[asset.Name] = asset.Close
+	}
+	return s
+}

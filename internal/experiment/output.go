@@ -1,0 +1,109 @@
+package experiment
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/backtest/report"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/chart"
+	"github.com/drl-trade/drl-trade/internal/safefile"
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+var pictureSize = chart.Size{Width: 640, Height: 340}
+
+// Tables are the paths in a folder of the findings, and of each seed's figures.
+func (e Experiment) Tables(folder string) [2]string {
+	return [2]string{filepath.Join(folder, e.Name+".csv"), filepath.Join(folder, e.Name+"-seeds.csv")}
+}
+
+// Files are the result's tables and charts, to be written in a folder.
+func (r *Result) Files(folder string) []safefile.File {
+	stem, tables := filepath.Join(folder, r.experiment.Name), r.experiment.Tables(folder)
+	files := []safefile.File{csvFile(tables[0], r.findingRows()), csvFile(tables[1], r.seedRows())}
+	for _, p := range r.experiment.draw(r) {
+		files = append(files, safefile.File{Path: stem + "-" + p.name + ".svg", Write: func(w io.Writer) error {
+			return p.WriteSVG(w, pictureSize)
+		}})
+	}
+	return files
+}
+
+func csvFile(path string, rows [][]string) safefile.File {
+	return safefile.File{Path: path, Write: func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) }}
+}
+
+func (r *Result) findingRows() [][]string {
+	rows := [][]string{{"task", "measure", "variant", "mean", "low", "high", "baseline", "gap", "gap_low", "gap_high"}}
+	for _, f := range r.Findings() {
+		rows = append(rows, slices.Concat([]string{data.SafeCell(f.Task), f.Measure, f.Variant}, f.cells(), []string{f.Baseline}, f.Gap.cells()))
+	}
+	return rows
+}
+
+func (e *Estimate) cells() []string {
+	if e == nil {
+		return make([]string, 3)
+	}
+	return []string{e.Mean.Cell(), e.Low.Cell(), e.High.Cell()}
+}
+
+func (r *Result) seedRows() [][]string {
+	rows := [][]string{{"task", "measure", "variant", "x", "seed", "value"}}
+	for _, s := range r.series {
+		for at, values := range s.values {
+			x := ""
+			if s.x != nil {
+				x = report.Figure(s.x[at]).Cell()
+			}
+			for i, value := range values {
+				seed := strconv.FormatUint(r.options.Seed+uint64(i), 10)
+				rows = append(rows, []string{data.SafeCell(s.task), s.measure, s.variant, x, seed, report.Figure(value).Cell()})
+			}
+		}
+	}
+	return rows
+}
+
+// Text is the findings as tables for a terminal, one a task and measure.
+func (r *Result) Text() string {
+	var tables []show.Table
+	for _, f := range r.Findings() {
+		gap := ""
+		if f.Gap == nil {
+			tables = append(tables, show.Table{Columns: []show.Column{{Name: f.Task}, {Name: f.Measure}, {Name: "less " + f.Variant}}})
+		} else {
+			gap = f.Gap.text(f.decimals())
+		}
+		table := &tables[len(tables)-1]
+		table.Rows = append(table.Rows, show.Row{Cells: []string{f.Variant, f.text(f.decimals()), gap}})
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\nMeans over %d seeds, with 95%% intervals.\n", r.experiment.Question, r.Seeds())
+	for _, table := range tables {
+		text.WriteString("\n" + table.Text())
+	}
+	return text.String()
+}
+
+// decimals suits the size of a measure: scores need none, and ratios and rates some.
+func (e Estimate) decimals() int {
+	switch size := math.Abs(float64(e.Mean)); {
+	case size >= 20:
+		return 0
+	case size >= 2:
+		return 2
+	}
+	return 3
+}
+
+func (e Estimate) text(decimals int) string {
+	return show.Number(e.Mean, decimals) + " ± " + show.Number(e.High-e.Mean, decimals)
+}
