@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -41,21 +39,6 @@ func describeTradingModel(cmd *cobra.Command, path string, model *study.Model, n
 	for _, text := range notes {
 		fact(out, "Note", "%s", text)
 	}
-	return nil
-}
-
-func describeControlModel(cmd *cobra.Command, path string, model agents.Model) error {
-	names, out := slices.Sorted(maps.Keys(model.Networks)), cmd.OutOrStdout()
-	if len(names) == 0 {
-		return fmt.Errorf("%s holds no network", path)
-	}
-	learner := model.Networks[names[0]].Settings()
-	if wantsJSON(cmd) {
-		return writeJSON(out, map[string]any{"model": path, "agent": learner.Agent, "networks": names, "learner": learner, "metadata": model.Metadata})
-	}
-	fact(out, "Model", "%s, for a control task", path)
-	fact(out, "Networks", "%d of %s, with %s", len(names), learner.Agent, describeLearner(learner))
-	fact(out, "Record", "%s", model.Metadata)
 	return nil
 }
 
