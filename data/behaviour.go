@@ -60,6 +60,12 @@ func between(low, x, high []float64) bool {
 	return len(x) > 0 && outside <= len(x)/20
 }
 
+// farFrom reports whether two columns differ by more than any adjustment would make them.
+func (s *sheet) farFrom(a, b int) bool {
+	l := s.logs(a, b)
+	return distance(l[0], l[1]) > math.Log(20)
+}
+
 // isBar reports whether four columns behave as open, high, low and close.
 func (s *sheet) isBar(columns []int) bool {
 	l := s.logs(columns...)
@@ -145,7 +151,7 @@ var indexWords = wordSet(`index unnamed period week quarter t ds x`)
 func holdsRange(logs [][]float64) bool {
 	for h, high := range logs {
 		for l, low := range logs {
-			if l == h || !between(low, low, high) || distance(high, low) > 5*move(high, 1) {
+			if l == h || !between(low, low, high) || !(distance(high, low) <= 5*move(high, 1)) {
 				continue
 			}
 			for i, x := range logs {

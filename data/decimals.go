@@ -43,7 +43,7 @@ func (c *numberColumn) add(n number, row record) error {
 			quoted(row.cell(c.index)), c.name, n.mark, c.markLine, c.mark)
 	}
 	c.percent = c.percent || n.percent
-	c.values = append(c.values, n.value)
+	c.values = push(c.values, n.value)
 	return nil
 }
 

@@ -47,8 +47,12 @@ func FromDataFrame(frame dataframe.DataFrame, options Options) (*Prices, error) 
 	}
 	rows := frame.Records()
 	for column, kind := range frame.Types() {
-		for row := 0; kind == gota.Float && row < frame.Nrow(); row++ {
-			rows[row+1][column] = numberCell(frame.Elem(row, column).Float()) // Records keeps six decimals only
+		for i, row := range rows {
+			if i > 0 && kind == gota.Float {
+				row[column] = numberCell(frame.Elem(i-1, column).Float()) // Records keeps six decimals only
+			} else {
+				row[column] = SafeCell(row[column])
+			}
 		}
 	}
 	var text bytes.Buffer

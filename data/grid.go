@@ -79,6 +79,14 @@ func survey(text io.Reader) (*sheet, io.Reader, error) {
 	return s, io.MultiReader(strings.NewReader(head), text), err
 }
 
+// push appends to a column, doubling it when full: append would copy a long one five times over.
+func push[T any](column []T, value T) []T {
+	if len(column) == cap(column) {
+		column = append(make([]T, 0, 2*len(column)+1), column...)
+	}
+	return append(column, value)
+}
+
 // want has a column read. A lenient one only informs checks.
 func (g *grid) want(s *sheet, column int, lenient bool) {
 	if column < 0 {
@@ -161,7 +169,7 @@ func (g *grid) daily() bool {
 	for _, rows := range g.groups {
 		for i := 1; i < len(rows); i++ {
 			a, b := g.walls[rows[i-1]], g.walls[rows[i]]
-			if a != b && (startOfDay(a) == startOfDay(b) || b-a < int64(day/2) && b > a) {
+			if g.time(rows[i-1]) != g.time(rows[i]) && (startOfDay(a) == startOfDay(b) || b-a < int64(day/2) && b > a) {
 				return false
 			}
 		}

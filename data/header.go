@@ -152,7 +152,7 @@ func namesOneAsset(row record, columns []int) bool {
 		return false
 	}
 	name := row.cell(columns[0])
-	return looksLikeTicker(name) && !isCurrency(name) && !isDate(name) && !isNumber(name) &&
+	return looksLikeTicker(name) && !isCurrency(name) && !isMissing(name) && !isDate(name) && !isNumber(name) &&
 		!slices.ContainsFunc(columns, func(c int) bool { return row.cell(c) != name })
 }
 
@@ -160,7 +160,7 @@ func namesOneAsset(row record, columns []int) bool {
 func (s *sheet) spread(row record) record {
 	cells := make([]string, len(s.labels))
 	last := ""
-	for _, column := range s.valueColumns() {
+	for column := range cells {
 		if cell := row.cell(column); cell != "" {
 			last = cell
 		}

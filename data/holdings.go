@@ -39,7 +39,7 @@ func LoadHoldings(path string, options Options) (Holdings, error) {
 			return Holdings{}, errors.New("the file is too large to be a list of holdings")
 		}
 		for _, d := range dialects {
-			rows, err := firstRecords(head, d, MaxAssets+headRecords)
+			rows, err := d.firstRecords(head, MaxAssets+headRecords)
 			if err == nil && len(rows) == MaxAssets+headRecords {
 				return Holdings{}, errTooManyAssets
 			}

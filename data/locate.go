@@ -29,13 +29,13 @@ func locate(head string) (*sheet, error) {
 		if lastResort && best != nil && len(best.sample) > 1 || !strings.ContainsRune(head, d.separator) {
 			continue
 		}
-		rows, err := firstRecords(head, d, headRecords)
+		rows, err := d.firstRecords(head, headRecords)
 		s := findSheet(rows, d)
 		if s != nil && (best == nil || len(s.sample) > len(best.sample)) {
 			best = s
 		}
 		if fault == nil && !lastResort {
-			fault = cmp.Or(err, transposed(rows))
+			fault = cmp.Or(err, nearMiss(rows))
 		}
 	}
 	if best == nil {
@@ -58,7 +58,12 @@ func findSheet(rows []record, d dialect) *sheet {
 		chosen = slices.IndexFunc(blocks, func(b block) bool { return b.rows[0].line == longest.rows[0].line })
 	}
 	// Files joined end to end repeat their header.
-	b := blocks[slices.IndexFunc(blocks, func(b block) bool { return slices.Equal(b.header().cells, blocks[chosen].header().cells) })]
+	header := blocks[chosen].header().cells
+	blocks = slices.DeleteFunc(blocks, func(b block) bool { return !slices.Equal(b.header().cells, header) })
+	b := blocks[0]
+	for _, more := range blocks[1:] {
+		b.rows = append(b.rows, more.rows...)
+	}
 	b.rows = b.rows[:min(len(b.rows), sampleRows)]
 	times, ok := findTimes(b)
 	if !ok {
@@ -100,17 +105,17 @@ func isHeaderRow(row record) bool {
 
 // isDataRow reports whether a row has a number, and what could be a time.
 func isDataRow(row record) bool {
-	times, numbers := 0, 0
+	dated, counts, numbers := false, 0, 0
 	for _, cell := range row.cells {
 		switch {
 		case isDate(cell):
-			times++
-		case times == 0 && isCount(cell):
-			times++
+			counts, dated = counts+oneIf(allDigits(cell)), dated || !allDigits(cell)
+		case isCount(cell):
+			counts++
 		case isNumber(cell):
 			numbers++
 		}
-		if times > 0 && numbers > 0 {
+		if values := counts + numbers; dated && values > 0 || counts > 0 && values > 1 {
 			return true
 		}
 	}
@@ -149,10 +154,14 @@ func (b block) headed(is func(role) bool) bool {
 	})
 }
 
-// transposed recognises a table whose dates run along its first row.
-func transposed(rows []record) error {
-	if len(rows) > 1 && len(rows[0].cells) > 3 && !slices.ContainsFunc(rows[0].cells[1:4], func(c string) bool { return !isDate(c) }) {
+// nearMiss says what is wrong with rows that have dates and yet make no table.
+func nearMiss(rows []record) error {
+	if len(rows) > 1 && len(rows[0].cells) > 3 && all(rows[0].cells[1:4], isDate) {
 		return errors.New("the dates run across the first row; transpose the table so that they run down a column")
 	}
-	return nil
+	i := slices.IndexFunc(rows, func(row record) bool { return len(row.cells) > 1 && isDate(row.cells[0]) })
+	if i < 0 || slices.ContainsFunc(rows, isDataRow) {
+		return nil
+	}
+	return linef(rows[i].line, "no row has a number beside its date; this one has %s", quoted(rows[i].cell(1)))
 }

@@ -98,7 +98,9 @@ var (
 		mean lag time date year week 52 52w ytd anterior vortag veille strike target`)
 	unitWords = wordSet(`in pence cents points dollars euros rupees`)
 	timeWords = wordSet(`date time datetime timestamp datum fecha data`)
-	sideWords = wordSet(`bid ask mid`)
+	// vagueNames may head the price, or one asset among others, as in Value, Growth, Momentum.
+	vagueNames = wordSet(`value mid spot rate level nav`)
+	sideWords  = wordSet(`bid ask mid`)
 )
 
 // label is a column's name, and what it says.
@@ -187,21 +189,27 @@ func withoutNoise(list []word) []word {
 // ownedField splits a name such as "AAPL Adj Close" or "Close_AAPL" into a field and its asset.
 func ownedField(name string, list []word) (role, string) {
 	const longestField, sentence = 3, 6
+	trim := func(owner string) string { return printable(strings.Trim(owner, " _.-:|/,'\"()[]")) }
+	field := func(part []word) role {
+		if r := roles[joined(part)]; r.isField() && r != roleSide {
+			return r
+		}
+		return roleUnknown
+	}
 	found, owner := roleUnknown, ""
 	for n := min(longestField, len(list)-1); n >= 1 && found == roleUnknown; n-- {
-		rest := len(list) - n
-		if r := roles[joined(list[rest:])]; r.isField() {
-			found, owner = r, name[:list[rest].start]
+		first, rest := field(list[:n]), len(list)-n
+		if first != roleUnknown && len(list) >= sentence {
+			return first, "" // a name followed by its explanation
+		}
+		if found = field(list[rest:]); found != roleUnknown {
+			owner = trim(name[:list[rest].start])
 		}
 		// Of two readings, as in Close_LOW, the asset is the part in capitals.
-		if r := roles[joined(list[:n])]; r.isField() && (found == roleUnknown || !looksLikeTicker(strings.TrimSpace(owner))) {
-			if len(list) >= sentence {
-				return r, "" // a name followed by its explanation
-			}
-			found, owner = r, name[list[n-1].end:]
+		if after := trim(name[list[n-1].end:]); first != roleUnknown && (found == roleUnknown || looksLikeTicker(after) && !looksLikeTicker(owner)) {
+			found, owner = first, after
 		}
 	}
-	owner = printable(strings.Trim(owner, " _.-:|/,'\"()[]"))
 	ticker := looksLikeTicker(owner) && !looksLikeTicker(name)
 	if found != roleUnknown && !ticker && hasWord(owner, derivedWords) {
 		return roleOther, ""

@@ -52,23 +52,28 @@ func isNumber(cell string) bool {
 // parseNumber reads a number in any of the usual spellings.
 func parseNumber(cell string) (number, bool) {
 	digits := strings.TrimPrefix(cell, "-")
-	point := -1
+	point, mantissa := -1, uint64(0)
 	for i := range len(digits) {
-		switch {
-		case isDigit(digits[i]):
-		case digits[i] == '.' && point < 0:
+		switch c := digits[i]; {
+		case isDigit(c):
+			mantissa = 10*mantissa + uint64(c-'0')
+		case c == '.' && point < 0 && len(digits) > 1:
 			point = i
 		default:
 			return parseDressedNumber(cell)
 		}
 	}
-	value, err := strconv.ParseFloat(cell, 64)
-	n := number{value: value}
+	n := number{value: float64(mantissa)}
 	if point >= 0 {
-		n.mark = decimalPoint
+		// Up to 15 digits both numbers are exact, so their quotient is rounded correctly.
+		n.value, n.mark = n.value/math.Pow10(len(digits)-point-1), decimalPoint
 		if couldGroup(digits, point) {
 			n.mark = unsurePoint
 		}
+	}
+	var err error
+	if len(digits) > 15 || len(digits) < len(cell) || cell == "" {
+		n.value, err = strconv.ParseFloat(cell, 64)
 	}
 	return n, err == nil
 }

@@ -117,7 +117,9 @@ func (f *priceFile) nameSeries() error {
 				if keys[0] == "" && len(f.groups) > 1 {
 					return linef(f.lines[slices.Min(rows)], "column %s does not say which asset the row is for; fill it in", f.source.KeyColumns[0])
 				}
-				s.name = cmp.Or(keys[0], s.name)
+				if serial := len(f.groups) == 1 && allDigits(keys[0]) && f.sheet.column(roleAsset) < 0; !serial {
+					s.name = cmp.Or(keys[0], s.name)
+				}
 			}
 			s.name = cmp.Or(s.name, stem(f.source.Name))
 			f.series = append(f.series, s)

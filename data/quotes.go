@@ -91,30 +91,33 @@ func (s *sheet) readLetters(numeric []int) {
 
 // namedPrices returns the columns named as prices, unless the names are better read as assets'.
 func (s *sheet) namedPrices(numeric []int) []int {
-	var plain, owned []int
-	tickers, fields, ownedFields := 0, 0, 0
-	for _, c := range s.valueColumns() {
-		l := s.labels[c]
-		switch {
-		case l.role.isPrice() && l.owner == "":
-			plain = append(plain, c)
-		case l.role.isPrice():
-			owned = append(owned, c)
-		case l.role.isField() && l.owner != "":
-			ownedFields++
-		}
-	}
+	prices := s.columnsWhere(func(c int) bool { return s.labels[c].role.isPrice() })
+	plain := slices.DeleteFunc(slices.Clone(prices), func(c int) bool { return s.labels[c].owner != "" })
+	tickers, fields, unknown := 0, 0, 0
 	for _, c := range numeric {
-		fields += oneIf(s.labels[c].role.isField())
-		tickers += oneIf(s.labels[c].role == roleUnknown && looksLikeTicker(s.labels[c].text))
+		l := s.labels[c]
+		fields += oneIf(l.role.isField() && l.owner == "")
+		unknown += oneIf(l.role == roleUnknown || l.owner != "")
+		tickers += oneIf(l.role == roleUnknown && looksLikeTicker(l.text))
 	}
-	// NAV and SPOT are tickers too.
-	isTicker := func(c int) bool { return s.labels[c].role > roleClose && looksLikeTicker(s.labels[c].text) }
-	if len(plain) > 0 && (tickers < fields || !all(plain, isTicker)) {
+	if len(plain) > 0 {
+		mayBeAsset := func(c int) bool {
+			l := s.labels[c]
+			return l.role > roleClose && looksLikeTicker(l.text) && tickers >= fields || vagueNames[fold(l.text)] && unknown > 0 && fields == len(plain)
+		}
+		if all(plain, mayBeAsset) && s.keyColumn() < 0 {
+			return nil
+		}
 		return plain
 	}
-	if len(plain) == 0 && (ownedFields > 0 || fields == len(numeric)) {
-		return owned
+	// "Gold Price" beside "High Yield" is an asset's whole name; beside "Gold Open" it is a field.
+	priced := map[string]bool{}
+	for _, c := range prices {
+		priced[s.labels[c].owner] = true
+	}
+	companion := func(c int) bool { return priced[s.labels[c].owner] && !s.labels[c].role.isPrice() }
+	if len(priced) < len(prices) || slices.ContainsFunc(numeric, companion) || all(numeric, func(c int) bool { return s.labels[c].role.isPrice() }) {
+		return prices
 	}
 	return nil
 }
@@ -146,6 +149,10 @@ func (s *sheet) fieldQuotes(prices []int) ([]quote, error) {
 			return nil, s.whichPrice(columns[:2])
 		}
 		quotes[i] = s.quoteAround(columns[0], fields)
+		// Beside a high and a low, a vague name such as Value may well be the turnover.
+		if q := quotes[i]; s.labels[q.price].role == rolePrice && q.high >= 0 && s.farFrom(q.price, q.high) {
+			return nil, s.whichPrice(s.numericColumns())
+		}
 	}
 	return quotes, nil
 }
@@ -236,19 +243,11 @@ func (s *sheet) headlessQuotes(numeric []int) ([]quote, error) {
 
 // wideQuotes reads each column as an asset, unless they look like fields of one.
 func (s *sheet) wideQuotes(numeric []int, wanted []string) ([]quote, error) {
-	ranged := s.column(roleHigh) >= 0 && s.column(roleLow) >= 0
-	var assets, fields []int
-	for _, c := range numeric {
-		switch l := s.labels[c]; {
-		case !l.role.isField() || l.owner != "" && l.role != roleVolume && !ranged:
-			assets = append(assets, c)
-		case looksLikeTicker(l.text) && len(l.text) <= 4 && !ranged && l.role != roleSide: // LOW, OPEN
-			assets = append(assets, c)
-		case l.role < roleVolume:
-			fields = append(fields, c)
-		}
-	}
+	assets, fields := s.sortWide(numeric)
 	named := len(wanted) > 0 && all(wanted, func(name string) bool { return len(s.columnsNamed(name)) > 0 })
+	if vague := all(fields, func(c int) bool { return vagueNames[fold(s.labels[c].text)] }); vague && (named || len(assets) > 1) {
+		assets, fields = slices.Sorted(slices.Values(append(assets, fields...))), nil
+	}
 	switch {
 	case len(assets)+len(fields) == 0 && s.column(roleReturn) >= 0:
 		return nil, errReturns
@@ -264,6 +263,28 @@ func (s *sheet) wideQuotes(numeric []int, wanted []string) ([]quote, error) {
 		quotes[i] = priceOnly(s.labels[c].text, c)
 	}
 	return quotes, nil
+}
+
+// sortWide tells the columns that may be assets from those named as prices of
+// a bar. Volumes, changes and the like are neither.
+func (s *sheet) sortWide(numeric []int) (assets, fields []int) {
+	known := s.fields()
+	has := func(r role, owner string) bool { _, ok := known[label{role: r, owner: owner}]; return ok }
+	for _, c := range numeric {
+		l := s.labels[c]
+		ranged := has(roleHigh, l.owner) && has(roleLow, l.owner)
+		switch {
+		case !l.role.isField():
+			assets = append(assets, c)
+		case l.owner != "" && !ranged && len(s.columnsNamed(l.owner)) == 0: // High Yield, but not SPY Volume beside SPY
+			assets = append(assets, c)
+		case looksLikeTicker(l.text) && len(l.text) <= 4 && !ranged && l.role != roleSide: // LOW, OPEN
+			assets = append(assets, c)
+		case l.role < roleVolume:
+			fields = append(fields, c)
+		}
+	}
+	return assets, fields
 }
 
 func (s *sheet) notUnderstood(columns []int) error {

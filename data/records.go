@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 )
 
 // dialect is a way of splitting lines into cells.
@@ -15,6 +16,8 @@ type dialect struct {
 	// wrapped says that each line sits whole in a first cell, as happens when a
 	// spreadsheet that expected another separator saves the file again.
 	wrapped bool
+	// padded says that spaces follow separators, perhaps before a quote.
+	padded bool
 }
 
 var dialects = []dialect{
@@ -66,14 +69,14 @@ func newRecords(text io.Reader, d dialect) *records {
 	if d.wrapped {
 		outer, r.inner = ','+';'-d.separator, bufio.NewReader(nil)
 	}
-	r.csv = newCSV(bufio.NewReaderSize(r, 64<<10), outer)
+	r.csv = newCSV(bufio.NewReaderSize(r, 64<<10), outer, d.padded)
 	return r
 }
 
-func newCSV(text io.Reader, separator rune) *csv.Reader {
+func newCSV(text io.Reader, separator rune, padded bool) *csv.Reader {
 	c := csv.NewReader(text)
 	c.Comma, c.FieldsPerRecord = separator, -1
-	c.LazyQuotes, c.ReuseRecord, c.TrimLeadingSpace = true, true, separator != '\t'
+	c.LazyQuotes, c.ReuseRecord, c.TrimLeadingSpace = true, true, padded
 	return c
 }
 
@@ -98,10 +101,10 @@ func (r *records) next() (record, error) {
 	if r.wrapped && cells[0] != "" {
 		line := strings.Join(cells[:record{cells: cells}.width()], string(r.csv.Comma))
 		r.inner.Reset(strings.NewReader(line))
-		cells, _ = newCSV(r.inner, r.separator).Read() // with lazy quotes it fails only on an empty line
+		cells, _ = newCSV(r.inner, r.separator, r.padded).Read() // with lazy quotes it fails only on an empty line
 	}
 	for i, cell := range cells {
-		if strings.IndexByte(cell, '\n') >= 0 && r.swallowsRows(cell) {
+		if len(cell) > len(time.DateOnly) && r.swallowsRows(cell) {
 			return record{}, linef(r.line, "a quote is opened and not closed, and takes in the rows after it")
 		}
 		cells[i] = clean(cell)
@@ -129,9 +132,10 @@ func (r *records) unended() bool {
 	return r.text.atEnd && r.text.unended > 0 && r.csv.InputOffset() == r.text.bytes
 }
 
-// firstRecords splits the start of a text, as far as it can.
-func firstRecords(head string, d dialect, most int) ([]record, error) {
-	r := newRecords(strings.NewReader(head), d)
+// firstRecords splits the start of a text, as far as it can, and notes whether it is padded.
+func (d *dialect) firstRecords(head string, most int) ([]record, error) {
+	d.padded = d.separator == ' ' || d.separator != '\t' && strings.Contains(head, string(d.separator)+" ")
+	r := newRecords(strings.NewReader(head), *d)
 	var rows []record
 	for len(rows) < most {
 		row, err := r.next()

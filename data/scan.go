@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Why rows are dropped.
@@ -206,15 +208,13 @@ func (sc *scanner) slipped(row record) bool {
 }
 
 func (sc *scanner) addKey(row record) error {
-	key := ""
-	for i, c := range sc.keys {
-		if i > 0 {
-			key += "\x00"
-		}
-		key += row.cell(c)
-	}
 	group := 0
 	if len(sc.keys) > 0 || len(sc.groups) == 0 {
+		key := ""
+		for _, c := range sc.keys {
+			key += row.cell(c) + "\x00"
+		}
+		key = strings.ToUpper(norm.NFKC.String(key)) // AAPL and aapl are one asset
 		var seen bool
 		if group, seen = sc.groupOf[key]; !seen {
 			if group = len(sc.groups); group >= sc.maxGroups {
@@ -222,9 +222,9 @@ func (sc *scanner) addKey(row record) error {
 			}
 			names := make([]string, len(sc.keys))
 			for i, c := range sc.keys {
-				names[i] = strings.Clone(printable(row.cell(c)))
+				names[i] = printable(row.cell(c))
 			}
-			sc.groupOf[strings.Clone(key)], sc.groups, sc.groupKeys = group, append(sc.groups, nil), append(sc.groupKeys, names)
+			sc.groupOf[key], sc.groups, sc.groupKeys = group, append(sc.groups, nil), append(sc.groupKeys, names)
 		}
 	}
 	sc.groups[group] = append(sc.groups[group], int32(len(sc.lines)))

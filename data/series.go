@@ -30,6 +30,7 @@ var fateReasons = [kept + 1]string{noPrice: dropNoPrice, suspended: dropZero, re
 func (s *series) keepBars(end int64, fates []fate) error {
 	f := s.file
 	if prices := f.values(s.price); s.raw >= 0 && all(s.rows, func(row int32) bool { return math.IsNaN(prices[row]) }) {
+		f.notef("column %s is empty for %s, so column %s is used.", f.sheet.name(s.price), s.name, f.sheet.name(s.raw))
 		s.price, s.raw = s.raw, -1
 	}
 	prices := f.values(s.price)

@@ -72,7 +72,7 @@ func isColumnNumbers(row record) bool {
 			return false
 		}
 	}
-	return len(cells) > 1
+	return len(row.cells) > 1
 }
 
 // valueColumns returns the columns that are not part of the time.

@@ -69,15 +69,42 @@ type stampParser struct {
 	meridiem   byte // 'a' or 'p'
 	numberlike bool // a point, comma or space stands within the date
 	comma      bool
+	compact    bool // the date has no marks, or a T follows it, so the clock may have none
 }
 
 // parseStamp reads a date, with or without a time of day and a zone.
 func parseStamp(text string) (stamp, bool) {
+	if s, ok := parseISO(text); ok {
+		return s, true
+	}
 	p := stampParser{rest: text}
 	if len(text) < 6 || len(text) > 100 || text[0] == '-' || !p.run() || !p.finishDate() {
 		return stamp{}, false
 	}
 	return p.stamp, true
+}
+
+// parseISO is a short cut for 2020-03-16, 2020-03-16 09:30:00 and
+// 2020-03-16T09:30:00Z, in which most large files come.
+func parseISO(text string) (s stamp, ok bool) {
+	const pattern = "0000-00-00T00:00:00Z"
+	if len(text) != len(time.DateOnly) && len(text) != len(time.DateTime) && len(text) != len(pattern) {
+		return s, false
+	}
+	var fields [7]int
+	for i, field := 0, 0; i < len(text); i++ {
+		switch c, want := text[i], pattern[i]; {
+		case want == '0' && isDigit(c):
+			fields[field] = 10*fields[field] + int(c-'0')
+		case c == want || want == 'T' && c == ' ':
+			field++
+		default:
+			return s, false
+		}
+	}
+	s.date, s.clock = [3]int(fields[:3]), time.Duration(3600*fields[3]+60*fields[4]+fields[5])*time.Second
+	s.timed, s.zoned = len(text) > len(time.DateOnly), len(text) == len(pattern)
+	return s, fields[0] >= firstYear && fields[0] <= lastYear && fields[3] < 24 && fields[4] < 60 && fields[5] < 60
 }
 
 // parseClock reads a time of day that stands alone, such as 9:30 PM.
@@ -102,7 +129,8 @@ func (p *stampParser) run() bool {
 			p.clock += 12 * time.Hour
 		}
 	}
-	return p.clock <= day
+	// An hour alone may be the whole part of a price, cut off at its decimal comma.
+	return p.clock <= day && (p.clockParts != 1 || p.meridiem != 0 || p.compact)
 }
 
 func (p *stampParser) step() bool {
@@ -130,7 +158,7 @@ func (p *stampParser) step() bool {
 		return p.word()
 	}
 	p.rest = p.rest[size:]
-	return isInvisible(r) || unicode.Is(unicode.Pd, r)
+	return unicode.In(r, unicode.Zs, unicode.Cf, unicode.Pd)
 }
 
 func (p *stampParser) dateDone() bool { return p.count == 3 || p.count == 2 && p.month != 0 }
@@ -159,7 +187,7 @@ func (p *stampParser) number() bool {
 	switch {
 	case strings.HasPrefix(p.rest, ":"):
 		return !p.timed && p.clockPart(value, width) && p.colonClock()
-	case p.dateDone() && !p.timed && (width == 4 || width == 6):
+	case p.compact && !p.timed && (width == 4 || width == 6):
 		p.clockEnded = true
 		if width == 4 {
 			value *= 100
@@ -169,6 +197,7 @@ func (p *stampParser) number() bool {
 		return !p.clockEnded && p.clockPart(value, width)
 	case width == 8 && p.count == 0 && p.month == 0:
 		p.numbers, p.widths, p.count = [3]int{value / 10000, value / 100 % 100, value % 100}, [3]int{4, 2, 2}, 3
+		p.compact = true
 		return !strings.HasPrefix(p.rest, ".") && !strings.HasPrefix(p.rest, ",")
 	}
 	p.numbers[p.count], p.widths[p.count] = value, width
@@ -230,6 +259,7 @@ func (p *stampParser) zoneOffset() bool {
 
 func (p *stampParser) word() bool {
 	if c := p.rest[0]; c == 'T' && p.take(c) {
+		p.compact = true
 		return p.dateDone()
 	} else if p.rest == "Z" {
 		p.rest, p.zoned = "", true

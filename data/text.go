@@ -34,6 +34,9 @@ func clean(cell string) string {
 		return cell
 	}
 	cell = strings.TrimFunc(cell, isInvisible)
+	if r, _ := utf8.DecodeRuneInString(cell); r >= '０' && r <= '９' {
+		return norm.NFKC.String(cell)
+	}
 	if rest, ok := strings.CutPrefix(cell, "'"); ok {
 		if needsGuard(rest) {
 			return rest
@@ -88,7 +91,7 @@ func printable(text string) string {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case !unicode.IsGraphic(r):
+		case !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r):
 			return unicode.ReplacementChar
 		}
 		return r

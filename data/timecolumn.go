@@ -93,7 +93,7 @@ func (b block) evidentTimes(column int, n notation) bool {
 	}
 	sorted := slices.IsSorted(cells) || slices.IsSortedFunc(cells, func(x, y string) int { return cmp.Compare(y, x) })
 	monthly := n.name == yearMonths.name && column == 0 && sorted && allDigits(cells[0])
-	return monthly || n.evident && (sorted || column == 0)
+	return monthly || n.evident && (sorted || column == 0 || n.name == "")
 }
 
 // dateParts finds a date spread over three columns.
@@ -206,7 +206,7 @@ func (c *timeColumn) add(g *grid, s stamp, row record) error {
 	} else if s.clock != 0 {
 		c.nakedAt = cmp.Or(c.nakedAt, row.line)
 	}
-	g.walls = append(g.walls, start+int64(s.clock))
+	g.walls = push(g.walls, start+int64(s.clock))
 	g.offsets = append(g.offsets, int16(s.offset/time.Minute))
 	return nil
 }
