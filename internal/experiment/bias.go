@@ -24,7 +24,6 @@ const (
 const (
 	varianceRatio = "variance ÷ exact"
 	cvarRatio     = "5% CVaR ÷ exact"
-	quantileError = "quantile less exact"
 )
 
 // chainOfBets has one action. Its 1,024 returns are skewed, and no head can hold them all.
@@ -42,8 +41,7 @@ func chainOfBets() (mdp classic.MDP) {
 	return mdp
 }
 
-// betting takes the preset of the built-in chain.
-var betting = course{"chain", chainOfBets().Env, 20_000}
+var betting = course{"bets", "chain", chainOfBets().Env, 20_000}
 
 // support spans any return of bets that go on for ever, times a factor.
 func support(factor float64) func(*agents.Settings) {
@@ -69,10 +67,7 @@ var bias = Experiment{
 			c.Layers = append([]chart.Layer{guide(1, true)}, c.Layers...)
 			return picture{name, c}
 		}
-		return []picture{
-			ratios("variance", "Learned variance", varianceRatio), ratios("cvar", "Learned tail", cvarRatio),
-			{"quantiles", curves("Error by quantile", levelAxis, chart.Axis{Label: quantileError}, r.of(betting.task, quantileError))},
-		}
+		return []picture{ratios("variance", "Learned variance", varianceRatio), ratios("cvar", "Learned tail", cvarRatio)}
 	},
 }
 
@@ -88,12 +83,7 @@ func compareWithExact(ctx context.Context, _ course, task agents.Task) ([]readin
 		return nil, err
 	}
 	learned := returns[0]
-	misses := quantiles(quantileError, learned)
-	for i, level := range misses.x {
-		misses.y[i] -= exact.Quantile(level)
-	}
 	return []reading{
-		misses,
 		single(varianceRatio, learned.Variance()/exact.Variance()),
 		single(cvarRatio, learned.CVaR(biasAlpha)/exact.CVaR(biasAlpha)),
 		single("Wasserstein distance", risk.Wasserstein(learned, exact)),

@@ -27,15 +27,15 @@ const (
 
 // course is a control task and how long to train on it.
 type course struct {
-	task   string
-	newEnv func() env.Env
-	steps  int
+	task, preset string
+	newEnv       func() env.Env
+	steps        int
 }
 
 var (
-	cartPole    = course{"cartpole", classic.CartPole, 20_000}
-	acrobot     = course{"acrobot", classic.Acrobot, 30_000}
-	mountainCar = course{"mountaincar", classic.MountainCar, 60_000}
+	cartPole    = course{"cartpole", "cartpole", classic.CartPole, 20_000}
+	acrobot     = course{"acrobot", "acrobot", classic.Acrobot, 30_000}
+	mountainCar = course{"mountaincar", "mountaincar", classic.MountainCar, 60_000}
 )
 
 // variant is an agent's preset with a change, which may be nil.
@@ -60,7 +60,7 @@ func trainings(o Options, courses []course, variants []variant, measure probe) (
 	for _, c := range courses {
 		for _, v := range variants {
 			trials = append(trials, trial{c.task, v.name, func(ctx context.Context, seed uint64) ([]reading, error) {
-				s, err := agents.Preset(v.agent, c.task)
+				s, err := agents.Preset(v.agent, c.preset)
 				if err != nil {
 					return nil, err
 				}

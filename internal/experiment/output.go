@@ -75,15 +75,17 @@ func (r *Result) seedRows() [][]string {
 // Text is the findings as tables for a terminal, one a task and measure.
 func (r *Result) Text() string {
 	var tables []show.Table
+	var decimals int
 	for _, f := range r.Findings() {
 		gap := ""
 		if f.Gap == nil {
+			decimals = f.decimals()
 			tables = append(tables, show.Table{Columns: []show.Column{{Name: f.Task}, {Name: f.Measure}, {Name: "less " + f.Variant}}})
 		} else {
-			gap = f.Gap.text(f.decimals())
+			gap = f.Gap.text(decimals)
 		}
 		table := &tables[len(tables)-1]
-		table.Rows = append(table.Rows, show.Row{Cells: []string{f.Variant, f.text(f.decimals()), gap}})
+		table.Rows = append(table.Rows, show.Row{Cells: []string{f.Variant, f.text(decimals), gap}})
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\nMeans over %d seeds, with 95%% intervals.\n", r.experiment.Question, r.Seeds())
