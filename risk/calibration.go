@@ -1,6 +1,9 @@
 package risk
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// calibrationPace sets how fast a calibration forgets: over some 900 bars at
@@ -57,11 +60,25 @@ func (c *Calibration) Learn(tail Tail, outcome float64) {
 	c.Stretch = max(-mostStretch, min(c.Stretch, mostStretch))
 }
 
-// Reshape writes to dst the forecast stretched about its median to have the tail's CVaR.
+// Reshape writes to dst the forecast with this tail: stretched about its median
+// to reach the VaR, and then bent beyond the VaR to reach the CVaR.
 func (t Tail) Reshape(dst *Distribution, forecast Distribution, alpha float64) {
 	median := t.Width - t.VaR
-	stretch := (t.CVaR + median) / max(forecast.CVaR(alpha)+median, leastWidth)
+	stretch := t.Width / max(median-forecast.SmoothQuantile(alpha), leastWidth)
 	forecast.Affine(dst, stretch, median*(1-stretch))
+
+	// Each value in the tail moves the more, the deeper in it it lies.
+	reach, tail := 0.0, 0
+	for left := alpha; left > massTolerance && tail < len(dst.Probs); tail++ {
+		reach += min(dst.Probs[tail], left) * left * left / alpha
+		left -= dst.Probs[tail]
+	}
+	bend, left := (t.CVaR-dst.CVaR(alpha))/reach, alpha
+	for i := range tail {
+		dst.Values[i] -= bend * left * left
+		left -= dst.Probs[i]
+	}
+	slices.Sort(dst.Values)
 }
 
 // Ladder holds calibrations at several levels, so that a forecaster can serve

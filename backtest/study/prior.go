@@ -32,5 +32,5 @@ const (
 // different fifth or less, so the networks disagree where the data is thin,
 // while their average still rests on all of it.
 func (s syllabus) teaches(member, bar int) bool {
-	return s.Members == 1 || bar/foldBars%max(s.Members, leastFolds) != member
+	return bar/foldBars%max(s.Members, leastFolds) != member
 }

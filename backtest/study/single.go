@@ -53,5 +53,6 @@ type singleState struct {
 	// Long corrects the lower tail of the next bar's return, and Short the upper.
 	Long        risk.Ladder `json:"long,omitempty"`
 	Short       risk.Ladder `json:"short,omitempty"`
+	Edge        edge        `json:"edge"`
 	Familiarity familiarity `json:"familiarity"`
 }

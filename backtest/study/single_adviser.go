@@ -12,6 +12,9 @@ import (
 // singleAdviser replays a team from its last training bar, which is row 0.
 type singleAdviser struct {
 	briefing
+	carry       market.Carry
+	anchors     []float64
+	edge        edge
 	familiarity familiarity
 	states      *market.States
 	labels      []float64
@@ -60,7 +63,8 @@ func (single) advise(b briefing) (adviser, error) {
 	later := b.inputs.Prices.Slice(b.last, b.inputs.Prices.Len())
 	returns := market.Returns(later.Assets[0])
 	a := &singleAdviser{
-		briefing: b, familiarity: state.Familiarity, row: -1,
+		briefing: b, edge: state.Edge, familiarity: state.Familiarity, row: -1,
+		carry: b.settings.Terms.Carry(b.barsPerYear), anchors: b.settings.Terms.Positions(anchors),
 		states: state.Tracker.Follow(returns[1:], b.inputs.ownFeatures(0, b.last, state.Scalers)),
 		labels: b.settings.Terms.Fill.Labels(later)[0],
 		menu:   newMenu(b.settings.Terms),
@@ -113,7 +117,9 @@ func (a *singleAdviser) advance(bar int) {
 
 // offer lays out the choices at the current row.
 func (a *singleAdviser) offer(held float64) *menu {
-	a.menu.fill(held, a.states.Sigma[a.row], a.team.returns(a.row), a.long.nextBar, a.short.nextBar)
+	returns, sigma := a.team.returns(a.row), a.states.Sigma[a.row]
+	a.edge.temper(returns, a.anchors, a.edge.usualWorth(sigma, a.settings.Terms, a.carry, a.barsPerYear))
+	a.menu.fill(held, sigma, returns, a.long.nextBar, a.short.nextBar)
 	return a.menu
 }
 

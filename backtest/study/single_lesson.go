@@ -36,6 +36,14 @@ func (e example) reward(carry market.Carry, position float64) float64 {
 	return carry.Excess(position, e.tilted*e.sigma) / e.sigma
 }
 
+func meanTilted(examples []example) float64 {
+	sum := 0.0
+	for _, e := range examples {
+		sum += e.tilted
+	}
+	return sum / float64(len(examples))
+}
+
 type singleLesson struct {
 	course
 	carry    market.Carry
@@ -142,7 +150,7 @@ func (l *singleLesson) settle(networks []*agents.Network, alpha float64) any {
 	for i, e := range examples {
 		seen[i] = e.state
 	}
-	state.Familiarity = newFamiliarity(seen)
+	state.Edge, state.Familiarity = l.testEdge(networks), newFamiliarity(seen)
 	if !networks[0].HasOutcome() {
 		return state
 	}

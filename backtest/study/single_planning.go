@@ -32,11 +32,3 @@ func (l *singleLesson) imagine(returns []float64) []example {
 	}
 	return imagined
 }
-
-func meanTilted(examples []example) float64 {
-	sum := 0.0
-	for _, e := range examples {
-		sum += e.tilted
-	}
-	return sum / float64(len(examples))
-}
