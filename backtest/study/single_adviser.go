@@ -67,7 +67,7 @@ func (single) advise(b briefing) (adviser, error) {
 		carry: b.settings.Terms.Carry(b.barsPerYear), anchors: b.settings.Terms.Positions(anchors),
 		states: state.Tracker.Follow(returns[1:], b.inputs.ownFeatures(0, b.last, state.Scalers)),
 		labels: b.settings.Terms.Fill.Labels(later)[0],
-		menu:   newMenu(b.settings.Terms),
+		menu:   newMenu(state.Edge.weighedTerms(b.settings.Terms)),
 	}
 	a.team = newCommittee(b.networks, a.states)
 	a.long.calibration, a.short.calibration = state.Long.At(b.settings.Alpha), state.Short.At(b.settings.Alpha)
@@ -137,7 +137,7 @@ func (a *singleAdviser) weigh(bar int, held []float64) []Option {
 	for _, i := range menu.telling(chosen) {
 		seen, _ := a.foresee(bar, menu.positions[i:i+1])
 		option := newOption(menu.positions[i:i+1], menu.choices[i], seen, a.rule)
-		option.Chosen = i == chosen
+		option.Chosen, option.Cost = i == chosen, a.settings.Terms.MoveCost(held[0], menu.positions[i])
 		options = append(options, option)
 	}
 	return options

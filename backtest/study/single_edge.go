@@ -71,3 +71,13 @@ func (e edge) usualWorth(sigma float64, terms market.Terms, carry market.Carry, 
 		return (earns(position) - regret) / sigma
 	}
 }
+
+// feeBars is about how long a position lasts when no pattern moves it.
+const feeBars = 63
+
+// weighedTerms spreads the order fee over the bars that a trade will serve.
+// Set against one bar's gain, it would keep a small account in cash for ever.
+func (e edge) weighedTerms(terms market.Terms) market.Terms {
+	terms.OrderFee *= e.Trust + (1-e.Trust)/feeBars
+	return terms
+}
