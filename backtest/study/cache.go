@@ -55,6 +55,10 @@ func (in Inputs) Hash() string {
 	for _, column := range in.Features {
 		hashSeries(hash, column.Name, column.Values...)
 	}
+	if hashSeries(hash, "targets", in.Targets...); in.Forecasts != nil {
+		hashSeries(hash, "forecasts", in.Forecasts.VaR, in.Forecasts.CVaR)
+	}
+	fmt.Fprint(hash, in.FeatureLag)
 	return hex.EncodeToString(hash.Sum(nil))
 }
 

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,15 +13,30 @@ import (
 type Inputs struct {
 	Prices *data.Prices
 	// Features are the user's own, which the agent sees beside those of the prices.
-	Features []market.Column
+	// They are already delayed by FeatureLag bars, which a model remembers.
+	Features   []market.Column
+	FeatureLag int
+	// Targets are the user's own positions, by asset and bar, as fractions of equity.
+	// NaN keeps what is held. With them, the agent only sizes them into the limit.
+	Targets [][]float64
+	// Forecasts are the user's own, to be tested beside the agent's.
+	Forecasts *Tails
+	// Notes say how the user's own files were read.
+	Notes []string
 }
 
 func (in Inputs) validate() error {
 	if in.Prices == nil || len(in.Prices.Assets) == 0 {
 		return usagef("a study needs prices")
 	}
+	misfit := func(series []float64) bool { return len(series) != in.Prices.Len() }
+	if in.Targets != nil && len(in.Targets) != len(in.Prices.Assets) || slices.ContainsFunc(in.Targets, misfit) {
+		return errors.New("targets need a value for each asset and bar")
+	}
+	if in.Forecasts != nil && (misfit(in.Forecasts.VaR) || misfit(in.Forecasts.CVaR)) {
+		return errors.New("forecasts need a VaR and a CVaR for each bar")
+	}
 	for _, column := range in.Features {
-		misfit := func(series []float64) bool { return len(series) != in.Prices.Len() }
 		if n := len(column.Values); n != 1 && n != len(in.Prices.Assets) || slices.ContainsFunc(column.Values, misfit) {
 			return fmt.Errorf("feature %q needs a value for each bar, in one series or one an asset", column.Name)
 		}
@@ -47,17 +63,21 @@ func (in Inputs) name() string {
 	return "the price history"
 }
 
-// before is the view of the bars before end.
+// before is what training and decisions may see of the bars before end.
 func (in Inputs) before(end int) Inputs {
-	view := Inputs{Prices: in.Prices.Slice(0, end)}
+	view := Inputs{Prices: in.Prices.Slice(0, end), FeatureLag: in.FeatureLag, Targets: cutAt(end, in.Targets)}
 	for _, column := range in.Features {
-		column.Values = slices.Clone(column.Values)
-		for i, series := range column.Values {
-			column.Values[i] = series[:end:end]
-		}
-		view.Features = append(view.Features, column)
+		view.Features = append(view.Features, market.Column{Name: column.Name, Values: cutAt(end, column.Values)})
 	}
 	return view
+}
+
+func cutAt(end int, series [][]float64) [][]float64 {
+	cut := slices.Clone(series)
+	for i := range cut {
+		cut[i] = cut[i][:end:end]
+	}
+	return cut
 }
 
 func (in Inputs) featureNames() []string {

@@ -13,7 +13,7 @@ import (
 var coverageLevels = []float64{0.01, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.975, 0.99}
 
 // addForecasts gives the record the agent's forecasts, what they show of it, and their rivals.
-func (s Study) addForecasts(record *backtest.Record, all sittings, lineup []entrant) error {
+func (s Study) addForecasts(record *backtest.Record, all sittings, lineup []entrant, own ownRivals) error {
 	positions := slices.Repeat([][]float64{{1}}, record.Prices.Len())
 	for i, e := range lineup {
 		if i > 0 && !e.team.blind {
@@ -32,6 +32,7 @@ func (s Study) addForecasts(record *backtest.Record, all sittings, lineup []entr
 			record.Insight = insight
 		}
 	}
+	own.addTo(record, positions)
 	record.Forecasts = append(record.Forecasts, rivals.Forecasts(all.plan, s.Settings.Alpha)...)
 	return nil
 }

@@ -20,6 +20,8 @@ type Model struct {
 	// Assets are in order of name. Features name the user's own, in the networks' order.
 	Assets   []string `json:"assets"`
 	Features []string `json:"features,omitempty"`
+	// FeatureLag is the number of bars by which the features are delayed.
+	FeatureLag int `json:"feature_lag,omitempty"`
 
 	// From and To are the first and last of the Bars trained on.
 	From        time.Time     `json:"from"`
@@ -55,7 +57,7 @@ func newModel(settings Settings, past Inputs, barsPerYear float64, teams int) *M
 	first := settings.firstTrainingBar(bars)
 	settings.From, settings.RefitEvery = time.Time{}, 0
 	m := &Model{
-		Settings: settings, Assets: slices.Sorted(slices.Values(prices.Names())), Features: past.featureNames(),
+		Settings: settings, Assets: slices.Sorted(slices.Values(prices.Names())), Features: past.featureNames(), FeatureLag: past.FeatureLag,
 		From: prices.Times[first], To: prices.Times[bars-1], Bars: bars - first,
 		Clock: prices.Clock, BarLength: prices.BarLength(), BarsPerYear: barsPerYear, teams: make([]team, teams),
 	}

@@ -29,6 +29,9 @@ func (s Study) Run(ctx context.Context) (*backtest.Record, error) {
 	if len(plan.Spans) > mostRefits {
 		return nil, usagef("that makes %d refits and the most is %d: raise --refit-every", len(plan.Spans), mostRefits)
 	}
+	if err := s.checkTargets(ctx, plan); err != nil {
+		return nil, err
+	}
 
 	var ends []int
 	for _, span := range plan.Spans {
@@ -42,7 +45,7 @@ func (s Study) Run(ctx context.Context) (*backtest.Record, error) {
 	for i, span := range plan.Spans {
 		all.each = append(all.each, sitting{model: models[i], inputs: s.Inputs.before(span.To), last: span.From - 1, settings: s.Settings})
 	}
-	lineup, err := models[0].lineup(s.Settings)
+	lineup, err := models[0].lineup(s.Settings, s.Inputs)
 	if err != nil {
 		return nil, err
 	}
@@ -62,11 +65,14 @@ func (s Study) Test(ctx context.Context, model *Model) (*backtest.Record, error)
 		return nil, err
 	}
 	plan := s.plan(model.BarsPerYear, one.last+1, []backtest.Span{{From: from, To: s.Inputs.Prices.Len()}})
+	if err := s.checkTargets(ctx, plan); err != nil {
+		return nil, err
+	}
 	return s.race(ctx, sittings{plan: plan, each: []sitting{one}}, lineup)
 }
 
 func (s Study) firstTestedBar(earliest int, reason string) (int, error) {
-	prices, from := s.Inputs.Prices, earliest
+	prices, from := s.Inputs.Prices, max(earliest, s.Inputs.firstTarget())
 	end := prices.Clock.Format(prices.Times[prices.Len()-1])
 	if earliest >= prices.Len()-1 {
 		return 0, fmt.Errorf("nothing is left to test: %s, and the prices end on %s", reason, end)
@@ -77,6 +83,8 @@ func (s Study) firstTestedBar(earliest int, reason string) (int, error) {
 	switch {
 	case from < earliest:
 		return 0, fmt.Errorf("--from must be %s or later: %s", prices.Clock.Format(prices.Times[earliest]), reason)
+	case from >= prices.Len()-1 && s.Settings.From.IsZero():
+		return 0, fmt.Errorf("nothing is left to test: the targets start on the last bar, %s", end)
 	case from >= prices.Len()-1:
 		return 0, fmt.Errorf("--from %s leaves nothing to test: the prices end on %s", formatTime(s.Settings.From), end)
 	}
@@ -97,6 +105,8 @@ func (s Study) race(ctx context.Context, all sittings, lineup []entrant) (*backt
 	for _, e := range lineup {
 		strategies = append(strategies, all.strategy(e, wholeTeam))
 	}
+	own := s.ownRivals(plan)
+	strategies = append(strategies, own.strategies()...)
 	strategies = append(strategies, rivals.OneAsset(plan, settings.Alpha, settings.CVaRLimit)...)
 	shown := len(strategies)
 	if settings.Seeds > 1 {
@@ -116,13 +126,13 @@ func (s Study) race(ctx context.Context, all sittings, lineup []entrant) (*backt
 	record := s.newRecord(plan)
 	record.Tracks = slices.Concat(tracks[:shown], hindsight)
 	record.Insight.Seeds = tracks[shown:]
-	return record, s.addForecasts(record, all, lineup)
+	return record, s.addForecasts(record, all, lineup, own)
 }
 
 func (s Study) newRecord(plan backtest.Plan) *backtest.Record {
 	record := &backtest.Record{
 		Prices: plan.Tested(), BarsPerYear: plan.BarsPerYear, Terms: plan.Terms,
-		Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.CVaRLimit, Settings: s.Settings.List(), Notes: plan.Prices.Cautions(),
+		Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.CVaRLimit, Settings: s.Settings.List(), Notes: s.Inputs.Cautions(),
 	}
 	for _, span := range plan.Spans {
 		record.Refits = append(record.Refits, plan.Prices.Times[span.From])

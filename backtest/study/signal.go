@@ -100,6 +100,9 @@ func (s Study) Signal(model *Model, holding Holding) (*Signal, error) {
 	}
 	prices, settings := s.Inputs.Prices, one.settings
 	account, err := holding.account(prices, settings.Terms)
+	if err == nil {
+		err = s.checkLastTarget(account.held)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +114,7 @@ func (s Study) Signal(model *Model, holding Holding) (*Signal, error) {
 	bar := prices.Len() - 1
 	signal := &Signal{
 		Time: prices.Clock.Format(prices.Times[bar]), Fill: describeFill(prices, settings.Terms.Fill), Strategy: lineup[0].Name,
-		Alpha: settings.Alpha, CVaRLimit: settings.CVaRLimit, Assets: prices.Names(), Notes: append([]string{}, prices.Cautions()...),
+		Alpha: settings.Alpha, CVaRLimit: settings.CVaRLimit, Assets: prices.Names(), Notes: append([]string{}, s.Inputs.Cautions()...),
 		Model: ModelRecord{TrainedTo: model.Clock.Format(model.To), AgeBars: bar - one.last},
 	}
 	targets := account.held

@@ -3,6 +3,7 @@ package study
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -103,7 +104,22 @@ func (s *Signal) optionText() string {
 			label, show.Percent(o.Cost, 3), show.Percent(o.MeanZ, 3), show.Percent(o.SpreadZ, 2), show.Loss(o.VaR), show.Loss(o.CVaR), score, remark,
 		}})
 	}
+	if !s.Options[0].MeanZ.Defined() {
+		return withoutColumns(table, "Mean Z", "SD of Z", "Score").Text()
+	}
 	return table.Text() + show.Wrap("", "Z is the discounted return of the bars to come. The rule maximises the score.")
+}
+
+func withoutColumns(table show.Table, names ...string) show.Table {
+	for i, column := range slices.Backward(table.Columns) {
+		if slices.Contains(names, column.Name) {
+			table.Columns = slices.Delete(table.Columns, i, i+1)
+			for row := range table.Rows {
+				table.Rows[row].Cells = slices.Delete(table.Rows[row].Cells, i, i+1)
+			}
+		}
+	}
+	return table
 }
 
 func (s *Signal) modelText() string {

@@ -35,7 +35,7 @@ func (s Study) sit(model *Model) (sitting, []entrant, error) {
 		return sitting{}, nil, err
 	}
 	settings := s.Settings.resolved(s.Inputs.Prices)
-	lineup, err := model.lineup(settings)
+	lineup, err := model.lineup(settings, s.Inputs)
 	return sitting{model: model, inputs: s.Inputs, last: last, settings: settings}, lineup, err
 }
 
@@ -56,7 +56,7 @@ func (s Settings) keepsTraining(trained Settings) error {
 }
 
 // lineup is that of the settings, if the model holds the networks for it.
-func (m *Model) lineup(settings Settings) ([]entrant, error) {
+func (m *Model) lineup(settings Settings, in Inputs) ([]entrant, error) {
 	lineup, err := settings.lineup(len(m.Features) > 0)
 	if err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func (m *Model) lineup(settings Settings) ([]entrant, error) {
 				strings.Join(m.Settings.Policies, ","))
 		}
 	}
-	return slices.DeleteFunc(lineup, func(e entrant) bool { return !slices.Contains(m.Teams(), e.team.name) }), nil
+	return in.ownLineup(slices.DeleteFunc(lineup, func(e entrant) bool { return !slices.Contains(m.Teams(), e.team.name) }))
 }
 
 // wholeTeam asks for the average of the networks rather than one member.
@@ -93,7 +93,7 @@ func (s sitting) adviser(e entrant, member int) (adviser, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the model cannot be used: %w", err)
 	}
-	return adviser, nil
+	return s.sized(adviser), nil
 }
 
 // sittings holds a sitting for each span of a plan.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -30,12 +31,18 @@ func (s Study) validateForTraining() error {
 	if err := s.Settings.Validate(); err != nil {
 		return err
 	}
+	if s.Inputs.Targets != nil && slices.ContainsFunc(s.Settings.Policies, func(policy string) bool { return policy != "cvar" }) {
+		return usagef("--targets are sized by --cvar-limit alone: leave out --policy")
+	}
 	return s.Inputs.validateForTraining()
 }
 
 // trainBefore fits a model to the bars before each end, keeping every core busy.
 func (s Study) trainBefore(ctx context.Context, barsPerYear float64, ends ...int) ([]*Model, error) {
 	lineup, err := s.Settings.lineup(len(s.Inputs.Features) > 0)
+	if err == nil {
+		lineup, err = s.Inputs.ownLineup(lineup)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +67,8 @@ func (s Study) trainBefore(ctx context.Context, barsPerYear float64, ends ...int
 }
 
 func (s Settings) course(spec teamSpec, past Inputs, barsPerYear float64) course {
-	if spec.blind {
-		past.Features = nil
+	if past.Targets = nil; spec.blind {
+		past.Features, past.FeatureLag = nil, 0
 	}
 	return course{past: past, first: s.firstTrainingBar(past.Prices.Len()), syllabus: syllabus{
 		Learner: spec.learner, Rule: spec.trainedRule, Terms: s.Terms, BarsPerYear: barsPerYear,

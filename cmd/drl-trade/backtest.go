@@ -29,10 +29,13 @@ file, use the built-in sample of WTI crude oil.`,
   drl-trade backtest spy.csv --from 2010-01-01 --cvar-limit 1% --out results
   drl-trade backtest spy.csv --policy cvar,variance,sharpe
   drl-trade backtest spy.csv --model spy.model
+  drl-trade backtest spy.csv --targets mine.csv --cvar-limit 1%
   drl-trade backtest spy.csv tlt.csv gld.csv --max-weight 60%`,
 	}
 	o := backtestOptions{studyOptions: newStudyOptions(cmd, "test the model in this `file` on the bars after its training")}
 	cmd.Flags().StringVar(&o.out, "out", "", "`folder` for report.html, summary.json and the CSV files")
+	addFlags(cmd, "Your own strategy", o.files.TargetFlags())
+	addFlags(cmd, "Your own risk model", o.files.ForecastFlags())
 	addFlags(cmd, "Period", o.settings.PeriodFlags())
 	o.addTrainingFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 )
 
@@ -37,6 +38,7 @@ since the cost of leaving it is part of the answer.`,
 	cmd.Flags().StringVar(&o.holdings, "holdings", "", "CSV `file` of assets and units held now, with a row for cash")
 	cmd.Flags().Var(flagvalue.Of(&o.maxAge, parseAge, func(time.Duration) string { return "" }),
 		"max-age", "greatest `age` of the last bar, as 10d or 36h (default three bars and a weekend)")
+	addFlags(cmd, "Your own strategy", o.files.TargetFlags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) }
 	return cmd
 }
@@ -79,7 +81,11 @@ func (o *signalOptions) holding() (study.Holding, error) {
 	if (o.position == nil) == (o.holdings == "") {
 		return study.Holding{}, usagef("say what is held now, with one of --position and --holdings; for nothing, --position 0")
 	}
-	return study.Holding{Fractions: o.position}, nil
+	if o.holdings == "" {
+		return study.Holding{Fractions: o.position}, nil
+	}
+	holdings, err := data.LoadHoldings(o.holdings, o.files.Options)
+	return study.Holding{Units: holdings.Units, Cash: holdings.Cash}, err
 }
 
 func parsePosition(text string) (map[string]float64, error) {

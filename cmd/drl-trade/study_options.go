@@ -27,6 +27,7 @@ func newStudyOptions(cmd *cobra.Command, modelHelp string) *studyOptions {
 	addFlags(cmd, "Rule", o.settings.RuleFlags())
 	addFlags(cmd, "Account", o.settings.AccountFlags())
 	addFlags(cmd, "Price files", o.files.PriceFlags())
+	addFlags(cmd, "Your own features", o.files.FeatureFlags())
 	return o
 }
 

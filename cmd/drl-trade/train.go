@@ -82,7 +82,7 @@ func (o *trainOptions) runPrices(cmd *cobra.Command, paths []string) error {
 	if err := s.Checkpoints.Remove(); err != nil {
 		return err
 	}
-	return describeTradingModel(cmd, o.model, model, s.Inputs.Prices.Cautions())
+	return describeTradingModel(cmd, o.model, model, s.Inputs.Cautions())
 }
 
 // checkpoints are kept beside the model. job is whatever must be the same to resume.

@@ -1,0 +1,186 @@
+package rivals
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/forecast"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// Yours names the user's own strategy or forecast, and starts the names of those made from it.
+const Yours = "yours"
+
+// Targets are the positions that the user's own strategy wants. What they say of
+// a bar depends on no later one.
+type Targets struct {
+	given [][]float64
+	// standing holds, by bar, the latest targets as prices have moved them since.
+	standing [][]float64
+}
+
+// NewTargets takes fractions of equity by asset and bar, with NaN where there is no target.
+func NewTargets(prices *data.Prices, given [][]float64) *Targets {
+	t := &Targets{given: given, standing: make([][]float64, prices.Len())}
+	returns := returnsByAsset(prices)
+	weights, moves := make([]float64, len(given)), make([]float64, len(given))
+	for bar := range t.standing {
+		for asset := range moves {
+			moves[asset] = returns[asset][bar]
+		}
+		growth, past := 1+floats.Dot(weights, moves), prices.Slice(0, bar+1)
+		for asset, series := range given {
+			if !math.IsNaN(series[bar]) {
+				weights[asset] = series[bar]
+			} else if growth > 0 {
+				weights[asset] *= (1 + moves[asset]) / growth
+			}
+			if _, listed := market.Quote(past, asset); !listed {
+				weights[asset] = 0
+			}
+		}
+		t.standing[bar] = slices.Clone(weights)
+	}
+	return t
+}
+
+func returnsByAsset(prices *data.Prices) [][]float64 {
+	returns := make([][]float64, len(prices.Assets))
+	for i, asset := range prices.Assets {
+		returns[i] = market.Returns(asset)
+	}
+	return returns
+}
+
+// Standing is what the strategy holds or wants at a bar, before any sizing.
+func (t *Targets) Standing(bar int) []float64 { return t.standing[bar] }
+
+// latest is an asset's last target within so many bars up to this one, or NaN.
+func (t *Targets) latest(asset, bar, bars int) float64 {
+	for _, target := range slices.Backward(t.given[asset][max(0, bar+1-bars) : bar+1]) {
+		if !math.IsNaN(target) {
+			return target
+		}
+	}
+	return math.NaN()
+}
+
+// Wanted gives the targets of the latest bars, and what is held where there are none.
+func (t *Targets) Wanted(bar, bars int, held []float64) []float64 {
+	wanted := slices.Clone(held)
+	for asset := range wanted {
+		if target := t.latest(asset, bar, bars); !math.IsNaN(target) && !market.IsDust(target-held[asset], 1) {
+			wanted[asset] = target
+		}
+	}
+	return wanted
+}
+
+// AsGiven trades the targets as they are. It serves one run.
+func (t *Targets) AsGiven() backtest.Strategy {
+	seen := 0
+	return backtest.Fixed(backtest.Entry{Name: Yours, Role: backtest.Control},
+		backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+			unseen := past.Len() - seen
+			seen = past.Len()
+			return t.Wanted(seen-1, unseen, held)
+		}))
+}
+
+// fundingSlack lets weights that were rounded when written sum to a little more than they should.
+const fundingSlack = 1.005
+
+// CheckFunded fails if going from held to wanted adds to a position beyond what the
+// terms allow. Prices may carry a position there, and it may then be kept or cut.
+func CheckFunded(terms market.Terms, held, wanted []float64) error {
+	for asset, target := range wanted {
+		if target*held[asset] >= 0 && math.Abs(target) <= math.Abs(held[asset]) {
+			continue
+		}
+		if gross := market.Gross(wanted); gross > terms.Leverage*fundingSlack {
+			return fmt.Errorf("the positions come to %.4g times equity, and --leverage is %g", gross, terms.Leverage)
+		}
+		if terms.MaxWeight > 0 && math.Abs(target) > terms.MaxWeight*fundingSlack {
+			return fmt.Errorf("one position is %.4g times equity, and --max-weight is %g", math.Abs(target), terms.MaxWeight)
+		}
+	}
+	return nil
+}
+
+// Sizing scales targets down into a CVaR limit, and never up.
+type Sizing struct {
+	Targets         *Targets
+	Limit, Leverage float64
+	// Rebalance is the number of bars between decisions.
+	Rebalance int
+}
+
+// Decide follows new targets exactly while they are within the limit. Otherwise it
+// keeps what is held if that is within the limit and near the most that it allows.
+// cvar forecasts the next bar for any positions.
+func (s Sizing) Decide(bar int, held []float64, cvar func(positions []float64) float64) []float64 {
+	standing := s.Targets.Standing(bar)
+	isNew := func(asset int) bool { return !math.IsNaN(s.Targets.latest(asset, bar, max(1, s.Rebalance))) }
+	scale := shareWithin(s.Limit, cvar(standing))
+	wanted := floats.ScaleTo(make([]float64, len(held)), scale, standing)
+
+	kept := slices.Clone(held)
+	for asset, full := range standing {
+		beyond := held[asset]*full < 0 || math.Abs(held[asset]) > math.Abs(full)
+		if isNew(asset) && (scale == 1 || beyond) && !market.IsDust(wanted[asset]-held[asset], 1) {
+			kept[asset] = wanted[asset]
+		}
+	}
+	if canKeep(kept, wanted, s.Limit, cvar) {
+		return kept
+	}
+	floats.Scale(shareWithin(s.Leverage*fundingSlack, market.Gross(wanted)), wanted)
+	return wanted
+}
+
+// shareWithin is the largest share of an amount, up to all of it, that is within a limit.
+func shareWithin(limit, amount float64) float64 {
+	if amount > limit {
+		return limit / amount
+	}
+	return 1
+}
+
+// canKeep is a no-trade band that stops at the limit.
+func canKeep(held, wanted []float64, limit float64, cvar func([]float64) float64) bool {
+	return floats.Distance(held, wanted, 1) <= band*market.Gross(wanted) && !(cvar(held) > limit)
+}
+
+// ByGARCH is the sizing done with GJR-GARCH's forecasts.
+func (s Sizing) ByGARCH(plan backtest.Plan, alpha float64) backtest.Strategy {
+	return backtest.Strategy{
+		Entry: backtest.Entry{Name: Yours + "-garch", Role: backtest.Rival, Limited: true},
+		Fit: func(past *data.Prices) (backtest.Policy, error) {
+			cvar := garchCVaR(plan, past, alpha)
+			return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+				return s.Decide(past.Len()-1, held, func(positions []float64) float64 { return cvar(past, positions) })
+			}), nil
+		},
+	}
+}
+
+func garchCVaR(plan backtest.Plan, training *data.Prices, alpha float64) func(past *data.Prices, positions []float64) float64 {
+	if len(training.Assets) > 1 {
+		forecaster := backcaster{method: forecast.GJRGARCH, plan: plan}
+		return func(past *data.Prices, positions []float64) float64 {
+			return forecaster.tail(past, positions, alpha).CVaR
+		}
+	}
+	follower := Follow(forecast.GJRGARCH, plan, training, 0)
+	return func(past *data.Prices, positions []float64) float64 {
+		if positions[0] < 0 {
+			return -positions[0] * follower.At(past).ShortTail(alpha).CVaR
+		}
+		return positions[0] * follower.At(past).Tail(alpha).CVaR
+	}
+}

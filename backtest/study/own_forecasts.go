@@ -1,0 +1,98 @@
+package study
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/rivals"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// Tails are a risk model's forecasts by bar, made at that bar's close. Losses are
+// positive, and NaN marks a bar without a figure. They are for a full long position
+// in one asset. For several they are for the user's targets as given or, without
+// any, for the portfolio that the agent chose.
+type Tails struct{ VaR, CVaR []float64 }
+
+func (f Files) joinForecasts(in *Inputs) error {
+	if f.Forecasts == "" {
+		return nil
+	}
+	table, err := data.LoadTable(f.Forecasts, f.Options, "var|value at risk", "cvar|es|expected shortfall|")
+	if err != nil {
+		return err
+	}
+	in.noteReading(table)
+	key := data.NameKey
+	if table.Distinct(key) == nil {
+		key = data.StrategyKey
+	}
+	if table, err = in.chooseOne(table, key, f.ForecastsName, "forecasts-name"); err != nil {
+		return err
+	}
+	keys, err := f.keysFor(in, table)
+	if err != nil {
+		return err
+	}
+	if len(keys) > 1 && table.Distinct(data.AssetKey) != nil {
+		return fmt.Errorf("%s is by asset, but a portfolio has one forecast a bar: choose one asset with --asset", table.Source.Name)
+	}
+	return in.takeForecasts(table, keys[0])
+}
+
+func (in *Inputs) takeForecasts(table *data.Table, asset string) error {
+	losses, err := table.Find("var", asset)
+	if err != nil {
+		return err
+	}
+	depths, _ := table.Find("cvar", asset) // It has the same keys.
+	var tails Tails
+	var rows []int
+	if tails.VaR, rows, err = in.onBars(losses); err != nil {
+		return err
+	}
+	if tails.CVaR, _, err = in.onBars(depths); err != nil {
+		return err
+	}
+	if floats.Count(func(v float64) bool { return v < 0 }, tails.VaR) > floats.Count(func(v float64) bool { return v > 0 }, tails.VaR) {
+		floats.Scale(-1, tails.VaR)
+		floats.Scale(-1, tails.CVaR)
+		in.notef("%s writes losses as negative returns, so their signs were turned.", table.Source.Name)
+	}
+	for bar, loss := range tails.VaR {
+		switch {
+		case loss >= 1:
+			return losses.Errorf(rows[bar], "a VaR of %g is all the equity or more: write a fraction of it, such as 0.02 or 2%%", loss)
+		case tails.CVaR[bar] < loss:
+			return losses.Errorf(rows[bar], "the CVaR, %g, is a smaller loss than the VaR, %g, which it cannot be", tails.CVaR[bar], loss)
+		}
+	}
+	in.Forecasts = &tails
+	return nil
+}
+
+// ownForecast cuts the user's forecasts to the tested bars, and scales them to the positions that all are scored on.
+func (in Inputs) ownForecast(plan backtest.Plan, positions [][]float64) backtest.Forecast {
+	f := backtest.Forecast{
+		Name: rivals.Yours, Realised: plan.Realised(positions),
+		VaR: slices.Clone(in.Forecasts.VaR[plan.From():]), CVaR: slices.Clone(in.Forecasts.CVaR[plan.From():]),
+	}
+	if in.Targets == nil || len(in.Targets) == 1 {
+		return f
+	}
+	targets := rivals.NewTargets(in.Prices, in.Targets)
+	for row, sized := range positions {
+		share := math.NaN()
+		if full := market.Gross(targets.Standing(plan.From() + row)); full > 0 {
+			share = market.Gross(sized) / full
+		}
+		f.VaR[row] *= share
+		f.CVaR[row] *= share
+	}
+	return f
+}

@@ -1,0 +1,75 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+func (in *Inputs) notef(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); note != "" && !slices.Contains(in.Notes, note) {
+		in.Notes = append(in.Notes, note)
+	}
+}
+
+func (in *Inputs) noteReading(table *data.Table) {
+	for _, note := range table.Notes {
+		in.notef("%s", note)
+	}
+}
+
+// chooseOne cuts a table that holds several strategies or forecasters to the one named, or else the first.
+func (in *Inputs) chooseOne(table *data.Table, key data.Key, name, flag string) (*data.Table, error) {
+	names := table.Distinct(key)
+	if name == "" && len(names) < 2 {
+		return table, nil
+	}
+	if name == "" {
+		name = names[0]
+		in.notef("%s holds %s, and the first was taken; --%s chooses another.", table.Source.Name, fewOf(names), flag)
+	}
+	return table.Where(key, name)
+}
+
+// keysFor gives the name under which a table holds each asset. A lone asset is
+// often named after its file, so it takes a table's only one unless it was chosen by name.
+func (f Files) keysFor(in *Inputs, table *data.Table) ([]string, error) {
+	assets, keys := in.Prices.Names(), table.Distinct(data.AssetKey)
+	if keys == nil || len(assets) > len(unknownTo(keys, assets)) {
+		return assets, nil
+	}
+	if len(assets) == 1 && len(keys) == 1 && len(f.Assets) == 0 {
+		in.notef("The rows of %s are for %s, which was taken to be %s.", table.Source.Name, keys[0], assets[0])
+		return keys, nil
+	}
+	return nil, fmt.Errorf("%s is for %s, but the prices are for %s: name the assets alike", table.Source.Name, fewOf(keys), fewOf(assets))
+}
+
+// unknownTo gives the names that are not among the known in any letter case.
+func unknownTo(known, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return hasName(known, name) })
+}
+
+func hasName(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
+}
+
+// fewOf lists the first names, and counts the rest.
+func fewOf(names []string) string {
+	const most = 8
+	if len(names) > most {
+		names = append(names[:most:most], fmt.Sprintf("%d more", len(names)-most))
+	}
+	return show.List(names)
+}
+
+func lacksColumn(err error) bool {
+	_, ok := errors.AsType[*data.ColumnError](err)
+	return ok
+}
+
+func (in Inputs) timeOf(bar int) string { return in.Prices.Clock.Format(in.Prices.Times[bar]) }

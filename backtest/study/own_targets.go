@@ -1,0 +1,122 @@
+package study
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/data"
+)
+
+const targetColumn = "target"
+
+// joinTargets takes a long table with a column of targets, or a wide one with a column an asset.
+func (f Files) joinTargets(in *Inputs) error {
+	if f.Targets == "" {
+		return nil
+	}
+	table, err := f.loadTargets()
+	if err != nil {
+		return err
+	}
+	in.noteReading(table)
+	if table, err = in.chooseOne(table, data.StrategyKey, f.TargetsStrategy, "targets-strategy"); err != nil {
+		return err
+	}
+	if err := keyByAsset(table, in.Prices.Names()); err != nil {
+		return err
+	}
+	keys, err := f.keysFor(in, table)
+	if err != nil {
+		return err
+	}
+	if strangers := unknownTo(keys, table.Distinct(data.AssetKey)); len(strangers) > 0 {
+		if len(f.Assets) == 0 {
+			return fmt.Errorf("%s has targets for %s, without prices: add them, or leave those out with --asset", table.Source.Name, fewOf(strangers))
+		}
+		in.notef("The targets for %s were left out.", fewOf(strangers))
+	}
+	for _, key := range keys {
+		series, err := table.Find(targetColumn, key)
+		if err != nil {
+			return err
+		}
+		values, _, err := in.onBars(series)
+		if err != nil {
+			return err
+		}
+		in.Targets = append(in.Targets, values)
+	}
+	return in.noteTargetSpan(table.Source.Name)
+}
+
+// targetNames are the headings under which a long table may hold its targets.
+var targetNames = []string{targetColumn, "position", "weight", "targets", "positions", "weights", "signal"}
+
+// loadTargets keeps the column of targets if there is one, and otherwise all.
+func (f Files) loadTargets() (*data.Table, error) {
+	table, err := data.LoadTable(f.Targets, f.Options)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(targetNames, func(name string) bool { return hasName(table.Columns(), name) }); i >= 0 {
+		table.Series = slices.DeleteFunc(table.Series, func(s data.Series) bool { return !hasName(targetNames[i:i+1], s.Column) })
+	}
+	return table, nil
+}
+
+// keyByAsset puts a table of targets in one form: a target column, keyed by asset where there are several.
+func keyByAsset(table *data.Table, assets []string) error {
+	columns, keyed := table.Columns(), table.Distinct(data.AssetKey) != nil
+	switch wide := !keyed && len(unknownTo(assets, columns)) < len(columns); {
+	case wide:
+		table.Series = slices.DeleteFunc(table.Series, func(s data.Series) bool {
+			return hasName([]string{"cash"}, s.Column) && !hasName(assets, s.Column)
+		})
+		for i := range table.Series {
+			table.Series[i].Keys = map[data.Key]string{data.AssetKey: table.Series[i].Column}
+		}
+	case len(columns) > 1:
+		return fmt.Errorf("%s has the columns %s: name the one that holds positions target, or name each after its asset", table.Source.Name, fewOf(columns))
+	case !keyed && len(assets) > 1:
+		return fmt.Errorf("%s does not say which asset a target is for: add an asset column, or give each of %s its own", table.Source.Name, fewOf(assets))
+	}
+	for i := range table.Series {
+		table.Series[i].Column = targetColumn
+	}
+	return nil
+}
+
+// onBars lays a series on the bars of its very dates, and gives each bar's row. A nil series has none.
+func (in *Inputs) onBars(series *data.Series) (values []float64, rows []int, err error) {
+	if series == nil {
+		return slices.Repeat([]float64{math.NaN()}, in.Prices.Len()), nil, nil
+	}
+	match, err := series.Exact(in.Prices)
+	in.notef("%s", match.Note)
+	return match.Values, match.Rows, err
+}
+
+// targetSpan gives the first and the last bar with a target, and −1 if there is none.
+func (in Inputs) targetSpan() (first, last int) {
+	first, last = -1, -1
+	for bar := range in.Prices.Len() {
+		if slices.ContainsFunc(in.Targets, func(series []float64) bool { return !math.IsNaN(series[bar]) }) {
+			if last = bar; first < 0 {
+				first = bar
+			}
+		}
+	}
+	return first, last
+}
+
+func (in *Inputs) noteTargetSpan(file string) error {
+	_, last := in.targetSpan()
+	if last < 0 {
+		return fmt.Errorf("%s has no target on any bar from %s to %s", file, in.timeOf(0), in.timeOf(in.Prices.Len()-1))
+	}
+	if last < in.Prices.Len()-1 {
+		in.notef("The last target in %s is for %s. Its position is kept from there on.", file, in.timeOf(last))
+	}
+	return nil
+}
