@@ -33,6 +33,8 @@ type Batch struct {
 	Costs []float32
 	// Outcomes, on a market, holds what each row's next bar brought, whatever the action.
 	Outcomes []float32
+	// Moves holds each row of a portfolio's batch, which has no other field but Errors.
+	Moves []Move
 	// Errors receives each row's loss from the learner.
 	Errors []float32
 }
@@ -55,6 +57,9 @@ type NextChooser interface {
 // NewBatch returns a batch with room for the problem's rows.
 func NewBatch(p Problem, rows int) *Batch {
 	matrix := func(columns int) []float32 { return make([]float32, rows*columns) }
+	if p.isPortfolio() {
+		return &Batch{Rows: rows, Moves: make([]Move, rows), Errors: matrix(1)}
+	}
 	b := &Batch{
 		Rows:         rows,
 		Observations: matrix(p.Shape.Size()),

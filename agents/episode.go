@@ -15,8 +15,9 @@ type episode struct {
 	gamma  float32
 	joiner *replay.NStep
 	record episodeRecord
-	// latest holds the slices of the last transition.
-	latest replay.Transition
+	// planned is the next action, and latest the last transition.
+	planned env.Action
+	latest  replay.Transition
 }
 
 type episodeRecord struct {
@@ -38,9 +39,9 @@ func (e *episode) aim(threshold float64) {
 	e.record.Threshold = threshold
 }
 
-// step takes an action, passes the n-step transitions that it completes to emit,
-// and returns its own transition, which is valid until the next call.
-func (e *episode) step(action env.Action, emit func(replay.Transition)) replay.Transition {
+// step takes the planned action, and leaves its transition in latest.
+func (e *episode) step() {
+	action := e.planned
 	e.record.Actions = append(e.record.Actions, action.Index)
 	e.record.Controls = append(e.record.Controls, action.Controls...)
 	t := &e.latest
@@ -55,8 +56,6 @@ func (e *episode) step(action env.Action, emit func(replay.Transition)) replay.T
 		t.Discount = 0
 	}
 	e.record.Open = !step.Done()
-	e.joiner.Push(*t, step.Done(), emit)
-	return *t
 }
 
 func (e *episode) MarshalBinary() ([]byte, error) { return json.Marshal(e.record) }
@@ -77,7 +76,9 @@ func (e *episode) UnmarshalBinary(data []byte) error {
 		if !e.record.Open || index < 0 || index >= max(e.spec.Actions, 1) {
 			return errSnapshot
 		}
-		e.step(env.Action{Index: index, Controls: rowOf(saved.Controls, i, controls)}, func(replay.Transition) {})
+		e.planned = env.Action{Index: index, Controls: rowOf(saved.Controls, i, controls)}
+		e.step()
+		e.joiner.Push(e.latest, !e.record.Open, func(replay.Transition) {})
 	}
 	return nil
 }

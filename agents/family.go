@@ -41,6 +41,9 @@ type policy interface {
 }
 
 func (s Settings) family() family {
+	if s.Continuous() {
+		return family{actorLayouts, newActorLearner, newActorPolicy}
+	}
 	return family{qLayouts, newQLearner, newQPolicy}
 }
 
@@ -57,6 +60,10 @@ func (s Settings) Fits(p Problem) error {
 		return fmt.Errorf("--agent %s gives continuous controls, and this task has discrete actions: try qrdqn", s.Agent)
 	case !s.Continuous() && p.Actions == 0:
 		return fmt.Errorf("--agent %s picks among discrete actions, and this task is continuous: try d4pg", s.Agent)
+	case s.Continuous() && (s.Head == HeadExpectile || s.Dueling || s.Double || s.Noise > 0):
+		return fmt.Errorf("--agent %s has no use for --head expectile, --dueling, --double or --noise", s.Agent)
+	case !s.Continuous() && s.Actors > 1:
+		return fmt.Errorf("--actors is for ddpg and d4pg, not %s", s.Agent)
 	case len(s.InputScale) > p.Shape.Features:
 		return fmt.Errorf("--input-scale has %d factors for %d features", len(s.InputScale), p.Shape.Features)
 	}
@@ -65,10 +72,14 @@ func (s Settings) Fits(p Problem) error {
 
 func (s Settings) checkSize(p Problem) error {
 	parameters, activations := 0, s.Batch*p.Actions*p.Actions
+	rows := s.Batch
+	if p.isPortfolio() {
+		rows *= p.Shape.Items
+	}
 	for _, sizes := range s.family().layouts(s, p) {
 		parameters += nn.Config{Sizes: sizes}.NumParams()
 		for _, size := range sizes {
-			activations += s.Batch * size
+			activations += rows * size
 		}
 	}
 	switch {

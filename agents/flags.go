@@ -18,6 +18,7 @@ const (
 	maxWidth  = 4096
 	maxBatch  = 8192
 	maxReplay = 2_000_000
+	maxActors = 64
 	maxValue  = 1e9
 )
 
@@ -59,12 +60,14 @@ func (s *Settings) learningOptions() []option {
 		{"final-rate", between(&s.FinalRate, 0, 1), "share of the learning rate left at the last step"},
 		{"weight-decay", between(&s.WeightDecay, 0, 1e4), "AdamW's decay of weights"},
 		{"adam-epsilon", between(&s.AdamEpsilon, 1e-12, 1), "AdamW's epsilon"},
+		{"anchoring", between(&s.Anchoring, 0, 1e4), "pull of a portfolio toward risk-balanced weights; 0 for none"},
 		{"clip-norm", between(&s.ClipNorm, 0, maxValue), "largest norm of a gradient; 0 for no limit"},
 	}
 }
 
 func (s *Settings) environmentOptions() []option {
 	return []option{
+		{"actors", between(&s.Actors, 1, maxActors), "environments that ddpg and d4pg play in parallel"},
 		{"train-every", between(&s.TrainEvery, 1, maxSteps), "actions between updates"},
 		{"explore", oneOf(&s.Explore, explore.Names()...), "how to explore: " + strings.Join(explore.Names(), ", ")},
 		{"explore-steps", between(&s.ExploreSteps, 0, maxSteps), "actions over which epsilon falls from 1"},

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"context"
+	"sync"
 
 	"github.com/drl-trade/drl-trade/agents/explore"
 	"github.com/drl-trade/drl-trade/agents/replay"
@@ -13,7 +14,9 @@ const firstCorrection = 0.4
 // practice is the course in an environment: act, remember, and now and then learn or be examined.
 type practice struct {
 	*run
-	episode  episode
+	// actors each play an episode of their own.
+	actors   []*episode
+	playing  sync.WaitGroup
 	explorer explore.Explorer
 	// planner is nil unless the settings ask for planning.
 	planner  *explore.Planner
@@ -23,8 +26,7 @@ type practice struct {
 }
 
 func newPractice(task Task, seed uint64) (*practice, error) {
-	s, world := task.Settings, task.NewEnv()
-	spec := world.Spec()
+	s, spec := task.Settings, task.NewEnv().Spec()
 	config := explore.Config{Spec: spec, Gamma: s.Gamma, Seed: seed}
 	explorer, err := explore.New(s.Explore, config)
 	if err != nil {
@@ -36,15 +38,17 @@ func newPractice(task Task, seed uint64) (*practice, error) {
 	})
 	live := r.learner.live()
 	p := &practice{
-		run: r,
-		episode: episode{
-			player: player{world: world, policy: s.family().newPolicy([]*Network{live}, task.Rule, r.rng)},
-			spec:   spec, gamma: float32(s.Gamma), joiner: replay.NewNStep(s.NStep),
-		},
+		run:      r,
 		explorer: explorer,
 		memory:   replay.New(spec, min(s.Replay, s.Steps), s.Priority),
 		slots:    make([]int, s.Batch),
 		examiner: newExaminer(task, live, seed),
+	}
+	for range s.Actors {
+		p.actors = append(p.actors, &episode{
+			player: player{world: task.NewEnv(), policy: s.family().newPolicy([]*Network{live}, task.Rule, r.rng)},
+			spec:   spec, gamma: float32(s.Gamma), joiner: replay.NewNStep(s.NStep),
+		})
 	}
 	if s.Planning > 0 {
 		p.planner = explore.NewPlanner(config)
@@ -53,7 +57,10 @@ func newPractice(task Task, seed uint64) (*practice, error) {
 }
 
 func (p *practice) state() []any {
-	state := append(p.examiner.state(), &p.episode, p.explorer, p.memory)
+	state := append(p.examiner.state(), p.explorer, p.memory)
+	for _, actor := range p.actors {
+		state = append(state, actor)
+	}
 	if p.planner != nil {
 		state = append(state, p.planner)
 	}
@@ -91,22 +98,42 @@ func (p *practice) epsilon() float64 {
 	return s.EpsilonFinal + (1-s.EpsilonFinal)*max(0, 1-float64(since)/float64(s.ExploreSteps))
 }
 
+// act gives each actor one step in turn. They all take theirs at the first of those steps.
 func (p *practice) act() {
-	e := &p.episode
-	if !e.record.Open {
-		e.open(p.rng.Uint64())
-		e.aim(e.pickThreshold(p.rng))
+	before := p.progress.Step - 1
+	turn := before % len(p.actors)
+	if turn == 0 {
+		p.playRound(p.actors[:min(len(p.actors), p.Settings.Steps-before)])
 	}
-	greedy, choices := e.policy.decide(e.observation)
-	situation := explore.Situation{Observation: e.observation, Choices: choices, Greedy: greedy, Epsilon: p.epsilon()}
-	transition := e.step(p.explorer.Act(situation, p.rng), p.memory.Add)
-	done := !e.record.Open
-	p.explorer.Observe(transition, done, p.rng)
-	if p.planner != nil {
-		p.planner.Observe(transition, done, p.rng)
-	}
-	if done {
+	if e := p.actors[turn]; !e.record.Open {
 		p.progress.Episode = &e.earned
+	}
+}
+
+// playRound steps the actors' environments in parallel. Random draws and the
+// replay take them in order, so the result is the same on any number of threads.
+func (p *practice) playRound(actors []*episode) {
+	for _, e := range actors {
+		if !e.record.Open {
+			e.open(p.rng.Uint64())
+			e.aim(e.pickThreshold(p.rng))
+		}
+		greedy, choices := e.policy.decide(e.observation)
+		situation := explore.Situation{Observation: e.observation, Choices: choices, Greedy: greedy, Epsilon: p.epsilon()}
+		e.planned = p.explorer.Act(situation, p.rng)
+	}
+	for _, e := range actors[1:] {
+		p.playing.Go(e.step)
+	}
+	actors[0].step()
+	p.playing.Wait()
+	for _, e := range actors {
+		done := !e.record.Open
+		e.joiner.Push(e.latest, done, p.memory.Add)
+		p.explorer.Observe(e.latest, done, p.rng)
+		if p.planner != nil {
+			p.planner.Observe(e.latest, done, p.rng)
+		}
 	}
 }
 

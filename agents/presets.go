@@ -41,8 +41,10 @@ func Preset(agent, task string) (Settings, error) {
 		s.addRainbow()
 	case "ddpg":
 		s.Head = HeadScalar
+		s.addActor()
 	case "d4pg":
 		s.Head = HeadQuantile
+		s.addActor()
 	default:
 		return Settings{}, fmt.Errorf("unknown agent %q: choose from %s", agent, strings.Join(AgentNames(), ", "))
 	}
@@ -57,6 +59,13 @@ func (s *Settings) addRainbow() {
 	s.NStep = max(s.NStep, 3)
 }
 
+// addActor turns on the parts that Barth-Maron et al. (2018) add to DDPG, but for the head.
+func (s *Settings) addActor() {
+	s.Actors, s.Priority, s.NStep = 4, 0.5, 3
+	s.TrainEvery, s.TargetEvery, s.TargetMix = 1, 1, 0.01
+	s.EpsilonFinal = 0.1
+}
+
 func plainSettings() Settings {
 	return Settings{
 		Hidden:    []int{64, 64},
@@ -64,7 +73,7 @@ func plainSettings() Settings {
 		OutcomeQuantiles: 40, OutcomeMin: -10, OutcomeMax: 10,
 		Gamma: 0.99, Target: TargetMean, TargetEvery: 100, TargetMix: 1,
 		Steps: 50_000, Batch: 64, LearningRate: 1e-3, FinalRate: 1, AdamEpsilon: 1e-8, ClipNorm: 10,
-		TrainEvery: 2, Warmup: 1000, Replay: 100_000, NStep: 1,
+		Actors: 1, TrainEvery: 2, Warmup: 1000, Replay: 100_000, NStep: 1,
 		Explore: "epsilon", ExploreSteps: 8000, EpsilonFinal: 0.04,
 		EvalEvery: 1000, EvalEpisodes: 30,
 	}
@@ -95,7 +104,7 @@ var taskPresets = map[string]func(*Settings){
 	"pendulum": func(s *Settings) {
 		s.Steps = 20_000
 		s.InputScale = []float64{1, 1, 0.25}
-		s.SupportMin, s.SupportMax = -1000, 0
+		s.Gamma, s.SupportMin, s.SupportMax = 0.98, -500, 0
 	},
 }
 

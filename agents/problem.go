@@ -34,7 +34,11 @@ type Problem struct {
 	// Market means that actions do not move the world, so that each row of a
 	// batch teaches every action and carries known costs and an outcome.
 	Market bool `json:"market"`
+	// Traits counts what a [Scene] says of a portfolio, on a market without discrete actions.
+	Traits int `json:"traits,omitempty"`
 }
+
+func (p Problem) isPortfolio() bool { return p.Market && p.Actions == 0 }
 
 // Start holds the distributions that a network gives for every state before it
 // has learned anything. Without them it starts from random outputs.
@@ -50,6 +54,8 @@ func (p Problem) validate() error {
 		return fmt.Errorf("an observation must hold 1 to %d numbers, not %d × %d", maxInputs, shape.Items, shape.Features)
 	case p.Actions < 0 || p.Actions > maxActions || len(p.Low) > maxActions:
 		return fmt.Errorf("a problem may have up to %d actions or controls", maxActions)
+	case p.isPortfolio() && (p.Traits < 1 || p.Traits > maxInputs):
+		return fmt.Errorf("a portfolio must have 1 to %d traits, not %d", maxInputs, p.Traits)
 	case len(p.Low) != len(p.High):
 		return errors.New("each control needs a lower and an upper bound")
 	case p.Actions == 0 && len(p.Low) == 0 && !p.Market:

@@ -64,7 +64,11 @@ type Settings struct {
 	AdamEpsilon  float64 `json:"adam-epsilon"`
 	ClipNorm     float64 `json:"clip-norm"`
 
+	// Anchoring pulls a portfolio's actor toward the mix of its [Scene]'s anchor.
+	Anchoring float64 `json:"anchoring"`
+
 	// Gathering experience in an environment.
+	Actors       int     `json:"actors"`
 	TrainEvery   int     `json:"train-every"`
 	Warmup       int     `json:"warmup"`
 	Replay       int     `json:"replay"`

@@ -28,7 +28,7 @@ type Task struct {
 	// Seeds networks are trained side by side, with seeds from Seed up. Zero means one.
 	Seed  uint64
 	Seeds int
-	// Rule picks among discrete actions. Nil takes the highest mean. Under
+	// Rule picks among actions, or is what an actor climbs. Nil takes the highest mean. Under
 	// [risk.StaticCVaR] the networks read one more feature, asinh of the threshold.
 	Rule risk.Rule
 	// Observe, if set, hears of progress on each seed's goroutine.
@@ -61,6 +61,9 @@ func (t Task) Validate() error {
 	}
 	if t.Seeds < 0 || t.Seeds > maxSeeds {
 		return fmt.Errorf("--seeds must be from 1 to %d, not %d", maxSeeds, t.Seeds)
+	}
+	if err := t.Settings.Climbs(t.Rule); err != nil {
+		return err
 	}
 	t, err := t.carryingThreshold()
 	if err != nil {

@@ -17,6 +17,7 @@ type Training struct {
 	// Seed decides the starting weights and every random draw.
 	Seed uint64
 	// Rule picks the next action under [TargetPolicy], unless Source is a [NextChooser].
+	// An actor climbs it, or the mean where it is nil.
 	Rule risk.Rule
 	// Observe, if set, hears of progress on the goroutine that trains.
 	Observe func(Progress)
@@ -50,7 +51,7 @@ func (t Training) validate() error {
 	if given, actions := len(t.Start.Returns), t.Problem.Actions; given > 0 && actions > 0 && given != actions {
 		return fmt.Errorf("the start has %d distributions for %d actions", given, actions)
 	}
-	return nil
+	return t.Settings.Climbs(t.Rule)
 }
 
 // study is the course on a fixed Source: one update a step.
