@@ -83,18 +83,6 @@ func (t Terms) Spread(scores []float64, gross float64) {
 // Gross is the sum of the sizes of the weights.
 func Gross(weights []float64) float64 { return floats.Norm(weights, 1) }
 
-// PortfolioExcess is what weights earn over a bar beyond the interest on cash,
-// before the cost of reaching them. Shorts and debt pay for borrowing.
-func (c Carry) PortfolioExcess(weights, returns []float64) float64 {
-	excess, short, net := 0.0, 0.0, 0.0
-	for i, weight := range weights {
-		excess += weight * (returns[i] - c.Interest)
-		short += max(0, -weight)
-		net += weight
-	}
-	return excess - (short+max(0, net-1))*c.Borrowing
-}
-
 // Rebalance returns the weights wanted, unless those held are near them: then it
 // returns those held, trimmed where they have drifted past what the terms allow.
 // Near is within the share band of the gross exposure wanted, summed over assets.

@@ -21,19 +21,39 @@ type committee struct {
 	// from and to bound the rows last predicted.
 	from, to int
 
+	averager
 	meanReturns []risk.Distribution
 	meanOutcome risk.Distribution
-	decoded     risk.Distribution
-	cells       []float64
+}
+
+// An averager takes the mean of distributions cell by cell.
+type averager struct {
+	decoded risk.Distribution
+	cells   []float64
+}
+
+// average has decode write each member's distribution to decoded.
+func (a *averager) average(mean risk.Distribution, members int, decode func(member int)) {
+	a.cells = append(a.cells[:0], mean.Values...)
+	clear(mean.Values)
+	for member := range members {
+		decode(member)
+		a.decoded.CellMeans(a.cells, mean.Probs)
+		floats.AddScaled(mean.Values, 1/float64(members), a.cells)
+	}
+}
+
+// cellCounts are the sizes of a team's averages.
+func cellCounts(network *agents.Network) (returnCells, outcomeCells int) {
+	if !network.HasOutcome() {
+		return 1, 1
+	}
+	return network.Settings().Quantiles, network.Settings().OutcomeQuantiles
 }
 
 func newCommittee(networks []*agents.Network, states *market.States) *committee {
-	learner := networks[0].Settings()
-	returnCells, outcomeCells := 1, 1
-	if networks[0].HasOutcome() {
-		returnCells, outcomeCells = learner.Quantiles, learner.OutcomeQuantiles
-	}
-	c := &committee{states: states, meanOutcome: blank(outcomeCells), cells: make([]float64, max(returnCells, outcomeCells))}
+	returnCells, outcomeCells := cellCounts(networks[0])
+	c := &committee{states: states, meanOutcome: blank(outcomeCells)}
 	for range anchors {
 		c.meanReturns = append(c.meanReturns, blank(returnCells))
 	}
@@ -58,21 +78,11 @@ func (c *committee) predicted(row int) int {
 	return row - c.from
 }
 
-func (c *committee) average(mean risk.Distribution, decode func(*agents.Predictor)) {
-	cells := c.cells[:len(mean.Values)]
-	clear(mean.Values)
-	for _, member := range c.members {
-		decode(member)
-		c.decoded.CellMeans(cells, mean.Probs)
-		floats.AddScaled(mean.Values, 1/float64(len(c.members)), cells)
-	}
-}
-
 // returns gives Z at each anchor position.
 func (c *committee) returns(row int) []risk.Distribution {
 	at := c.predicted(row)
 	for anchor, mean := range c.meanReturns {
-		c.average(mean, func(member *agents.Predictor) { member.Return(&c.decoded, at, anchor) })
+		c.average(mean, len(c.members), func(member int) { c.members[member].Return(&c.decoded, at, anchor) })
 	}
 	return c.meanReturns
 }
@@ -80,7 +90,7 @@ func (c *committee) returns(row int) []risk.Distribution {
 // outcome gives the asset's return over the next bar.
 func (c *committee) outcome(row int) risk.Distribution {
 	at := c.predicted(row)
-	c.average(c.meanOutcome, func(member *agents.Predictor) { member.Outcome(&c.decoded, at) })
+	c.average(c.meanOutcome, len(c.members), func(member int) { c.members[member].Outcome(&c.decoded, at) })
 	return c.meanOutcome
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/rivals"
+	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
@@ -14,7 +15,10 @@ var coverageLevels = []float64{0.01, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 
 
 // addForecasts gives the record the agent's forecasts, what they show of it, and their rivals.
 func (s Study) addForecasts(record *backtest.Record, all sittings, lineup []entrant, own ownRivals) error {
-	positions := slices.Repeat([][]float64{{1}}, record.Prices.Len())
+	positions, several := slices.Repeat([][]float64{{1}}, record.Prices.Len()), len(record.Prices.Assets) > 1
+	if several {
+		positions = record.Tracks[0].Target
+	}
 	for i, e := range lineup {
 		if i > 0 && !e.team.blind {
 			continue
@@ -33,7 +37,11 @@ func (s Study) addForecasts(record *backtest.Record, all sittings, lineup []entr
 		}
 	}
 	own.addTo(record, positions)
-	record.Forecasts = append(record.Forecasts, rivals.Forecasts(all.plan, s.Settings.Alpha)...)
+	if several {
+		record.Forecasts = append(record.Forecasts, rivals.PortfolioForecasts(all.plan, s.Settings.Alpha, positions)...)
+	} else {
+		record.Forecasts = append(record.Forecasts, rivals.Forecasts(all.plan, s.Settings.Alpha)...)
+	}
 	return nil
 }
 
@@ -56,6 +64,9 @@ func (s sittings) forecast(e entrant, positions [][]float64) (backtest.Forecast,
 			seen, ok := adviser.foresee(bar, positions[bar-s.plan.From()])
 			if !ok {
 				return backtest.Forecast{}, backtest.Insight{}, nil
+			}
+			if market.Gross(positions[bar-s.plan.From()]) == 0 {
+				seen = noForesight() // Cash cannot breach a VaR, and would flatter the tests.
 			}
 			log.add(seen)
 		}

@@ -23,7 +23,12 @@ type method interface {
 	advise(briefing) (adviser, error)
 }
 
-func methodOf(string) method { return single{} }
+func methodOf(agent string) method {
+	if (agents.Settings{Agent: agent}).Continuous() {
+		return portfolio{}
+	}
+	return single{}
+}
 
 // A course is all that one team's training may depend on.
 type course struct {

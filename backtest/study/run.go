@@ -107,7 +107,11 @@ func (s Study) race(ctx context.Context, all sittings, lineup []entrant) (*backt
 	}
 	own := s.ownRivals(plan)
 	strategies = append(strategies, own.strategies()...)
-	strategies = append(strategies, rivals.OneAsset(plan, settings.Alpha, settings.CVaRLimit)...)
+	field := rivals.OneAsset
+	if len(plan.Prices.Assets) > 1 {
+		field = rivals.Portfolio
+	}
+	strategies = append(strategies, field(plan, settings.Alpha, settings.CVaRLimit)...)
 	shown := len(strategies)
 	if settings.Seeds > 1 {
 		for member := range settings.Seeds {
