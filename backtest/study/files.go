@@ -2,6 +2,7 @@ package study
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -94,6 +95,21 @@ func (f *Files) Flags() *pflag.FlagSet {
 func (f Files) Paths() []string {
 	own := slices.DeleteFunc([]string{f.FeaturesFile, f.Targets, f.Forecasts}, func(path string) bool { return path == "" })
 	return slices.Concat(f.Prices, own)
+}
+
+// In takes every relative path to start from a folder.
+func (f Files) In(folder string) Files {
+	f.Prices = slices.Clone(f.Prices)
+	paths := []*string{&f.FeaturesFile, &f.Targets, &f.Forecasts}
+	for i := range f.Prices {
+		paths = append(paths, &f.Prices[i])
+	}
+	for _, path := range paths {
+		if *path != "" && *path != "-" && !filepath.IsAbs(*path) {
+			*path = filepath.Join(folder, *path)
+		}
+	}
+	return f
 }
 
 // Load reads the inputs. Given a model, it takes from the files what that model

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -82,7 +81,7 @@ func (o *backtestOptions) record(cmd *cobra.Command, paths []string) (*backtest.
 	if err != nil {
 		return nil, err
 	}
-	if err := o.checkOut(); err != nil {
+	if err := checkResults(o.out, report.FileNames(), o.files.Paths()); err != nil {
 		return nil, err
 	}
 	if model != nil {
@@ -96,26 +95,4 @@ func (o *backtestOptions) record(cmd *cobra.Command, paths []string) (*backtest.
 	defer bar.Close()
 	s.Progress = announcing(cmd, s, bar.Set)
 	return s.Run(cmd.Context())
-}
-
-// checkOut refuses, before any training, a folder that cannot take the results or where they would replace an input.
-func (o *backtestOptions) checkOut() error {
-	if o.out == "" {
-		return nil
-	}
-	if err := checkFolder(o.out); err != nil {
-		return err
-	}
-	for _, name := range report.FileNames() {
-		result, err := os.Stat(filepath.Join(o.out, name))
-		if err != nil {
-			continue
-		}
-		for _, path := range o.files.Paths() {
-			if input, err := os.Stat(path); err == nil && os.SameFile(input, result) {
-				return usagef("--out %s would overwrite %s, which is an input: choose another folder", o.out, path)
-			}
-		}
-	}
-	return nil
 }

@@ -47,3 +47,25 @@ func isModelFile(path string) bool {
 	_, err = io.ReadFull(file, start[:])
 	return err == nil && string(start[4:]) == "\x00\x00\x00\x00{"
 }
+
+// checkResults refuses, before any work, a folder that cannot take the results or where they would replace an input.
+func checkResults(folder string, names, inputs []string) error {
+	if folder == "" {
+		return nil
+	}
+	if err := checkFolder(folder); err != nil {
+		return err
+	}
+	for _, name := range names {
+		result, err := os.Stat(filepath.Join(folder, name))
+		if err != nil {
+			continue
+		}
+		for _, path := range inputs {
+			if input, err := os.Stat(path); err == nil && os.SameFile(input, result) {
+				return usagef("--out %s would overwrite %s, which is an input: choose another folder", folder, path)
+			}
+		}
+	}
+	return nil
+}

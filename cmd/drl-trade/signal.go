@@ -1,13 +1,18 @@
 package main
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/drl-trade/drl-trade/backtest/journal"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
@@ -17,6 +22,7 @@ type signalOptions struct {
 	*studyOptions
 	position map[string]float64
 	holdings string
+	journal  string
 	maxAge   time.Duration
 }
 
@@ -29,7 +35,8 @@ prices must reach back to the model's last training bar. Say what you hold now,
 since the cost of leaving it is part of the answer.`,
 		Example: `  drl-trade signal spy.csv --model spy.model --position 40%
   drl-trade signal etfs.csv --model etfs.model --position SPY=0.4,TLT=0.2
-  drl-trade signal spy.csv --model spy.model --holdings holdings.csv`,
+  drl-trade signal spy.csv --model spy.model --holdings holdings.csv --journal journal
+  drl-trade signal spy.csv --model spy.model --position 40% --targets mine.csv`,
 		Args: needArgs(1, -1),
 	}
 	o := signalOptions{studyOptions: newStudyOptions(cmd, "`file` of the model, from train")}
@@ -38,6 +45,7 @@ since the cost of leaving it is part of the answer.`,
 	cmd.Flags().StringVar(&o.holdings, "holdings", "", "CSV `file` of assets and units held now, with a row for cash")
 	cmd.Flags().Var(flagvalue.Of(&o.maxAge, parseAge, func(time.Duration) string { return "" }),
 		"max-age", "greatest `age` of the last bar, as 10d or 36h (default three bars and a weekend)")
+	cmd.Flags().StringVar(&o.journal, "journal", "", "`folder` in which to record the signal, for audit")
 	addFlags(cmd, "Your own strategy", o.files.TargetFlags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) }
 	return cmd
@@ -71,10 +79,35 @@ func (o *signalOptions) run(cmd *cobra.Command, paths []string) error {
 			return err
 		}
 	}
+	receipt, err := o.record(cmd, s, signal)
+	if err != nil {
+		return err
+	}
 	if wantsJSON(cmd) {
-		return writeJSON(cmd.OutOrStdout(), signal)
+		return writeJSON(cmd.OutOrStdout(), struct {
+			*study.Signal
+			Journal *journal.Receipt `json:"journal,omitempty"`
+		}{signal, receipt})
 	}
 	return signal.WriteText(cmd.OutOrStdout())
+}
+
+// record comes before printing, so that no signal is acted on that the journal could not take.
+func (o *signalOptions) record(cmd *cobra.Command, s study.Study, signal *study.Signal) (*journal.Receipt, error) {
+	if o.journal == "" {
+		return nil, nil
+	}
+	model, err := os.ReadFile(o.model)
+	if err = cmp.Or(err, checkFolder(o.journal)); err != nil {
+		return nil, err
+	}
+	receipt, err := journal.Record(cmd.Context(), o.journal, journal.Signal{
+		Recorded: time.Now().UTC().Truncate(time.Second), Model: fmt.Sprintf("%x", sha256.Sum256(model)),
+		Strategy: signal.Strategy, Fill: s.Settings.Terms.Fill, Held: signal.Held, Targets: signal.Targets,
+		VaR: signal.VaR, CVaR: signal.CVaR, Alpha: signal.Alpha, CVaRLimit: signal.CVaRLimit,
+	}, s.Inputs.Prices)
+	signal.Notes = append(signal.Notes, receipt.Notes...)
+	return &receipt, err
 }
 
 func (o *signalOptions) holding() (study.Holding, error) {

@@ -67,7 +67,7 @@ func (f File) draft() (draft, error) {
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return draft{}, err
 	}
-	temp := filepath.Join(filepath.Dir(target), ".draft-"+rand.Text())
+	temp := filepath.Join(filepath.Dir(target), draftPrefix+rand.Text())
 	out, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return draft{}, err

@@ -1,0 +1,153 @@
+package journal
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/backtest/stats"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+func (a *Audit) notef(format string, args ...any) {
+	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
+}
+
+// noteCoverage names the signals without a bar, and the bars without a signal.
+func (a *Audit) noteCoverage(j *Journal, entries []Entry, prices *data.Prices) {
+	var unmatched, missed Some[string]
+	signalled := make([]bool, prices.Len())
+	for i, e := range entries {
+		if bar := barOf(prices, e.Time); bar >= 0 {
+			signalled[bar] = true
+		} else {
+			unmatched.add(a.Rows[i].Time)
+		}
+	}
+	after := prices.Search(entries[len(entries)-1].Time)
+	for bar := prices.Search(entries[0].Time); bar < after; bar++ {
+		if !signalled[bar] {
+			missed.add(prices.Clock.Format(prices.Times[bar]))
+		}
+	}
+	if unmatched.Count > 0 {
+		a.notef("Signals that match no bar are left out (%s): %s.", show.Count(unmatched.Count), unmatched)
+	}
+	if missed.Count > 0 {
+		a.notef("Bars without a signal are not judged (%s): %s.", show.Count(missed.Count), missed)
+	}
+	if idle := prices.Len() - 1 - after; idle > 1 {
+		a.notef("The prices go on for %s bars after the last signal: has the job that writes the journal stopped?", show.Count(idle))
+	}
+	if end, last := j.Entries[len(j.Entries)-1].Time, prices.Times[prices.Len()-1]; end.After(last) {
+		a.notef("The prices end on %s, so the signals up to %s are left out.", prices.Clock.Format(last), prices.Clock.Format(end))
+	}
+}
+
+// noteChanges says when the model, the settings or past prices changed.
+func (a *Audit) noteChanges(entries []Entry, fresh []Revision) {
+	var models, settings, rescalings Some[string]
+	for i, e := range entries {
+		before := entries[max(i-1, 0)]
+		if e.Model != before.Model {
+			models.add(a.Rows[i].Time)
+		}
+		if e.Alpha != before.Alpha || e.CVaRLimit != before.CVaRLimit {
+			settings.add(a.Rows[i].Time)
+		}
+		for _, r := range e.Revisions {
+			if a.Revisions = append(a.Revisions, r); r.Changed.Count+r.Added.Count+r.Removed.Count == 0 {
+				rescalings.add(r.Asset + " on " + a.Rows[i].Time)
+			} else {
+				a.notef("Found with the signal of %s: %s", a.Rows[i].Time, r)
+			}
+		}
+	}
+	if rescalings.Count > 0 {
+		a.notef("History was found rescaled, as after a dividend or a split, with no return changed: %s.", rescalings)
+	}
+	for _, r := range fresh {
+		a.Revisions = append(a.Revisions, r)
+		a.notef("Since the last signal: %s", r)
+	}
+	if models.Count > 0 {
+		a.notef("The model changed on %s. --from audits the latest alone.", models)
+	}
+	if settings.Count > 0 {
+		a.notef("Alpha or the limit changed on %s. Each forecast is tested at its own alpha; the realised CVaR is held against the latest.", settings)
+	}
+}
+
+func (a *Audit) verdict() []string {
+	if a.AtRisk == 0 {
+		return []string{"No alarm, and nothing to judge yet: no forecast of a position at risk has met its outcome."}
+	}
+	tails := fmt.Sprintf("No alarm: the evidence against the forecasts stands at %s, and an alarm takes %g.", a.evidence(), a.AlarmAt)
+	if a.Alarm != nil {
+		tails = fmt.Sprintf("Alarm: the tails are wrong beyond chance, with %s. It was raised by the signal of %s, and the evidence now stands at %s. "+
+			"Check the prices, train again, and audit the new model with --from.", a.Alarm.Fault, a.Alarm.Time, a.evidence())
+	}
+	return []string{tails, a.limitVerdict()}
+}
+
+func (a *Audit) evidence() string { return show.Number(min(a.Evidence, math.MaxFloat64), 2) }
+
+func (a *Audit) limitVerdict() string {
+	outcome := "The limit has held"
+	switch {
+	case math.Round(float64(a.Resolved)*a.Alpha) < stats.MinBreaches:
+		outcome = "There are too few bars to tell whether the limit holds"
+	case float64(a.CVaR) > a.CVaRLimit:
+		outcome = "The limit has been exceeded, which alone raises no alarm"
+	}
+	return fmt.Sprintf("%s: the mean loss on the worst %s of bars was %s, against a limit of %s.", outcome, show.Exact(a.Alpha), show.Loss(a.CVaR), show.Loss(a.CVaRLimit))
+}
+
+func (a *Audit) period() string {
+	return fmt.Sprintf("Signals from %s to %s: %s, of which %s with an outcome and %s waiting for one.",
+		a.From, a.To, show.Count(a.Signals), show.Count(a.Resolved), show.Count(a.Pending))
+}
+
+func (a *Audit) scoreTable() show.Table {
+	row := func(cells ...string) show.Row { return show.Row{Cells: cells} }
+	return show.Table{Columns: []show.Column{{Name: "Measure"}, {Name: "Realised"}, {Name: "Aim"}}, Rows: []show.Row{
+		row("Breaches of the VaR", show.Count(a.Breaches), show.Number(a.ExpectedBreaches, 1)),
+		row("Breach rate", show.Percent(a.BreachRate, 1), show.Percent(a.Alpha, 1)),
+		row("Their losses over the forecast", show.Number(a.ESRatio, 2), "1.00"),
+		row("CVaR", show.Loss(a.CVaR), "at most "+show.Loss(a.CVaRLimit)),
+	}}
+}
+
+// breachTable lists the latest breaches, newest first.
+func (a *Audit) breachTable(most int) show.Table {
+	table := show.Table{Columns: []show.Column{{Name: "Latest breaches"}, {Name: "Loss"}, {Name: "VaR"}, {Name: "CVaR"}}}
+	for _, row := range slices.Backward(a.Rows) {
+		if row.Breach && len(table.Rows) < most {
+			table.Rows = append(table.Rows, show.Row{Cells: []string{row.Time, show.Loss(-row.Realised), show.Loss(row.VaR), show.Loss(row.CVaR)}})
+		}
+	}
+	return table
+}
+
+// WriteText writes the audit for a terminal.
+func (a *Audit) WriteText(w io.Writer) error {
+	parts := []string{show.Wrap("", "Journal of "+describe(a.Assets)+". "+a.period()), a.scoreTable().Text()}
+	if a.Breaches > 0 {
+		parts = append(parts, a.breachTable(5).Text())
+	}
+	for _, paragraph := range a.Verdict {
+		parts = append(parts, show.Wrap("", paragraph))
+	}
+	if len(a.Notes) > 0 {
+		notes := "Notes\n"
+		for _, note := range a.Notes {
+			notes += show.Wrap("- ", note)
+		}
+		parts = append(parts, notes)
+	}
+	_, err := io.WriteString(w, strings.Join(parts, "\n"))
+	return err
+}

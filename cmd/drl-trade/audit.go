@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/backtest/journal"
+	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/flagvalue"
+)
+
+type auditOptions struct {
+	files study.Files
+	from  time.Time
+	out   string
+}
+
+func newAuditCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "audit JOURNAL PRICES...",
+		Short: "Hold a journal's signals against what followed",
+		Long: `Count the breaches of the forecasts that signal --journal has kept, and hold the
+realised CVaR against the limit. The test stays valid if you run it every day.
+
+Exit status 1 means an alarm, that the tails are wrong beyond chance, or bad
+input. An alarm prints the results, and then a line that starts with "alarm".`,
+		Example: `  drl-trade audit journal spy.csv
+  drl-trade audit journal spy.csv --from 2024-06-03 --out results`,
+		Args: needArgs(2, -1),
+	}
+	var o auditOptions
+	cmd.Flags().Var(flagvalue.Of(&o.from, data.ParseTime, func(time.Time) string { return "" }),
+		"from", "`date` of the first signal to audit, as after training again (default the first)")
+	cmd.Flags().StringVar(&o.out, "out", "", "`folder` for audit.html, audit.json and audit.csv")
+	addFlags(cmd, "Price files", o.files.PriceFlags())
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args[0], args[1:]) }
+	return cmd
+}
+
+func (o *auditOptions) run(cmd *cobra.Command, folder string, paths []string) error {
+	if err := checkResults(o.out, journal.AuditFileNames(), paths); err != nil {
+		return err
+	}
+	kept, err := journal.Open(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no journal in %s: signal --journal starts one", folder)
+	} else if err != nil {
+		return err
+	}
+	o.files.Stdin = cmd.InOrStdin()
+	prices, err := data.Load(paths, o.files.Options)
+	if err != nil {
+		return err
+	}
+	audit, err := kept.Audit(prices, o.from)
+	if err != nil {
+		return err
+	}
+	err = o.deliver(cmd, audit)
+	if alarm := audit.Alarm; alarm != nil {
+		err = errors.Join(fmt.Errorf("alarm: the tails are wrong beyond chance, with %s, since %s", alarm.Fault, alarm.Time), err)
+	}
+	return err
+}
+
+func (o *auditOptions) deliver(cmd *cobra.Command, audit *journal.Audit) error {
+	write := audit.WriteText
+	if wantsJSON(cmd) {
+		write = audit.WriteJSON
+	}
+	if err := write(cmd.OutOrStdout()); err != nil || o.out == "" {
+		return err
+	}
+	if err := audit.Save(o.out); err != nil {
+		return err
+	}
+	note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out, journal.AuditFileNames()[0]))
+	return nil
+}
