@@ -1,0 +1,106 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/internal/flagvalue"
+)
+
+// A stage is the first step of a backtest that a setting bears on.
+type stage int
+
+const (
+	reading stage = iota
+	training
+	deciding
+)
+
+func stageOf(name string) stage {
+	switch {
+	case name == pricesKey || new(study.Files).Flags().Lookup(name) != nil:
+		return reading
+	case new(study.Settings).RuleFlags().Lookup(name) != nil:
+		return deciding
+	}
+	return training
+}
+
+// An axis is a key of the plan and its values. A fixed setting has just one.
+type axis struct {
+	name   string
+	stage  stage
+	values []value
+	varied bool
+	// stride is the number of trials in a row that share a value.
+	stride int
+}
+
+type value struct {
+	// text is as typed after a flag, and label the same however it was spelled.
+	text, label string
+	isDefault   bool
+	// paths take the place of text for prices.
+	paths []string
+}
+
+func (a *axis) index(trial int) int { return trial / a.stride % len(a.values) }
+func (a *axis) at(trial int) *value { return &a.values[a.index(trial)] }
+
+func newAxis(name string, items []any, varied bool) (axis, error) {
+	a := axis{name: name, stage: stageOf(name), varied: varied}
+	parse := pricesValue
+	if name != pricesKey {
+		parse = settingParser(name)
+	}
+	seen := map[string]bool{}
+	for _, item := range items {
+		v, err := parse(item)
+		if list, _ := item.([]any); err != nil && len(list) > 1 && !varied && name != pricesKey {
+			return a, fmt.Errorf("%s = %v: %w; to try each value, put the list below [grid]", name, item, err)
+		} else if err != nil {
+			return a, fmt.Errorf("%s = %v: %w", name, item, err)
+		}
+		if seen[v.label] {
+			return a, fmt.Errorf("the grid lists %s = %s twice", name, v.label)
+		}
+		seen[v.label], a.values = true, append(a.values, v)
+	}
+	return a, nil
+}
+
+func settingParser(name string) func(item any) (value, error) {
+	flag := newSetup().flags().Lookup(name).Value
+	usual := flag.String()
+	return func(item any) (value, error) {
+		text, err := flagvalue.Text(item)
+		if err == nil {
+			err = flag.Set(text)
+		}
+		if _, ok := errors.AsType[*strconv.NumError](err); ok {
+			err = errors.New("it is not the kind of value that this setting takes")
+		}
+		return value{text: text, label: flag.String(), isDefault: flag.String() == usual}, err
+	}
+}
+
+// pricesValue takes one file, or a list of files that are read together.
+func pricesValue(item any) (value, error) {
+	list, ok := item.([]any)
+	if !ok {
+		list = []any{item}
+	}
+	var paths []string
+	for _, entry := range list {
+		if path, _ := entry.(string); path != "" {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) == 0 || len(paths) < len(list) {
+		return value{}, errors.New(`name files in quotes, as ["spy.csv", "tlt.csv"]`)
+	}
+	return value{label: strings.Join(paths, ","), paths: paths}, nil
+}

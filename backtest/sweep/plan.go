@@ -1,0 +1,119 @@
+package sweep
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/internal/flagvalue"
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+// MaxTrials is the most that one plan may hold.
+const MaxTrials = 500_000
+
+// The keys of a plan that are not flags.
+const (
+	pricesKey = "prices"
+	gridKey   = "grid"
+)
+
+// Plan is a grid of trials, numbered from 0. They are worked out from their
+// numbers when needed, so a large plan takes no more memory than its file.
+type Plan struct {
+	// name is the path as given, and path the absolute one.
+	name, path string
+	// axes are in order of stage and name. The last varies fastest.
+	axes   []axis
+	trials int
+}
+
+// ReadPlan reads a TOML file of fixed settings and a [grid] table of lists.
+// Keys are the flags of a backtest, and "prices".
+func ReadPlan(path string) (*Plan, error) {
+	table, err := flagvalue.ReadTOML(path)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{name: path}
+	if p.path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	if err := p.read(table); err != nil {
+		return nil, usagef("%s: %v", path, err)
+	}
+	return p, nil
+}
+
+// Trials counts the combinations of the grid's values.
+func (p *Plan) Trials() int { return p.trials }
+
+func (p *Plan) read(fixed map[string]any) error {
+	grid, ok := fixed[gridKey].(map[string]any)
+	if !ok && fixed[gridKey] != nil {
+		return errors.New("grid must be one table: write [grid] on a line of its own, and lists below it")
+	}
+	delete(fixed, gridKey)
+	if err := checkKeys(fixed, grid); err != nil {
+		return err
+	}
+	if err := checkLists(grid); err != nil {
+		return err
+	}
+	entries := maps.Clone(fixed)
+	maps.Copy(entries, grid)
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		items, varied := grid[name].([]any)
+		if !varied {
+			items = []any{fixed[name]}
+		}
+		a, err := newAxis(name, items, varied)
+		if err != nil {
+			return err
+		}
+		p.axes = append(p.axes, a)
+	}
+	slices.SortStableFunc(p.axes, func(a, b axis) int { return cmp.Compare(a.stage, b.stage) })
+	p.trials = 1
+	for i := range slices.Backward(p.axes) {
+		p.axes[i].stride = p.trials
+		p.trials *= len(p.axes[i].values)
+	}
+	return nil
+}
+
+func checkKeys(fixed, grid map[string]any) error {
+	known := newSetup().flags()
+	known.String(pricesKey, "", "")
+	known.String(gridKey, "", "")
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(fixed)), slices.Sorted(maps.Keys(grid))) {
+		if err := flagvalue.Check(known, name); err != nil {
+			return err
+		}
+		if name == gridKey {
+			return errors.New("a grid cannot hold another")
+		}
+		if fixed[name] != nil && grid[name] != nil {
+			return fmt.Errorf("%s is both fixed and in the grid: keep one", name)
+		}
+	}
+	return nil
+}
+
+func checkLists(grid map[string]any) error {
+	trials := 1.0 // An integer could overflow.
+	for _, name := range slices.Sorted(maps.Keys(grid)) {
+		items, _ := grid[name].([]any)
+		if len(items) == 0 {
+			return fmt.Errorf("%s is in the grid, so it needs a list of values in [brackets]; a fixed setting goes above [grid]", name)
+		}
+		trials *= float64(len(items))
+	}
+	if trials > MaxTrials {
+		return fmt.Errorf("the grid makes %.10g trials and the most is %s: shorten its lists, or split the plan", trials, show.Count(MaxTrials))
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package sweep
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/internal/version"
+)
+
+// Summary is the judgement of a whole sweep.
+type Summary struct {
+	Format  int    `json:"format"`
+	Version string `json:"version"`
+	Build   string `json:"build"`
+	Trials  int    `json:"trials"`
+	// Contests has one entry for each data set and period, in the plan's order.
+	Contests []Contest `json:"contests"`
+	Failures []Failure `json:"failures"`
+	// Notes are what to know about the data.
+	Notes []string `json:"notes"`
+
+	plan *Plan
+}
+
+// Failure is an error and the trials that it ended, counted from 1.
+type Failure struct {
+	Error  string `json:"error"`
+	Trials []int  `json:"trials"`
+}
+
+func newSummary(plan *Plan, build string) *Summary {
+	return &Summary{
+		Format: formatVersion, Version: version.Number, Build: build, Trials: plan.trials,
+		Contests: []Contest{}, Failures: []Failure{}, Notes: []string{}, plan: plan,
+	}
+}
+
+// Failed counts the trials that have no rows in the results.
+func (s *Summary) Failed() (trials int) {
+	for _, f := range s.Failures {
+		trials += len(f.Trials)
+	}
+	return trials
+}
+
+func (s *Summary) addFailure(trial int, message string) {
+	i := slices.IndexFunc(s.Failures, func(f Failure) bool { return f.Error == message })
+	if i < 0 {
+		i, s.Failures = len(s.Failures), append(s.Failures, Failure{Error: message})
+	}
+	s.Failures[i].Trials = append(s.Failures[i].Trials, trial+1)
+}
+
+func (s *Summary) addNotes(notes []string) {
+	for _, note := range notes {
+		if !slices.Contains(s.Notes, note) {
+			s.Notes = append(s.Notes, note)
+		}
+	}
+}
+
+func (s *Summary) writeJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(s)
+}
+
+// ranked puts the strongest evidence first.
+func (s *Summary) ranked() []Contest {
+	return slices.SortedStableFunc(slices.Values(s.Contests), func(a, b Contest) int {
+		return cmp.Compare(max(a.CashP, a.HoldingP), max(b.CashP, b.HoldingP))
+	})
+}
+
+func (s *Summary) headline() string {
+	line := counted(s.Trials, "trial")
+	if keys := s.plan.gridKeys(); len(keys) > 0 {
+		line += " over " + show.List(keys)
+	}
+	if failed := s.Failed(); failed > 0 {
+		line += fmt.Sprintf(", of which %s failed", show.Count(failed))
+	}
+	if len(s.Contests) > 1 {
+		line += fmt.Sprintf(". The best is significant on %d of %s data sets and periods", s.significant(), show.Count(len(s.Contests)))
+	}
+	return line + "."
+}
+
+func (s *Summary) significant() (contests int) {
+	for _, c := range s.Contests {
+		if c.Significant {
+			contests++
+		}
+	}
+	return contests
+}
+
+func (s *Summary) failureLines() (lines []string) {
+	for _, f := range s.Failures {
+		which := s.plan.describe(f.Trials[0] - 1)
+		if len(f.Trials) > 1 {
+			which += " and " + show.Count(len(f.Trials)-1) + " more"
+		}
+		lines = append(lines, which+": "+f.Error)
+	}
+	return lines
+}

@@ -1,0 +1,141 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/backtest/study"
+)
+
+// A dataSet is what a run of trials reads. Its prices are not kept.
+type dataSet struct {
+	paths, assets, notes []string
+	hash                 string
+	// err fails all its trials.
+	err error
+}
+
+func loadDataSet(files study.Files) (dataSet, study.Inputs) {
+	set := dataSet{paths: files.Paths()}
+	inputs, err := files.Load(nil)
+	if err == nil {
+		err = inputs.Prices.Tradable()
+	}
+	if set.err = err; err == nil {
+		set.assets, set.notes = inputs.Prices.Names(), inputs.Prices.Cautions()
+		set.hash = fmt.Sprint(inputs.Hash(), inputs.Prices.Clock)
+	}
+	return set, inputs
+}
+
+// survey reads each data set, and looks for a trial that can use each value of the plan.
+func survey(ctx context.Context, plan *Plan) ([]dataSet, error) {
+	var sets []dataSet
+	v := newVetting(plan)
+	for first := 0; first < plan.trials; first += plan.span(reading) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		set, inputs := loadDataSet(plan.setup(first).files)
+		sets = append(sets, set)
+		if set.err != nil {
+			v.record(first, set.err, reading)
+		} else {
+			v.try(first, inputs)
+		}
+	}
+	return sets, v.refusal()
+}
+
+// triesAValue bounds the search, on each data set, for a trial that can use a value.
+const triesAValue = 100
+
+// vetting tells a bad value from a bad combination, such as an agent and a rule
+// that it cannot serve. Only the first refuses the plan.
+type vetting struct {
+	plan *Plan
+	// standings are by axis and value.
+	standings [][]standing
+	anyUsable bool
+	firstErr  error
+}
+
+type standing struct {
+	usable bool
+	tries  int
+	err    error
+}
+
+func newVetting(plan *Plan) *vetting {
+	v := &vetting{plan: plan}
+	for _, a := range plan.axes {
+		v.standings = append(v.standings, make([]standing, len(a.values)))
+	}
+	return v
+}
+
+func (v *vetting) valuesOf(trial int) []*standing {
+	values := make([]*standing, len(v.standings))
+	for i, a := range v.plan.axes {
+		values[i] = &v.standings[i][a.index(trial)]
+	}
+	return values
+}
+
+// try rehearses those of a data set's trials that have a value still in doubt.
+func (v *vetting) try(first int, inputs study.Inputs) {
+	for _, values := range v.standings {
+		for i := range values {
+			values[i].tries = 0
+		}
+	}
+	inDoubt := func(s *standing) bool { return !s.usable && s.tries < triesAValue }
+	for n, offset := range shuffled(v.plan.span(reading)) {
+		if trial := first + offset; n == 0 || slices.ContainsFunc(v.valuesOf(trial), inDoubt) {
+			v.record(trial, rehearse(study.Study{Inputs: inputs, Settings: v.plan.setup(trial).settings}), deciding)
+		}
+	}
+}
+
+// record credits or blames a trial's values, up to the stage that it reached.
+func (v *vetting) record(trial int, err error, reached stage) {
+	v.anyUsable, v.firstErr = v.anyUsable || err == nil, cmp.Or(v.firstErr, err)
+	for i, s := range v.valuesOf(trial) {
+		if v.plan.axes[i].stage <= reached {
+			s.usable, s.tries, s.err = s.usable || err == nil, s.tries+1, cmp.Or(s.err, err)
+		}
+	}
+}
+
+// refusal lets a file that is missing or faulty fail its own trials alone.
+func (v *vetting) refusal() error {
+	if !v.anyUsable {
+		return fmt.Errorf("%s: %w", v.plan.name, v.firstErr)
+	}
+	for i, a := range v.plan.axes {
+		for j, s := range v.standings[i] {
+			_, misused := errors.AsType[*study.UsageError](s.err)
+			if !s.usable && (misused || a.stage != reading) {
+				return usagef("%s: %s = %s: %v", v.plan.name, a.name, a.values[j].label, s.err)
+			}
+		}
+	}
+	return nil
+}
+
+// rehearse gives the fault that a study would find before training, by running it already cancelled.
+func rehearse(s study.Study) error {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	if _, err := s.Run(ctx); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+// shuffled gives the numbers below n, in the same order every time.
+func shuffled(n int) []int { return rand.New(rand.NewPCG(1, 1)).Perm(n) }

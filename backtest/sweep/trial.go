@@ -1,0 +1,96 @@
+package sweep
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/drl-trade/drl-trade/backtest/study"
+)
+
+// A setup is what a trial's values come to.
+type setup struct {
+	files    study.Files
+	settings study.Settings
+}
+
+func newSetup() *setup { return &setup{settings: study.DefaultSettings()} }
+
+func (s *setup) flags() *pflag.FlagSet {
+	flags := s.settings.Flags()
+	flags.AddFlagSet(s.files.Flags())
+	return flags
+}
+
+func (p *Plan) setup(trial int) *setup {
+	s := newSetup()
+	flags := s.flags()
+	for _, a := range p.axes {
+		if a.name != pricesKey {
+			_ = flags.Set(a.name, a.at(trial).text) // It was accepted when the plan was read.
+			continue
+		}
+		for _, path := range a.at(trial).paths {
+			if !filepath.IsAbs(path) {
+				path = filepath.Join(filepath.Dir(p.path), path)
+			}
+			s.files.Prices = append(s.files.Prices, path)
+		}
+	}
+	return s
+}
+
+// span is the number of trials in a row that agree in every stage up to this one.
+func (p *Plan) span(through stage) int {
+	for _, a := range p.axes {
+		if a.stage > through {
+			return a.stride * len(a.values)
+		}
+	}
+	return 1
+}
+
+// gridKeys lists the settings that vary.
+func (p *Plan) gridKeys() (names []string) {
+	for _, a := range p.axes {
+		if a.varied {
+			names = append(names, a.name)
+		}
+	}
+	return names
+}
+
+// gridValues gives a trial's value for each of gridKeys.
+func (p *Plan) gridValues(trial int) (labels []string) {
+	for _, a := range p.axes {
+		if a.varied {
+			labels = append(labels, a.at(trial).label)
+		}
+	}
+	return labels
+}
+
+// choices words a trial's values in the grid, over some stages.
+func (p *Plan) choices(trial int, first, last stage) string {
+	var pairs []string
+	for _, a := range p.axes {
+		if a.varied && a.stage >= first && a.stage <= last {
+			pairs = append(pairs, a.name+"="+a.at(trial).label)
+		}
+	}
+	return strings.Join(pairs, " ")
+}
+
+// describe counts from 1, as all that users see does.
+func (p *Plan) describe(trial int) string {
+	return withDetail(fmt.Sprintf("trial %d", trial+1), p.choices(trial, reading, deciding))
+}
+
+func withDetail(text, detail string) string {
+	if detail == "" {
+		return text
+	}
+	return text + " (" + detail + ")"
+}

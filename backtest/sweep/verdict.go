@@ -1,0 +1,43 @@
+package sweep
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+func (c *Contest) verdict(contests int) string {
+	if !c.Best.Sharpe.Defined() || c.Best.Sharpe <= 0 {
+		return "Not significant: no trial earned more than cash."
+	}
+	sentences := []string{c.finding(contests)}
+	if c.Significant && c.DeflatedSharpe < 1-level {
+		sentences = append(sentences, "The deflated Sharpe ratio is less sure, since it takes all differences between trials for luck.")
+	}
+	if c.Overfitting >= 0.5 {
+		sentences = append(sentences, "The best settings on one half of the bars were mostly below the median on the other, so do not trust their ranking.")
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (c *Contest) finding(contests int) string {
+	tried := counted(c.Candidates, "candidate")
+	switch {
+	case c.Significant:
+		return fmt.Sprintf("Significant: the best trial beat both cash and holding by more than luck explains, allowing for all that this plan tried (p %s).", show.P(c.AdjustedP))
+	case c.CashP > level:
+		return fmt.Sprintf("Not significant: with %s, luck alone often gives a result as good (p %s).", tried, show.P(c.CashP))
+	case c.HoldingP > level:
+		return fmt.Sprintf("Not significant: the best trial beat cash (p %s), but what it added to simply holding could be luck (p %s).", show.P(c.CashP), show.P(c.HoldingP))
+	}
+	return fmt.Sprintf("Not significant: it would pass alone (p %s), but among %s data sets and periods one often does (p %s).",
+		show.P(max(c.CashP, c.HoldingP)), show.Count(contests), show.P(c.AdjustedP))
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return show.Count(n) + " " + noun
+}
