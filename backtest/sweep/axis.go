@@ -14,15 +14,19 @@ import (
 type stage int
 
 const (
-	reading stage = iota
+	pricing stage = iota
+	// joining adds the user's own features, targets or forecasts to the prices.
+	joining
 	training
 	deciding
 )
 
 func stageOf(name string) stage {
 	switch {
-	case name == pricesKey || new(study.Files).Flags().Lookup(name) != nil:
-		return reading
+	case name == pricesKey || new(study.Files).PriceFlags().Lookup(name) != nil:
+		return pricing
+	case new(study.Files).Flags().Lookup(name) != nil:
+		return joining
 	case new(study.Settings).RuleFlags().Lookup(name) != nil:
 		return deciding
 	}

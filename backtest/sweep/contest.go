@@ -64,6 +64,16 @@ type entries struct {
 	record  stats.TrackRecord
 }
 
+// enter puts a trial in the contest for its period.
+func enter(contests []*entries, trial int, r *result) []*entries {
+	i := slices.IndexFunc(contests, func(e *entries) bool { return e.Period == r.Period })
+	if i < 0 {
+		i, contests = len(contests), append(contests, &entries{Contest: Contest{Period: r.Period}})
+	}
+	contests[i].add(trial, r)
+	return contests
+}
+
 func (e *entries) add(trial int, r *result) {
 	for _, row := range r.Strategies {
 		e.cloud.add(row.Strategy)

@@ -35,7 +35,7 @@ func cards(ranked []Contest) []page.Card {
 	}
 	c := ranked[0]
 	return []page.Card{
-		{Label: "Best Sharpe ratio", Value: show.Number(c.Best.Sharpe, 2), Detail: fmt.Sprintf("trial %d, %s", c.Best.Trial, c.Name)},
+		{Label: "Sharpe ratio", Value: show.Number(c.Best.Sharpe, 2), Detail: fmt.Sprintf("trial %d, %s", c.Best.Trial, c.Name)},
 		{Label: "Deflated Sharpe ratio", Value: show.Percent(c.DeflatedSharpe, 1), Detail: "luck would give " + show.Number(c.LuckiestSharpe, 2)},
 		{Label: "Overfitting", Value: show.Percent(c.Overfitting, 0), Detail: "50% is a coin's toss"},
 		{Label: "Significant", Value: yesOrNo(c.Significant), Detail: "p " + show.P(c.AdjustedP)},

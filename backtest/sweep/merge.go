@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 
 	"github.com/drl-trade/drl-trade/internal/safefile"
 	"github.com/drl-trade/drl-trade/internal/show"
@@ -56,41 +55,38 @@ func (s *Sweep) Merge(ctx context.Context) (*Summary, error) {
 	return summary, nil
 }
 
-// gather reads the trials in order, and keeps the evidence of one data set at a time.
+// gather reads the trials in order, and keeps the evidence of one set of prices at a time.
 func (s *Sweep) gather(ctx context.Context, sheet *csv.Writer) (*Summary, error) {
 	summary := newSummary(s.plan, s.build)
-	if err := sheet.Write(s.plan.header()); err != nil {
+	if err := sheet.WriteAll([][]string{s.plan.header()}); err != nil {
 		return nil, err
 	}
-	span := s.plan.span(reading)
-	for i := range s.dataSets {
-		var contests []*entries
-		for trial := i * span; trial < (i+1)*span; trial++ {
-			r, err := s.resultOf(ctx, trial)
-			if err != nil {
-				return nil, err
-			}
-			if r.Error != "" {
-				summary.addFailure(trial, r.Error)
-				continue
-			}
-			if err := sheet.WriteAll(s.plan.rows(trial, r)); err != nil {
-				return nil, err
-			}
-			at := slices.IndexFunc(contests, func(e *entries) bool { return e.Period == r.Period })
-			if at < 0 {
-				at, contests = len(contests), append(contests, &entries{Contest: Contest{Period: r.Period}})
-			}
-			contests[at].add(trial, r)
+	var contests []*entries
+	for trial := range s.plan.trials {
+		r, err := s.resultOf(ctx, trial)
+		if err != nil {
+			return nil, err
 		}
-		for _, e := range contests {
-			summary.Contests = append(summary.Contests, s.label(e.judge(), len(contests) > 1))
+		if r.Error != "" {
+			summary.addFailure(trial, r.Error)
+		} else {
+			contests = enter(contests, trial, r)
 		}
-		summary.addNotes(s.dataSets[i].notes)
+		if err := sheet.WriteAll(s.plan.rows(trial, r)); err != nil {
+			return nil, err
+		}
+		if lastOnItsPrices := (trial+1)%s.plan.span(pricing) == 0; lastOnItsPrices {
+			for _, e := range contests {
+				summary.Contests = append(summary.Contests, s.label(e.judge(), len(contests) > 1))
+			}
+			contests = nil
+		}
+	}
+	for _, set := range s.dataSets {
+		summary.addNotes(set.notes)
 	}
 	settle(summary.Contests)
-	sheet.Flush()
-	return summary, sheet.Error()
+	return summary, nil
 }
 
 func (s *Sweep) resultOf(ctx context.Context, trial int) (*result, error) {
@@ -110,12 +106,12 @@ const namedAssets = 4
 // label adds what the plan knows of a contest.
 func (s *Sweep) label(c Contest, byPeriod bool) Contest {
 	trial := c.Best.Trial - 1
-	c.Assets, c.choices = s.dataSetOf(trial).assets, s.plan.choices(trial, training, deciding)
+	c.Assets, c.choices = s.dataSetOf(trial).assets, s.plan.choices(trial, joining, deciding)
 	c.Best.Settings = map[string]string{}
 	for i, name := range s.plan.gridKeys() {
 		c.Best.Settings[name] = s.plan.gridValues(trial)[i]
 	}
-	switch c.Name = s.plan.choices(trial, reading, reading); {
+	switch c.Name = s.plan.choices(trial, pricing, pricing); {
 	case c.Name != "":
 	case len(c.Assets) > namedAssets:
 		c.Name = fmt.Sprintf("%d assets", len(c.Assets))

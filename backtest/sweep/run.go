@@ -52,6 +52,7 @@ func (r *runner) finished(trial int) bool {
 	return stored != nil && stored.Error == ""
 }
 
+// takeStock counts what is done or cannot be, so that the time left rests on real work.
 func (r *runner) takeStock(ctx context.Context, share []group) (pending []task, err error) {
 	for _, g := range share {
 		if err := ctx.Err(); err != nil {

@@ -21,12 +21,16 @@ type dataSet struct {
 
 func loadDataSet(files study.Files) (dataSet, study.Inputs) {
 	set := dataSet{paths: files.Paths()}
+	if slices.Contains(set.paths, "-") {
+		set.err = usagef("a sweep reads its data more than once, so it needs files, not standard input")
+		return set, study.Inputs{}
+	}
 	inputs, err := files.Load(nil)
 	if err == nil {
 		err = inputs.Prices.Tradable()
 	}
 	if set.err = err; err == nil {
-		set.assets, set.notes = inputs.Prices.Names(), inputs.Prices.Cautions()
+		set.assets, set.notes = inputs.Prices.Names(), inputs.Cautions()
 		set.hash = fmt.Sprint(inputs.Hash(), inputs.Prices.Clock)
 	}
 	return set, inputs
@@ -36,14 +40,14 @@ func loadDataSet(files study.Files) (dataSet, study.Inputs) {
 func survey(ctx context.Context, plan *Plan) ([]dataSet, error) {
 	var sets []dataSet
 	v := newVetting(plan)
-	for first := 0; first < plan.trials; first += plan.span(reading) {
+	for first := 0; first < plan.trials; first += plan.span(joining) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		set, inputs := loadDataSet(plan.setup(first).files)
 		sets = append(sets, set)
 		if set.err != nil {
-			v.record(first, set.err, reading)
+			v.record(first, set.err, joining)
 		} else {
 			v.try(first, inputs)
 		}
@@ -94,7 +98,7 @@ func (v *vetting) try(first int, inputs study.Inputs) {
 		}
 	}
 	inDoubt := func(s *standing) bool { return !s.usable && s.tries < triesAValue }
-	for n, offset := range shuffled(v.plan.span(reading)) {
+	for n, offset := range shuffled(v.plan.span(joining)) {
 		if trial := first + offset; n == 0 || slices.ContainsFunc(v.valuesOf(trial), inDoubt) {
 			v.record(trial, rehearse(study.Study{Inputs: inputs, Settings: v.plan.setup(trial).settings}), deciding)
 		}
@@ -119,7 +123,7 @@ func (v *vetting) refusal() error {
 	for i, a := range v.plan.axes {
 		for j, s := range v.standings[i] {
 			_, misused := errors.AsType[*study.UsageError](s.err)
-			if !s.usable && (misused || a.stage != reading) {
+			if !s.usable && (misused || a.stage > joining) {
 				return usagef("%s: %s = %s: %v", v.plan.name, a.name, a.values[j].label, s.err)
 			}
 		}

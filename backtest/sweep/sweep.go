@@ -67,7 +67,7 @@ func (s *Sweep) spareInputs() error {
 	return nil
 }
 
-func (s *Sweep) dataSetOf(trial int) *dataSet { return &s.dataSets[trial/s.plan.span(reading)] }
+func (s *Sweep) dataSetOf(trial int) *dataSet { return &s.dataSets[trial/s.plan.span(joining)] }
 
 // key covers all that a trial's result depends on. It leaves out how the plan
 // is spelled and where its files lie, so neither makes a trial run again.
@@ -75,7 +75,7 @@ func (s *Sweep) key(trial int) string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%s %s", s.build, s.dataSetOf(trial).hash)
 	for _, a := range s.plan.axes {
-		if v := a.at(trial); a.stage != reading && !v.isDefault {
+		if v := a.at(trial); a.stage > joining && !v.isDefault {
 			fmt.Fprintf(hash, " %s=%q", a.name, v.label)
 		}
 	}

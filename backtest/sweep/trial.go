@@ -28,17 +28,13 @@ func (p *Plan) setup(trial int) *setup {
 	s := newSetup()
 	flags := s.flags()
 	for _, a := range p.axes {
-		if a.name != pricesKey {
+		if a.name == pricesKey {
+			s.files.Prices = a.at(trial).paths
+		} else {
 			_ = flags.Set(a.name, a.at(trial).text) // It was accepted when the plan was read.
-			continue
-		}
-		for _, path := range a.at(trial).paths {
-			if !filepath.IsAbs(path) {
-				path = filepath.Join(filepath.Dir(p.path), path)
-			}
-			s.files.Prices = append(s.files.Prices, path)
 		}
 	}
+	s.files = s.files.In(filepath.Dir(p.path))
 	return s
 }
 
@@ -85,7 +81,7 @@ func (p *Plan) choices(trial int, first, last stage) string {
 
 // describe counts from 1, as all that users see does.
 func (p *Plan) describe(trial int) string {
-	return withDetail(fmt.Sprintf("trial %d", trial+1), p.choices(trial, reading, deciding))
+	return withDetail(fmt.Sprintf("trial %d", trial+1), p.choices(trial, pricing, deciding))
 }
 
 func withDetail(text, detail string) string {

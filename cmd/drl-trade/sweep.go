@@ -108,7 +108,7 @@ func (o *sweepOptions) runTrials(cmd *cobra.Command, s *sweep.Sweep) (sweep.Tall
 	s.Progress = bar.Set
 	s.Notice = func(sentence string) {
 		bar.Close()
-		fmt.Fprint(cmd.ErrOrStderr(), show.Wrap("", sentence))
+		note(cmd, "%s", sentence)
 	}
 	tally, err := s.Run(cmd.Context(), o.shard)
 	bar.Close()
