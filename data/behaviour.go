@@ -60,6 +60,21 @@ func between(low, x, high []float64) bool {
 	return len(x) > 0 && outside <= len(x)/20
 }
 
+// holdsReturns recognises percentages, and values that keep changing sign as no price does.
+func (s *sheet) holdsReturns(column int) bool {
+	values, changes, last := 0, 0, 0.0
+	for _, row := range s.sample {
+		n, _ := parseNumber(row.cell(column))
+		if n.percent {
+			return true
+		}
+		if n.value != 0 {
+			values, changes, last = values+1, changes+oneIf(n.value*last < 0), n.value
+		}
+	}
+	return changes > max(2, values/8)
+}
+
 // farFrom reports whether two columns differ by more than any adjustment would make them.
 func (s *sheet) farFrom(a, b int) bool {
 	l := s.logs(a, b)
@@ -145,7 +160,7 @@ func looksLikeTimeName(l label) bool {
 	return l.text == "" || l.role != roleUnknown || hasWord(l.text, timeWords) || hasWord(l.text, indexWords)
 }
 
-var indexWords = wordSet(`index unnamed period week quarter t ds x`)
+var indexWords = wordSet(`index unnamed period week quarter ds x`)
 
 // holdsRange reports whether three of the series behave as a high, a low and a price between them.
 func holdsRange(logs [][]float64) bool {

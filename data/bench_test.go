@@ -53,7 +53,7 @@ func barePass(path string) error {
 			_, err = strconv.ParseFloat(row[i], 64)
 		}
 	}
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return errors.Join(err, f.Close())

@@ -38,7 +38,7 @@ func barLength(bars int, at func(int) time.Time) time.Duration {
 		}
 	}
 	slices.Sort(steps)
-	step := steps[len(steps)/3] // nights and weekends lengthen up to half of the steps
+	step := steps[(len(steps)-1)/3] // nights and weekends lengthen up to half of the steps
 	for _, usual := range []time.Duration{day, week, month, quarter, year} {
 		if math.Abs(float64(step)/float64(usual)-1) < 0.1 {
 			return usual
@@ -68,7 +68,7 @@ func (p *Prices) BarsPerYear() float64 {
 	}
 	slices.Sort(spans[:])
 	rate := float64(steps) * year.Hours() / spans[windows/2]
-	if length == day && rate > 200 && (rate < 285 || !p.tradesOnSaturdays()) {
+	if length == day && (rate > 200 || steps < run) && (rate < 285 || !p.tradesOnSaturdays()) {
 		return tradingDays
 	}
 	for _, usual := range []float64{365, 312, 52, 26, 12, 4, 2, 1} {

@@ -58,22 +58,30 @@ func (p *Prices) checkPositive(a *Asset) error {
 	return nil
 }
 
+// checkSplits describes an asset's first plain split, and offers a flag that adjusts for all of them.
 func (p *Prices) checkSplits(a *Asset) error {
-	for previous, i := range a.Steps() {
-		ratio := a.plainSplit(previous, i)
-		if ratio == 0 || slices.Contains(a.explained, p.Times[i].UnixNano()) {
-			continue
-		}
-		date := p.Clock.Format(p.Times[i])
-		flag := "--split " + date
-		if len(p.Assets) > 1 {
-			flag = "--split " + a.Name + "@" + date
-		}
-		return p.barError(a, i, "%s opens at %.6g on %s after a close of %.6g, which looks like an unadjusted %s split; "+
-			"use adjusted prices, adjust with %s=%s, or say that the move was real with %s=1",
-			a.Name, a.Open[i], date, a.Close[previous], ratioText(ratio), flag, ratioText(ratio), flag)
+	prefix := ""
+	if len(p.Assets) > 1 {
+		prefix = a.Name + "@"
 	}
-	return nil
+	var splits []string
+	var before, first int
+	for previous, i := range a.Steps() {
+		if ratio := a.plainSplit(previous, i); ratio != 0 && !slices.Contains(a.explained, p.Times[i].UnixNano()) {
+			if splits == nil {
+				before, first = previous, i
+			}
+			splits = append(splits, prefix+p.Clock.Format(p.Times[i])+"="+ratioText(ratio))
+		}
+	}
+	if splits == nil {
+		return nil
+	}
+	const most = 20
+	date := p.Clock.Format(p.Times[first])
+	return p.barError(a, first, "%s opens at %.6g on %s after a close of %.6g, which looks like an unadjusted split; "+
+		"use adjusted prices, adjust with --split %s, or say that the move was real with --split %s%s=1",
+		a.Name, a.Open[first], date, a.Close[before], strings.Join(splits[:min(len(splits), most)], ","), prefix, date)
 }
 
 // barError places a fault in its file, and on its line, where they are known.
@@ -126,7 +134,7 @@ func (p *Prices) possibleSplits(a *Asset) []string {
 			continue
 		}
 		factor := max(from/to, to/from)
-		if factor > 4 || !a.Adjusted && (factor > 1.8 || splitRatio(from, to, 3) != 0) {
+		if a.plainSplit(previous, i) == 0 && (factor > 4 || !a.Adjusted && (factor > 1.8 || splitRatio(from, to, 3) != 0)) {
 			jumps = append(jumps, fmt.Sprintf("%s %+.0f%% on %s", a.Name, 100*(to/from-1), p.Clock.Format(p.Times[i])))
 		}
 	}

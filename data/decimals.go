@@ -13,7 +13,6 @@ type numberColumn struct {
 	markLine int  // where it became known; 0 if it was given
 	doubts   []doubt
 	doubted  record // the first cell in doubt
-	percent  bool
 }
 
 // doubt is a value such as 1.234, read before its column's mark was known.
@@ -42,7 +41,6 @@ func (c *numberColumn) add(n number, row record) error {
 		return linef(row.line, "%s in column %s has a decimal %s, but line %d has a decimal %s; write them alike",
 			quoted(row.cell(c.index)), c.name, n.mark, c.markLine, c.mark)
 	}
-	c.percent = c.percent || n.percent
 	c.values = push(c.values, n.value)
 	return nil
 }

@@ -106,7 +106,7 @@ type damageReporter struct{ io.Reader }
 
 func (d damageReporter) Read(p []byte) (int, error) {
 	n, err := d.Reader.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = readError(err)
 	}
 	return n, err
@@ -124,7 +124,7 @@ func decode(r io.Reader, encoding string) (io.Reader, error) {
 	}
 	start, err := raw.Peek(16)
 	switch {
-	case err != nil && err != io.EOF:
+	case err != nil && !errors.Is(err, io.EOF):
 		return nil, withoutPath(err)
 	case len(start) == 0:
 		return nil, errEmpty

@@ -69,6 +69,8 @@ var layouts = []struct{ name, text, want string }{
 	{"Russian", "Дата;Откр.;Цена\n15.03.2021;10;10,5\n16.03.2021;11;11,25\n", withOpens},
 	{"Japanese", "日付,始値,終値\n2021年3月15日,10,１０．５\n2021年3月16日,11,11.25\n", withOpens},
 	{"Korean", "날짜,시가,종가\n2021년 3월 15일,10,10.5\n2021- 03- 16,11,11.25\n", withOpens},
+	{"weekdays without a header", "2021-03-15,MON,10.5\n2021-03-16,TUE,11.25\n", closes},
+	{"time last", "v,o,c,h,l,t\n7,10,10.5,11,9,1615766400000\n8,11,11.25,12,10,1615852800000\n", withOpens},
 	{"no header, a bar", "2021-03-15,10,11,9,10.5,700\n2021-03-16,11,12,10,11.25,900\n", withOpens},
 	{"a name and a volume", "Date,AAA,Volume\n2021-03-15,10.5,700\n2021-03-16,11.25,900\n", twoDays + "AAA [10.5 11.25]"},
 	{"wide", "Date,AAA,BBB\n2021-03-15,10.5,70\n2021-03-16,11.25,71.5\n", twoAssets},

@@ -29,7 +29,7 @@ func Load(paths []string, options Options) (*Prices, error) {
 		if i := slices.IndexFunc(files, func(g *priceFile) bool { return g.source.Name == f.source.Name }); i >= 0 {
 			return nil, usagef("%s is given twice", f.source.Name)
 		}
-		if assets += len(f.series); assets > MaxAssets {
+		if assets += len(f.series); assets > MaxAssets && len(o.Assets) == 0 {
 			return nil, inFile(f.source.Name, errTooManyAssets)
 		}
 		files = append(files, f)

@@ -121,11 +121,13 @@ func TestPricesAtOrBelowZero(t *testing.T) {
 }
 
 func TestSplits(t *testing.T) {
-	gap := func(open, close float64) string {
-		return fmt.Sprintf("Date,Open,Close\n2021-03-12,99,101\n2021-03-15,101,100\n2021-03-16,%v,%v\n", open, close)
+	gap := func(open, last float64) string {
+		return fmt.Sprintf("Date,Open,Close\n2021-03-12,99,101\n2021-03-15,101,100\n2021-03-16,%v,%v\n", open, last)
 	}
 	wantError(t, mustRead(t, gap(50.5, 51), data.Options{}).Tradable(), "line 4", "--split 2021-03-16=2:1", "--split 2021-03-16=1")
 	wantError(t, mustRead(t, gap(990, 1000), data.Options{}).Tradable(), "--split 2021-03-16=1:10")
+
+	wantError(t, mustRead(t, gap(50.5, 51)+"2021-03-17,17,17\n", data.Options{}).Tradable(), "--split 2021-03-16=2:1,2021-03-17=3:1")
 
 	adjusted := mustRead(t, gap(50.5, 51), data.Options{Splits: []string{"2021-03-16=2:1"}})
 	wantShown(t, adjusted, "2021-03-12 "+twoDays+"stdin [49.5 50.5 50.5]/[50.5 50 51]")
@@ -137,7 +139,7 @@ func TestSplits(t *testing.T) {
 	}
 
 	// A crash opens off the ratio, or goes on falling; closes alone show neither.
-	for _, text := range []string{gap(53, 52), gap(50, 42), gap(98, 50), "Date,Close\n2021-03-15,100\n2021-03-16,50\n"} {
+	for _, text := range []string{gap(53, 52), gap(50, 42), gap(98, 50), "Date,Open,Close\n2021-03-15,0.02,0.02\n2021-03-16,0.01,0.01\n", "Date,Close\n2021-03-15,100\n2021-03-16,50\n"} {
 		p := mustRead(t, text, data.Options{})
 		if err := p.Tradable(); err != nil {
 			t.Error(err)

@@ -39,7 +39,7 @@ func (r role) isPrice() bool { return r >= roleAdjusted && r <= rolePrice }
 // vocabulary lists the names of each role, without spaces or punctuation.
 var vocabulary = map[role]string{
 	roleTime: `date dates time datetime timestamp dt ts unix epoch unixtime unixtimestamp opentime timeopen starttime
-		tradedate tradingdate tradingday observationdate snappedat asof asofdate timeperiod gmttime localtime utctime
+		tradedate tradingdate tradingday observationdate snappedat asof asofdate timeperiod windowstart tsevent gmttime localtime utctime
 		dtyyyymmdd yyyymmdd datum zeit uhrzeit fecha hora heure ora data czas godzina tijd tid dato tarih saat päivämäärä
 		tanggal ngày дата время 日期 时间 時間 交易日期 交易时间 日付 年月日 時刻 날짜 일자 시간 ημερομηνία تاريخ תאריך`,
 	roleYear:  `year yyyy jahr année año anno ano rok год 年`,
@@ -55,10 +55,10 @@ var vocabulary = map[role]string{
 		coursdeclôtureajusté chiusuraaggiustata chiusurarettificata fechamentoajustado fechajustado
 		調整後終値 終値調整値 复权收盘价 后复权收盘价 前复权收盘价 调整后收盘价 還原收盤價 수정종가`,
 	roleClose: `close closing closeprice closingprice priceclose closelast closevalue closingvalue closingindexvalue
-		schluss schlusskurs cierre preciodecierre clôture coursdeclôture fermeture chiusura prezzodichiusura fechamento fecho
+		schluss schlusskurs cierre preciodecierre clot clôture coursdeclôture fermeture chiusura prezzodichiusura fechamento fecho
 		preçodefechamento zamknięcie kurszamknięcia slot slotkoers stängning stängningskurs slutkurs sluttkurs lukkekurs päätöskurssi
 		kapanış penutupan đóngcửa závěr záró закрытие ценазакрытия 收盘 收盘价 收盤 收盤價 終値 종가 κλείσιμο إغلاق`,
-	roleLast: `last lastprice pxlast lasttrade lasttradedprice ltp trdprc1 settle settlement settleprice settlementprice
+	roleLast: `last latest lastprice pxlast lasttrade lasttradedprice ltp trdprc1 settle settlement settleprice settlementprice
 		zuletzt letzter letzterkurs dernier derniercours último últimoprecio ostatnio ostatni laatste senaste şimdi terakhir
 		lầncuối 最新价 現在値 현재가`,
 	rolePrice: `price prices px prc value obsvalue nav navpershare netassetvalue level indexlevel indexvalue rate mid midprice spot quote
@@ -79,7 +79,7 @@ var vocabulary = map[role]string{
 		rendite rendement rendimiento rendimento retorno rentabilidad 收益率 涨跌幅`,
 	roleOther: `change chg var variation variación variação veränderung zmiana diff dividend dividends split splits stocksplits capitalgains
 		marketcap turnover umsatz amount trades count openinterest openint spread vwap adjhigh adjlow adjvolume
-		sharesoutstanding currency 成交额 成交金额 涨跌额 前日比`,
+		sharesoutstanding aum netassets totalnetassets currency 成交额 成交金额 涨跌额 前日比`,
 }
 
 var roles = func() map[string]role {
@@ -97,7 +97,7 @@ var (
 	derivedWords = wordSet(`prev previous pre prior yesterday next change chg pct percent diff return ret log sma ema ma avg average
 		mean lag time date year week 52 52w ytd anterior vortag veille strike target`)
 	unitWords = wordSet(`in pence cents points dollars euros rupees`)
-	timeWords = wordSet(`date time datetime timestamp datum fecha data`)
+	timeWords = wordSet(`date time datetime timestamp unix epoch t ts datum fecha data`)
 	// vagueNames may head the price, or one asset among others, as in Value, Growth, Momentum.
 	vagueNames = wordSet(`value mid spot rate level nav`)
 	sideWords  = wordSet(`bid ask mid`)
@@ -199,7 +199,7 @@ func ownedField(name string, list []word) (role, string) {
 	found, owner := roleUnknown, ""
 	for n := min(longestField, len(list)-1); n >= 1 && found == roleUnknown; n-- {
 		first, rest := field(list[:n]), len(list)-n
-		if first != roleUnknown && len(list) >= sentence {
+		if (first == roleClose || first == roleAdjusted) && len(list) >= sentence {
 			return first, "" // a name followed by its explanation
 		}
 		if found = field(list[rest:]); found != roleUnknown {

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-var errTooManyAssets = fmt.Errorf("there are more assets than the limit of %d; keep fewer in the file", MaxAssets)
+var errTooManyAssets = fmt.Errorf("there are more assets than the limit of %d; choose some with --asset", MaxAssets)
 
 // priceFile is a file that has been read, before its assets are aligned with others'.
 type priceFile struct {
@@ -29,17 +29,15 @@ func readPriceFile(name string, r io.Reader, o settings) (*priceFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, q := range f.quotes {
-		if f.byIndex[q.price].percent {
-			return nil, fmt.Errorf("column %s is in percent: %w", f.sheet.name(q.price), errReturns)
-		}
-	}
 	return f, f.nameSeries()
 }
 
 // plan picks the columns to read. Those of assets that were not chosen are left alone.
 func (f *priceFile) plan(s *sheet, g *grid, o Options) (keys []int, err error) {
 	g.prices, g.maxGroups = true, MaxAssets
+	if len(o.Assets) > 0 {
+		g.maxGroups = maxKeys
+	}
 	var features []int
 	for _, name := range o.Features {
 		features = append(features, s.columnsNamed(name)...)
@@ -47,7 +45,7 @@ func (f *priceFile) plan(s *sheet, g *grid, o Options) (keys []int, err error) {
 	if f.quotes, err = s.quotes(o, features); err != nil {
 		return nil, err
 	}
-	if len(f.quotes) > MaxAssets {
+	if len(f.quotes) > g.maxGroups {
 		return nil, errTooManyAssets
 	}
 	if len(f.quotes) > 1 {
@@ -55,26 +53,34 @@ func (f *priceFile) plan(s *sheet, g *grid, o Options) (keys []int, err error) {
 	} else if key := s.keyColumn(); key >= 0 {
 		keys = []int{key}
 	}
-	for i := range f.quotes {
-		q := &f.quotes[i]
-		for _, name := range o.Features {
-			column, err := s.featureColumn(name, s.labels[q.price].owner)
-			if err != nil {
-				return nil, err
-			}
-			q.features = append(q.features, column)
-		}
-		for _, column := range append([]int{q.price, q.raw, q.open}, q.features...) {
-			g.want(s, column, false)
-		}
-		for _, column := range []int{q.high, q.low, q.volume} {
-			g.want(s, column, true)
-		}
+	for i := 0; i < len(f.quotes) && err == nil; i++ {
+		err = g.wantQuote(s, &f.quotes[i], o.Features)
 	}
 	if len(g.columns) == 0 { // none of the chosen assets is here, but the file is still recorded
 		g.want(s, s.valueColumns()[0], true)
 	}
 	return keys, err
+}
+
+// wantQuote finds a quote's features, and has all its columns read.
+func (g *grid) wantQuote(s *sheet, q *quote, features []string) error {
+	if s.holdsReturns(q.price) {
+		return fmt.Errorf("column %s %w", s.name(q.price), errReturns)
+	}
+	for _, name := range features {
+		column, err := s.featureColumn(name, s.labels[q.price].owner)
+		if err != nil {
+			return err
+		}
+		q.features = append(q.features, column)
+	}
+	for _, column := range append([]int{q.price, q.raw, q.open}, q.features...) {
+		g.want(s, column, false)
+	}
+	for _, column := range []int{q.high, q.low, q.volume} {
+		g.want(s, column, true)
+	}
+	return nil
 }
 
 func (f *priceFile) chooseQuotes(s *sheet, wanted []string) error {

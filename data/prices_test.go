@@ -102,6 +102,36 @@ func TestCalendars(t *testing.T) {
 	}
 }
 
+func TestGaps(t *testing.T) {
+	days := weekdays(date(2021, 3, 1), 40)
+	lunch := func(t time.Time) bool { return t.Hour() == 12 }
+	hours := slices.DeleteFunc(sessions(days, 9*time.Hour, time.Hour, 7), lunch)
+	always := sessions(days[:1], 0, 24*time.Hour, 40)
+	for want, times := range map[string][]time.Time{
+		"":                     slices.Concat(days[:3], days[5:]), // a long weekend
+		"03-03 00 to 03-15 00": slices.Concat(days[:3], days[10:]),
+		"03-03 00 to 03-05 00": slices.Concat(always[:3], always[4:]),
+		"03-01 10 to 03-01 14": slices.Concat(hours[:2], hours[4:]),
+	} {
+		got := ""
+		for _, gap := range mustNew(t, times).Gaps() {
+			got += gap.From.Format("01-02 15") + " to " + gap.To.Format("01-02 15")
+		}
+		if got != want {
+			t.Errorf("gaps %q, want %q", got, want)
+		}
+	}
+}
+
+func TestLargestMoves(t *testing.T) {
+	days := weekdays(date(2021, 3, 1), 5)
+	p := mustNew(t, days, data.Asset{Name: "A", Close: []float64{8, 9, math.NaN(), 4.5, 4.5}}, data.Asset{Name: "B", Close: []float64{4, 7, 7, 7.5, -1}})
+	want := []data.Move{{Asset: "A", Time: days[3], Return: -0.5}, {Asset: "B", Time: days[1], Return: 0.75}}
+	if got := p.LargestMoves(2); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestRoundTrips(t *testing.T) {
 	days := weekdays(date(2021, 3, 15), 2)
 	thirds := []float64{1.0 / 3, 2e-9 / 3}

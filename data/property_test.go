@@ -112,6 +112,11 @@ func randomFile(rng *rand.Rand) (text string, times []time.Time, closes [][]floa
 			header = append(header, name)
 		}
 	}
+	return s.write(s.dress(rng, header, body)), times, closes
+}
+
+// dress reorders a table, and adds the rows that people and vendors put in and around one.
+func (s style) dress(rng *rand.Rand, header []string, body [][]string) [][]string {
 	if rng.IntN(2) == 0 {
 		slices.Reverse(body)
 	}
@@ -133,7 +138,7 @@ func randomFile(rng *rand.Rand) (text string, times []time.Time, closes [][]floa
 	}
 	above := oneOf(rng, nil, [][]string{{"Prices, as of 3 May 2024"}, {}}, [][]string{{"Source", "A bank"}, {"Rows", "120"}})
 	below := oneOf(rng, nil, [][]string{{}, {"Past results are no guide."}})
-	return s.write(slices.Concat(above, rows, below)), times, closes
+	return slices.Concat(above, rows, below)
 }
 
 func TestRandomLayoutsReadBack(t *testing.T) {

@@ -22,7 +22,7 @@ func priceOnly(name string, column int) quote {
 	return quote{name: name, price: column, raw: -1, open: -1, high: -1, low: -1, volume: -1}
 }
 
-var errReturns = errors.New("this holds returns, not prices; compound them into an index, or give the prices they came from")
+var errReturns = errors.New("holds returns, not prices; compound them into an index, or give the prices they came from")
 
 // keyColumn returns the column that says which asset a row belongs to, or -1.
 func (s *sheet) keyColumn() int {
@@ -34,7 +34,12 @@ func (s *sheet) keyColumn() int {
 	}
 	// Without a name, it is a column of words that tells rows of one time apart.
 	for _, c := range s.columnsWhere(func(c int) bool { return s.labels[c].role == roleUnknown }) {
-		if _, texts := s.content(c); texts == len(s.sample) && !isDate(s.sample[0].cell(c)) && (s.main.line == 0 || s.partsTimes(c)) {
+		if _, texts := s.content(c); texts < len(s.sample) || isDate(s.sample[0].cell(c)) {
+			continue
+		}
+		first := s.sample[0].cell(c)
+		ticker := s.main.line == 0 && looksLikeTicker(first) && all(s.sample, func(row record) bool { return row.cell(c) == first })
+		if ticker || s.partsTimes(c) {
 			return c
 		}
 	}
@@ -55,7 +60,7 @@ func (s *sheet) partsTimes(column int) bool {
 		t, _ := s.times.stamp(row)
 		times[t], pairs[fmt.Sprint(t, row.cell(column))] = true, true
 	}
-	return len(pairs) == len(s.sample) && 3*len(times) <= 2*len(s.sample)
+	return len(pairs) == len(s.sample) && 10*len(times) <= 9*len(s.sample)
 }
 
 // quotes finds the columns of prices, leaving out those that are features.
@@ -250,7 +255,7 @@ func (s *sheet) wideQuotes(numeric []int, wanted []string) ([]quote, error) {
 	}
 	switch {
 	case len(assets)+len(fields) == 0 && s.column(roleReturn) >= 0:
-		return nil, errReturns
+		return nil, fmt.Errorf("column %s %w", s.name(s.column(roleReturn)), errReturns)
 	case len(numeric) == 0:
 		return nil, errNoPrices
 	case len(assets) == 0 || len(fields) > 0 && !named || len(assets) > 1 && s.keyColumn() >= 0:
@@ -268,7 +273,10 @@ func (s *sheet) wideQuotes(numeric []int, wanted []string) ([]quote, error) {
 // sortWide tells the columns that may be assets from those named as prices of
 // a bar. Volumes, changes and the like are neither.
 func (s *sheet) sortWide(numeric []int) (assets, fields []int) {
-	known := s.fields()
+	known, plain := s.fields(), map[string]bool{}
+	for _, c := range numeric {
+		plain[s.labels[c].text] = true
+	}
 	has := func(r role, owner string) bool { _, ok := known[label{role: r, owner: owner}]; return ok }
 	for _, c := range numeric {
 		l := s.labels[c]
@@ -276,7 +284,7 @@ func (s *sheet) sortWide(numeric []int) (assets, fields []int) {
 		switch {
 		case !l.role.isField():
 			assets = append(assets, c)
-		case l.owner != "" && !ranged && len(s.columnsNamed(l.owner)) == 0: // High Yield, but not SPY Volume beside SPY
+		case l.owner != "" && !ranged && !plain[l.owner]: // High Yield, but not SPY Volume beside SPY
 			assets = append(assets, c)
 		case looksLikeTicker(l.text) && len(l.text) <= 4 && !ranged && l.role != roleSide: // LOW, OPEN
 			assets = append(assets, c)

@@ -3,6 +3,7 @@ package data
 import (
 	"bufio"
 	"encoding/csv"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -139,7 +140,7 @@ func (d *dialect) firstRecords(head string, most int) ([]record, error) {
 	var rows []record
 	for len(rows) < most {
 		row, err := r.next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {

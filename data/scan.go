@@ -137,7 +137,8 @@ func (sc *scanner) parseRow(row record) (dropped string, err error) {
 		if !ok {
 			n = number{value: math.NaN()}
 			if err == nil && !c.lenient && !isMissing(cell) {
-				err = linef(row.line, "%s in column %s is not a number; correct the cell, or empty it if the value is missing", quoted(cell), c.name)
+				err = linef(row.line, "%s in column %s is not a number; correct the cell, or empty it if the value is missing%s",
+					quoted(cell), c.name, encodingHint(cell))
 			}
 		}
 		sc.parsed[i] = n
@@ -285,6 +286,14 @@ func (sc *scanner) harmless(row record) string {
 	return ""
 }
 
+// encodingHint is for UTF-8 whose first accent comes too late in the file to show its encoding.
+func encodingHint(cell string) string {
+	if strings.ContainsAny(cell, "ÃÂâ") {
+		return ", or try --encoding utf-8"
+	}
+	return ""
+}
+
 // botched tells a mistyped date from the words of a footer.
 func botched(text string) bool {
 	digits, letters := 0, 0
@@ -303,5 +312,6 @@ func (sc *scanner) badTime(row record) error {
 		}
 		return quoted(strings.Join(parts, " "))
 	}
-	return linef(row.line, "%s in column %s is not a date like %s; correct or remove the row", cells(row), sc.sheet.name(sc.times.parts[0]), cells(sc.sample[0]))
+	return linef(row.line, "%s in column %s is not a date like %s; correct or remove the row%s",
+		cells(row), sc.name(sc.times.parts[0]), cells(sc.sample[0]), encodingHint(cells(row)))
 }

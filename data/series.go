@@ -1,7 +1,6 @@
 package data
 
 import (
-	"fmt"
 	"math"
 	"slices"
 )
@@ -56,9 +55,6 @@ func (s *series) keepBars(end int64, fates []fate) error {
 		fates[row] = max(fates[row], fate)
 	}
 	s.rows = bars
-	if s.holdsReturns() {
-		return fmt.Errorf("column %s keeps changing sign: %w", f.sheet.name(s.price), errReturns)
-	}
 	s.checkOpens()
 	return nil
 }
@@ -73,19 +69,6 @@ func (s *series) untraded(row int32) bool {
 	return max(s.open, s.high, s.low) >= 0 && blank(s.open) && blank(s.high) && blank(s.low)
 }
 
-// holdsReturns recognises values that keep changing sign, as no price does.
-func (s *series) holdsReturns() bool {
-	values := s.file.values(s.price)
-	changes, last := 0, 0.0
-	for _, row := range s.rows {
-		if v := values[row]; v != 0 {
-			changes += oneIf(v*last < 0)
-			last = v
-		}
-	}
-	return changes > 2 && changes > len(s.rows)/8
-}
-
 // checkOpens gives up opens that are on another scale than the closes, as they
 // are when only the close was adjusted. Fills at them would be far off.
 func (s *series) checkOpens() {
@@ -97,10 +80,12 @@ func (s *series) checkOpens() {
 	if s.raw >= 0 {
 		closes = f.values(s.raw)
 	}
+	// The oldest bars are adjusted most, and by them alone later rows change no earlier fill.
+	const judged = 250
 	present, zeros, above, below := 0, 0, 0, 0
 	for i, row := range s.rows {
 		zeros += oneIf(opens[row] == 0)
-		if !(opens[row] > 0) {
+		if !(opens[row] > 0) || present == judged {
 			continue
 		}
 		present++

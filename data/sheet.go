@@ -134,7 +134,7 @@ func (s *sheet) numericColumns() []int {
 			return false
 		case l.text == "" && (numbers == 0 || s.main.line > 0 && (c < s.times.parts[0] || s.main.width() > s.times.parts[0]+1)):
 			return false
-		case c < s.times.parts[0] && s.countsRows(c):
+		case c < s.times.parts[0] && (hasWord(l.text, indexWords) || c == 0 && s.countsRows(c)) && !s.holdsFractions(c):
 			return false
 		}
 		return numbers >= texts
@@ -150,7 +150,7 @@ func (s *sheet) countsRows(column int) bool {
 			steps++
 		}
 	}
-	return 2*steps >= len(s.sample)
+	return steps > 0 && 10*steps >= 9*(len(s.sample)-1)
 }
 
 // name returns a column's name for messages.

@@ -13,7 +13,9 @@ import (
 var splitRatios = []float64{1.5, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100}
 
 // isJump reports whether a move is as large as the smallest split could make it.
-func isJump(from, to float64) bool { return from > 1.4*to || to > 1.4*from }
+func isJump(from, to float64) bool { return from > leastJump*to || to > leastJump*from }
+
+const leastJump = 1.4
 
 // splitRatio returns the ratio of the split that would explain a move, or 0.
 // A larger slack lets more of an ordinary move come on top of it.
@@ -52,15 +54,24 @@ func (a *Asset) plainSplit(previous, i int) float64 {
 	const lookBack, calm, wild = 20, 0.06, 0.1
 	moves, sum := 0, 0.0
 	for j := previous; j > 0 && j > previous-lookBack; j-- {
-		if m := math.Abs(math.Log(a.Close[j] / a.Close[j-1])); m >= 0 {
+		if m := math.Abs(math.Log(a.Close[j] / a.Close[j-1])); m < math.Log(leastJump) { // neither missing nor an earlier split
 			moves, sum = moves+1, sum+m
 		}
 	}
 	usual := sum / float64(max(moves, 1))
-	if usual > wild || math.Abs(math.Log(a.Close[i]/a.Open[i])) > max(calm, 4*usual) {
+	if usual > wild || isCoarse(a.Close[previous], a.Open[i]) || math.Abs(math.Log(a.Close[i]/a.Open[i])) > max(calm, 4*usual) {
 		return 0
 	}
 	return splitRatio(a.Close[previous], a.Open[i], 1)
+}
+
+// isCoarse reports whether two prices are so few cents that one tick doubles or halves them.
+func isCoarse(a, b float64) bool {
+	fewTicks := func(v float64) bool {
+		digit := v / math.Pow10(int(math.Floor(math.Log10(v))))
+		return v < 0.1 && math.Abs(digit-math.Round(digit)) < 1e-9
+	}
+	return fewTicks(a) && fewTicks(b)
 }
 
 // split is a user's word on a jump.

@@ -42,7 +42,7 @@ func wall(y, m, d int) (int64, bool) {
 		return 0, false
 	}
 	t := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
-	return t.UnixNano(), d <= 28 || t.Day() == d && d <= 31
+	return t.UnixNano(), d <= 28 || d <= 31 && t.Day() == d
 }
 
 var thisYear = time.Now().Year()
