@@ -77,6 +77,9 @@ func (p *practice) advance(ctx context.Context) error {
 	if step > p.examiner.lastStep && (step%s.EvalEvery == 0 || step >= s.Steps) {
 		p.watch.stop()
 		p.progress.Evaluation = p.examiner.examine(ctx, step)
+		if p.finished() {
+			p.memory.Clear() // It would only swell the checkpoint that waits for the other seeds.
+		}
 		return nil
 	}
 	p.progress.Step++

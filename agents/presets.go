@@ -90,9 +90,9 @@ var taskPresets = map[string]func(*Settings){
 	},
 	"acrobot": func(s *Settings) {
 		s.Steps = 100_000
-		s.InputScale = []float64{1, 1, 1, 1, 0.25, 0.125}
 		s.SupportMin, s.SupportMax = -100, 0
-		s.NStep = 3
+		s.NStep, s.TrainEvery, s.FinalRate = 5, 4, 0.1
+		s.EvalEvery = 2500
 	},
 	"mountaincar": func(s *Settings) {
 		s.Steps = 120_000

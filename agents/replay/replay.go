@@ -53,12 +53,20 @@ func (b *Buffer) Len() int { return min(b.added, b.capacity) }
 func (b *Buffer) Add(t Transition) {
 	slot := b.added % b.capacity
 	b.added++
-	row := append(b.rows[slot*b.width:][:0], float32(t.Action), t.Reward, t.Discount)
-	for _, part := range [...][]float32{t.Observation, t.Next, t.Controls} {
-		row = append(row, part...)
+	row := b.rows[slot*b.width:][:b.width]
+	for _, part := range [...][]float32{{float32(t.Action), t.Reward, t.Discount}, t.Observation, t.Next, t.Controls} {
+		row = row[copy(row, part):]
 	}
 	if b.priorities != nil {
 		b.priorities.admit(slot)
+	}
+}
+
+// Clear forgets every transition.
+func (b *Buffer) Clear() {
+	b.added = 0
+	if b.priorities != nil {
+		clear(b.priorities.tree)
 	}
 }
 

@@ -35,6 +35,16 @@ func TestBufferForgetsTheOldest(t *testing.T) {
 	}
 }
 
+func TestAClearedBufferDrawsOnlyWhatCameAfter(t *testing.T) {
+	b := filled(5, 5, 0.5)
+	b.Clear()
+	b.Add(numbered(9))
+	slots := make([]int, 20)
+	if b.Draw(slots, make([]float32, 20), 1, rand.New(rand.NewPCG(1, 2))); slices.Max(slots) != 0 || b.At(0).Action != 9 {
+		t.Errorf("drew %v", slots)
+	}
+}
+
 func TestDrawsFollowPrioritiesAndWeightsUndoThem(t *testing.T) {
 	for exponent, want := range map[float64][]float64{0: {1. / 3, 1. / 3, 1. / 3, 0, 0}, 0.5: {1. / 6, 2. / 6, 3. / 6, 0, 0}} {
 		b := filled(5, 3, exponent)
