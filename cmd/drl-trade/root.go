@@ -31,7 +31,7 @@ holding less. It does not promise profit.`,
 	root.PersistentFlags().Bool("json", false, "print one JSON object on standard output, and nothing else there")
 	root.SetFlagErrorFunc(flagError)
 	root.SetUsageFunc(printUsage)
-	root.AddCommand(newBacktestCommand(), newTrainCommand(), newSignalCommand(), newAuditCommand(), newInspectCommand(), newSweepCommand())
+	root.AddCommand(newBacktestCommand(), newTrainCommand(), newSignalCommand(), newAuditCommand(), newInspectCommand())
 	root.AddCommand(newSimulateCommand(), newExperimentCommand(), newSweepCommand())
 	return root
 }
