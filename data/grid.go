@@ -140,22 +140,25 @@ func (g *grid) settleTimes(c *timeColumn) error {
 	if c.zonedAt > 0 {
 		g.clock = UTC
 	}
-	for _, rows := range g.groups {
-		byTime := func(a, b int32) int { return cmp.Or(cmp.Compare(g.time(a), g.time(b)), int(a-b)) }
-		if !slices.IsSortedFunc(rows, byTime) {
-			slices.SortFunc(rows, byTime)
-		}
-	}
+	g.sortGroups()
 	if g.prices {
 		g.dropLiveQuotes()
 	}
 	if g.atMidnight() || g.prices && !c.forms[counter] && g.daily() {
 		g.clock = Dates
+		g.sortGroups() // dates as written may run otherwise than their instants
 	}
 	if g.clock == UTC && c.nakedAt > 0 {
 		return linef(c.nakedAt, "the time has no zone, but the one on line %d has; write all times alike", c.zonedAt)
 	}
 	return g.checkEpochs(c)
+}
+
+func (g *grid) sortGroups() {
+	byTime := func(a, b int32) int { return cmp.Or(cmp.Compare(g.time(a), g.time(b)), int(a-b)) }
+	for _, rows := range g.groups {
+		slices.SortFunc(rows, byTime)
+	}
 }
 
 func (g *grid) atMidnight() bool {

@@ -18,7 +18,7 @@ func (s *sheet) readHeader(above []record) {
 			break // the end of another table
 		}
 		if row.width() > 1 && !isColumnNumbers(row) || lead == roleTime {
-			rows = append(rows, s.lineUp(row, width))
+			rows = append(rows, s.lineUp(row, s.usual.width()))
 		}
 	}
 	s.main = s.mainRow(rows, filled)
@@ -30,12 +30,16 @@ func (s *sheet) readHeader(above []record) {
 	for column := range s.labels {
 		s.labels[column] = parseLabel(s.main.cell(column))
 	}
-	top := min(s.main.line, s.readOwners(rows, filled))
-	s.above = slices.IndexFunc(above, func(row record) bool { return row.line == top })
+	owners := s.readOwners(rows, filled)
+	s.above = slices.IndexFunc(above, func(row record) bool { return row.line == min(s.main.line, owners) })
 	s.header = above[s.above:]
-	for _, row := range rows {
-		if l := parseLabel(row.cell(s.times.parts[0])); l.role == roleTime && row.line > top {
+	for _, row := range s.header {
+		switch l := parseLabel(row.cell(s.times.parts[0])); {
+		case row.line == s.main.line:
+		case l.role == roleTime:
 			s.labels[s.times.parts[0]] = l
+		case row.line != owners:
+			s.within = append(s.within, row)
 		}
 	}
 }
@@ -59,7 +63,7 @@ func (s *sheet) lineUp(row record, width int) record {
 	case len(times) > 1 && row.width() == width-len(times)+1 && times[len(times)-1] == at+len(times)-1 && row.width() > at+1 &&
 		parseLabel(row.cell(at+1)).role != roleTime:
 		row.cells = slices.Insert(cells, at+1, make([]string, len(times)-1)...)
-	case len(cells) == width-1 && at == 1 && first.role == roleTime,
+	case len(cells) == width-1 && at == 1 && first.role == roleTime && s.countsRows(0),
 		len(cells) == width-1 && at == 0 && (first.role.isField() || first.role == roleUnknown && looksLikeTicker(strings.Join(cells, ""))):
 		row.cells = slices.Insert(cells, 0, "")
 	}

@@ -44,7 +44,7 @@ func locate(head string) (*sheet, error) {
 	return best, nil
 }
 
-// findSheet picks the first table with a price column or else the longest, and
+// findSheet picks the first table of prices or else the longest, and
 // finds its times.
 func findSheet(rows []record, d dialect) *sheet {
 	blocks := splitBlocks(rows)
@@ -52,7 +52,10 @@ func findSheet(rows []record, d dialect) *sheet {
 		return nil
 	}
 	const leastHistory = 5 // a shorter table is a summary
-	chosen := slices.IndexFunc(blocks, func(b block) bool { return len(b.rows) >= leastHistory && b.headed(role.isPrice) })
+	chosen := slices.IndexFunc(blocks, func(b block) bool {
+		wide := namesTime(b.header()) && !b.headed(role.isField)
+		return len(b.rows) >= leastHistory && (wide || b.headed(role.isPrice))
+	})
 	if chosen < 0 {
 		longest := slices.MaxFunc(blocks, func(a, b block) int { return len(a.rows) - len(b.rows) })
 		chosen = slices.IndexFunc(blocks, func(b block) bool { return b.rows[0].line == longest.rows[0].line })
@@ -78,7 +81,7 @@ func splitBlocks(rows []record) []block {
 	for i, row := range rows {
 		switch {
 		case isHeaderRow(row):
-			inBlock = false
+			inBlock = inBlock && !namesTime(row) && namesTime(blocks[len(blocks)-1].header())
 		case !isDataRow(row):
 		case inBlock:
 			last := &blocks[len(blocks)-1]
@@ -101,6 +104,10 @@ func isHeaderRow(row record) bool {
 		r := parseLabel(cell).role
 		return r == roleTime || !numbers && r.isPrice()
 	})
+}
+
+func namesTime(row record) bool {
+	return slices.ContainsFunc(row.cells, func(cell string) bool { return parseLabel(cell).role == roleTime || hasWord(cell, timeWords) })
 }
 
 // isDataRow reports whether a row has a number, and what could be a time.

@@ -121,7 +121,7 @@ func (r *records) swallowsRows(cell string) bool {
 		for i := range cells {
 			cells[i] = strings.Trim(cells[i], "\" \n")
 		}
-		if r.separator != ' ' && isDataRow(record{cells: cells}) {
+		if r.separator != ' ' && (isDate(cells[0]) || isDataRow(record{cells: cells})) {
 			return true
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -55,6 +54,9 @@ func (s *sheet) scan(text io.Reader, g *grid, keys []int) error {
 	sc := &scanner{sheet: s, grid: g, rows: newRecords(text, s.dialect), keys: keys, twins: s.twinColumns(),
 		groupOf: map[string]int{}, parsed: make([]number, len(g.columns))}
 	g.source.drop(dropTitle, 1, s.above)
+	for _, row := range s.within {
+		g.source.drop(dropText, row.line, 1)
+	}
 	for {
 		row, err := sc.rows.next()
 		if err == nil && row.line >= s.firstLine {
@@ -167,12 +169,12 @@ func (sc *scanner) cutShort(row record) bool {
 func (sc *scanner) checkShape(row record) error {
 	header, named := len(sc.main.cells), sc.main.width()
 	if sc.main.line == 0 {
-		header, named = len(sc.sample[0].cells), sc.sample[0].width()
+		header, named = len(sc.usual.cells), sc.usual.width()
 	}
-	if len(row.cells) > header && slices.ContainsFunc(row.cells[named:], isNumber) {
+	if len(row.cells) > header && (slices.ContainsFunc(row.cells[named:], isNumber) || row.width() > header && sc.slipped(row)) {
 		return linef(row.line, "the row has %d cells where %d are expected; quote any number that has a %s in it", len(row.cells), header, sc.dialect.name)
 	}
-	if len(row.cells) < named && len(row.cells) < len(sc.sample[0].cells) && row.width() > len(sc.times.columns()) {
+	if len(row.cells) < named && len(row.cells) < len(sc.usual.cells) && row.width() > len(sc.times.columns()) {
 		if sc.slipped(row) {
 			return linef(row.line, "the row has %d cells where %d are expected; complete or remove it", len(row.cells), named)
 		}
@@ -191,16 +193,20 @@ func (sc *scanner) sideBySide(row record, twin int) error {
 		quoted(sc.times.text(row)), quoted(row.cell(twin)))
 }
 
-// slipped reports whether a short row's values are far from the last row's,
-// as they are when a cell is lost in the middle rather than at the end.
+// slipped reports whether a row's values are far from the last row's, as they
+// are when a cell is lost or gained in the middle rather than at the end.
 func (sc *scanner) slipped(row record) bool {
-	if !sc.prices || len(sc.lines) == 0 {
+	if !sc.prices {
 		return false
 	}
 	for i, c := range sc.columns {
-		last, now := c.values[len(c.values)-1], sc.parsed[i].value
+		usual, _ := parseNumber(sc.usual.cell(c.index))
+		last, now := usual.value, sc.parsed[i].value
+		if len(c.values) > 0 {
+			last = c.values[len(c.values)-1]
+		}
 		lost := c.index >= len(row.cells) && sc.labels[c.index].role.isPrice() && sc.labels[c.index].owner == ""
-		far := len(sc.groups) == 1 && (now > 1.25*last || now < 0.8*last)
+		far := len(sc.groups) <= 1 && last > 0 && (now > 1.25*last || now < 0.8*last)
 		if !c.lenient && (lost || far) {
 			return true
 		}
@@ -230,88 +236,4 @@ func (sc *scanner) addKey(row record) error {
 	}
 	sc.groups[group] = append(sc.groups[group], int32(len(sc.lines)))
 	return nil
-}
-
-// undatedRow passes over comments and footers, and stops at a bar with a bad date.
-func (sc *scanner) undatedRow(row record) error {
-	if reason := sc.harmless(row); reason != "" {
-		sc.source.drop(reason, row.line, 1)
-		return nil
-	}
-	if i := slices.IndexFunc(sc.twins, func(c int) bool { return isDate(row.cell(c)) }); i >= 0 {
-		return sc.sideBySide(row, sc.twins[i])
-	}
-	if sc.undated++; sc.undated == 1 {
-		sc.firstUndated = row.line
-	}
-	const longestFooter = 20
-	date := sc.times.text(row)
-	numbers := slices.ContainsFunc(sc.columns, func(c *numberColumn) bool { return isNumber(row.cell(c.index)) })
-	sc.withNumbers += oneIf(numbers)
-	switch {
-	case sc.unless != nil && !errors.Is(sc.unless, errEnd) && sc.withNumbers > longestFooter:
-		return sc.unless
-	case sc.unless != nil:
-	case isHeaderRow(row):
-		sc.unless = linef(row.line, "a second table starts here, under another header; save each in a file of its own")
-		if sc.prices && (block{above: sc.header}).headed(role.isPrice) && !(block{above: []record{row}}).headed(role.isPrice) {
-			sc.unless = errEnd
-		}
-	case botched(date) || numbers && isDate(date):
-		return sc.badTime(row)
-	case numbers:
-		sc.unless = sc.badTime(row)
-	}
-	return nil
-}
-
-// harmless returns why a row without a time can go, wherever it stands.
-func (sc *scanner) harmless(row record) string {
-	sameRow := func(h record) bool {
-		return slices.EqualFunc(h.cells[:h.width()], row.cells[:row.width()], strings.EqualFold)
-	}
-	_, clockOnly := parseClock(sc.times.text(row))
-	switch {
-	case all(row.cells, isMissing):
-		return dropEmpty
-	case slices.ContainsFunc(sc.header, sameRow):
-		return dropHeader
-	case isComment(row):
-		return dropText
-	case clockOnly && len(sc.lines) == 0:
-		return dropLive
-	case sc.rows.unended() && len(row.cells) < sc.previous && isDigit((row.cell(0) + " ")[0]):
-		return dropCut
-	}
-	return ""
-}
-
-// encodingHint is for UTF-8 whose first accent comes too late in the file to show its encoding.
-func encodingHint(cell string) string {
-	if strings.ContainsAny(cell, "ÃÂâ") {
-		return ", or try --encoding utf-8"
-	}
-	return ""
-}
-
-// botched tells a mistyped date from the words of a footer.
-func botched(text string) bool {
-	digits, letters := 0, 0
-	for _, r := range text {
-		digits += oneIf(unicode.IsDigit(r))
-		letters += oneIf(unicode.IsLetter(r))
-	}
-	return digits >= 5 && letters <= 4
-}
-
-func (sc *scanner) badTime(row record) error {
-	cells := func(r record) string {
-		var parts []string
-		for _, c := range sc.times.columns() {
-			parts = append(parts, r.cell(c))
-		}
-		return quoted(strings.Join(parts, " "))
-	}
-	return linef(row.line, "%s in column %s is not a date like %s; correct or remove the row%s",
-		cells(row), sc.name(sc.times.parts[0]), cells(sc.sample[0]), encodingHint(cells(row)))
 }

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,9 +16,11 @@ type sheet struct {
 	main      record   // the one of them that names the columns, lined up with the data
 	labels    []label  // for each column
 	firstLine int      // of the data
+	within    []record // rows of the header that name nothing, such as units
 	above     int      // rows of text over the header
-	marks     markEvidence
 	sample    []record // the first rows with a time
+	usual     record   // one of them with the usual number of cells
+	marks     markEvidence
 }
 
 func newSheet(rows []record, b block, d dialect, times *timeColumn) *sheet {
@@ -30,8 +33,12 @@ func newSheet(rows []record, b block, d dialect, times *timeColumn) *sheet {
 	if len(s.sample) == 0 {
 		return nil
 	}
+	bySize := slices.SortedStableFunc(slices.Values(s.sample), func(a, b record) int {
+		return cmp.Or(len(b.cells)-len(a.cells), b.width()-a.width())
+	})
+	s.usual = bySize[(len(bySize)-1)/2]
 	start := slices.IndexFunc(rows, func(row record) bool { return row.line == s.sample[0].line })
-	for start > 0 && s.belongsToData(rows[start-1]) {
+	for start > 0 && (s.belongsToData(rows[start-1]) || start > 1 && isHeaderRow(rows[start-2]) && botched(s.times.text(rows[start-1]))) {
 		start--
 	}
 	s.firstLine = rows[start].line
@@ -58,7 +65,7 @@ func (s *sheet) belongsToData(row record) bool {
 			fractions += min(1, int(n.mark))
 		}
 	}
-	return 2*numbers >= s.sample[0].width() && (fractions > 0 || strings.ContainsAny(s.times.text(row), "0123456789"))
+	return 2*numbers >= s.usual.width() && (fractions > 0 || strings.ContainsAny(s.times.text(row), "0123456789"))
 }
 
 // isColumnNumbers recognises the 0,1,2 that pandas writes over columns without names.

@@ -1,0 +1,45 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+)
+
+// keyColumn returns the column that says which asset a row belongs to, or -1.
+func (s *sheet) keyColumn() int {
+	for _, r := range []role{roleAsset, roleName} {
+		// In a wide file such a name may be a ticker, over prices.
+		if c := s.column(r); c >= 0 && !s.holdsFractions(c) {
+			return c
+		}
+	}
+	// Without a name, it is a column of words that tells rows of one time apart.
+	for _, c := range s.columnsWhere(func(c int) bool { return s.labels[c].role == roleUnknown }) {
+		if _, texts := s.content(c); texts < len(s.sample) || isDate(s.sample[0].cell(c)) {
+			continue
+		}
+		first := s.sample[0].cell(c)
+		ticker := s.main.line == 0 && looksLikeTicker(first) && all(s.sample, func(row record) bool { return row.cell(c) == first })
+		if ticker || s.partsTimes(c) {
+			return c
+		}
+	}
+	return -1
+}
+
+func (s *sheet) holdsFractions(column int) bool {
+	return slices.ContainsFunc(s.sample, func(row record) bool {
+		n, ok := parseNumber(row.cell(column))
+		return ok && n.mark != noMark
+	})
+}
+
+// partsTimes reports whether times repeat in the sample, but never with the same cell in column.
+func (s *sheet) partsTimes(column int) bool {
+	times, pairs := map[stamp]bool{}, map[string]bool{}
+	for _, row := range s.sample {
+		t, _ := s.times.stamp(row)
+		times[t], pairs[fmt.Sprint(t, row.cell(column))] = true, true
+	}
+	return len(pairs) == len(s.sample) && 10*len(times) <= 9*len(s.sample)
+}
