@@ -89,7 +89,10 @@ func (t Terms) Carry(barsPerYear float64) Carry {
 
 // Excess is what a position in one asset earns over a bar beyond the interest
 // on cash, before the cost of reaching it.
-func (c Carry) Excess(position, assetReturn float64) float64 {
-	borrowed := max(0, -position) + max(0, position-1)
-	return position*(assetReturn-c.Interest) - borrowed*c.Borrowing
+func (c Carry) Excess(position, assetReturn float64) float64 { return c.Net(position, assetReturn, 0) }
+
+// Net is [Carry.Excess] after a cost that was paid from cash at the start of the bar.
+func (c Carry) Net(position, assetReturn, cost float64) float64 {
+	borrowed := max(0, -position) + max(0, position+cost-1)
+	return position*(assetReturn-c.Interest) - borrowed*c.Borrowing - cost*(1+c.Interest)
 }

@@ -14,6 +14,9 @@ const (
 
 	// untriedVolatility is σ until the price first moves.
 	untriedVolatility = 0.01
+	// lastingMove caps, in units of σ, what the slow averages take from one bar,
+	// or a single crash would inflate σ for years.
+	lastingMove = 10
 	// staleBars unchanged prices in a row mean that the asset is not trading.
 	staleBars = 5
 )
@@ -80,12 +83,13 @@ func (t *Tracker) Validate() error {
 func (t *Tracker) Observe(simpleReturn float64) {
 	move := math.Log1p(simpleReturn)
 	size := math.Abs(move)
+	lasting := min(size, lastingMove*t.Sigma())
 	t.Days.add(size, 3)
 	t.Weeks.add(size, 11)
-	t.Quarter.add(size, 63)
+	t.Quarter.add(lasting, 63)
 	t.Falls.add(size-move, 6)
 	if move != 0 {
-		t.Year.add(size, 252)
+		t.Year.add(lasting, 252)
 	}
 	if len(t.Levels) == 0 {
 		t.Levels = []float64{0}

@@ -45,7 +45,8 @@ func (t *Trading) Spec() env.Spec {
 
 // Reset starts at the first bar, in cash.
 func (t *Trading) Reset(*rand.Rand) []float32 {
-	t.bar, t.held, t.equity = 0, 0, t.terms.Capital
+	t.bar, t.held = 0, 0
+	t.equity = t.terms.Capital * (1 + t.carry.Interest*float64(t.terms.Fill.Delay())) // Cash earns until the first fill.
 	return t.observe()
 }
 
@@ -59,7 +60,7 @@ func (t *Trading) Step(action env.Action) env.Step {
 		position, cost = t.trade(t.positions[action.Index])
 	}
 	sigma, assetReturn := t.Sigma(), t.labels[t.bar]
-	excess := t.carry.Excess(position, assetReturn) - cost*(1+t.carry.Interest)
+	excess := t.carry.Net(position, assetReturn, cost)
 	growth := 1 + t.carry.Interest + excess
 	t.bar++
 	t.equity *= growth

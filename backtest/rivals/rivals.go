@@ -11,12 +11,19 @@ import (
 	"github.com/drl-trade/drl-trade/market"
 )
 
-// band is how far a position may stray from the one wanted, as a share of it, before it is traded back.
-const band = 0.1
+const (
+	// band is how far a position may stray from the one wanted, as a share of it, before it is traded back.
+	band = 0.1
+	// steadyBand suits a target that never moves. A rising market would keep a
+	// position near the top of a wider one.
+	steadyBand = 0.02
+)
 
 // Banded returns the position held if it is near enough to the one wanted, and otherwise the one wanted.
-func Banded(held, wanted float64) float64 {
-	if math.Abs(held-wanted) <= band*math.Abs(wanted) {
+func Banded(held, wanted float64) float64 { return keptWithin(band, held, wanted) }
+
+func keptWithin(share, held, wanted float64) float64 {
+	if math.Abs(held-wanted) <= share*math.Abs(wanted) {
 		return held
 	}
 	return wanted
@@ -64,7 +71,7 @@ func SameExposure(track backtest.Track) backtest.Strategy {
 		backtest.PolicyFunc(func(_ *data.Prices, held []float64) []float64 {
 			target := make([]float64, len(held))
 			for asset := range target {
-				target[asset] = Banded(held[asset], mean[asset])
+				target[asset] = keptWithin(steadyBand, held[asset], mean[asset])
 			}
 			return target
 		}))

@@ -67,7 +67,7 @@ func (single) advise(b briefing) (adviser, error) {
 		carry: b.settings.Terms.Carry(b.barsPerYear), anchors: b.settings.Terms.Positions(anchors),
 		states: state.Tracker.Follow(returns[1:], b.inputs.ownFeatures(0, b.last, state.Scalers)),
 		labels: b.settings.Terms.Fill.Labels(later)[0],
-		menu:   newMenu(state.Edge.weighedTerms(b.settings.Terms)),
+		menu:   newMenu(b.settings.Terms),
 	}
 	a.team = newCommittee(b.networks, a.states)
 	a.long.calibration, a.short.calibration = state.Long.At(b.settings.Alpha), state.Short.At(b.settings.Alpha)
@@ -119,7 +119,7 @@ func (a *singleAdviser) advance(bar int) {
 func (a *singleAdviser) offer(held float64) *menu {
 	returns, sigma := a.team.returns(a.row), a.states.Sigma[a.row]
 	a.edge.temper(returns, a.anchors, a.edge.usualWorth(sigma, a.settings.Terms, a.carry, a.barsPerYear))
-	a.menu.fill(held, sigma, returns, a.long.nextBar, a.short.nextBar)
+	a.menu.fill(held, sigma, a.edge.hurdle(held, sigma, a.settings.Terms, a.carry), returns, a.long.nextBar, a.short.nextBar)
 	return a.menu
 }
 

@@ -72,12 +72,19 @@ func (e edge) usualWorth(sigma float64, terms market.Terms, carry market.Carry, 
 	}
 }
 
-// feeBars is about how long a position lasts when no pattern moves it.
-const feeBars = 63
+const (
+	// feeBars is about how long a position lasts when no pattern moves it.
+	feeBars = 63
+	// leastStep is the smallest change worth making to such a position, as a
+	// share of it. The limit would soon take a smaller one back.
+	leastStep = 0.1
+)
 
-// weighedTerms spreads the order fee over the bars that a trade will serve.
-// Set against one bar's gain, it would keep a small account in cash for ever.
-func (e edge) weighedTerms(terms market.Terms) market.Terms {
-	terms.OrderFee *= e.Trust + (1-e.Trust)/feeBars
-	return terms
+// hurdle is what any order must gain besides its proportional cost. Where a
+// pattern is trusted, that is its fee. Otherwise the fee is spread over the bars
+// that the trade will serve, or it would keep a small account in cash for ever.
+func (e edge) hurdle(held, sigma float64, terms market.Terms, carry market.Carry) float64 {
+	fee := terms.OrderFee / terms.Capital
+	step := leastStep * math.Abs(held) * min(math.Abs(e.Usual*sigma-carry.Interest), terms.TradeRate())
+	return e.Trust*fee + (1-e.Trust)*(fee/feeBars+step)
 }

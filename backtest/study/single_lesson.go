@@ -109,6 +109,9 @@ func (l *singleLesson) training(member int) agents.Training {
 	}
 	learner := l.Learner
 	learner.WeightDecay = l.decayFor(len(l.examples))
+	if l.Rule == nil {
+		learner.Target = agents.TargetMean
+	}
 	learner.Steps *= 1 + learner.Planning
 	return agents.Training{
 		Settings: learner, Rule: l.Rule, Source: newHistory(l, examples), Start: l.start(examples),

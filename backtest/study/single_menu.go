@@ -26,8 +26,9 @@ func newMenu(terms market.Terms) *menu {
 	return &menu{terms: terms, grid: terms.Positions(finePositions), choices: make([]risk.Choice, finePositions+1)}
 }
 
-// fill takes Z at the anchors and the next bar for a full long and a full short, all in units of σ.
-func (m *menu) fill(held, sigma float64, returns []risk.Distribution, long, short risk.Distribution) {
+// fill takes Z at the anchors and the next bar for a full long and a full short, all in
+// units of σ. The hurdle is added to the cost of every order.
+func (m *menu) fill(held, sigma, hurdle float64, returns []risk.Distribution, long, short risk.Distribution) {
 	low, high := m.terms.Bounds()
 	m.positions = m.positions[:0]
 	if held >= low*driftAllowance && held <= high*driftAllowance {
@@ -38,7 +39,9 @@ func (m *menu) fill(held, sigma float64, returns []risk.Distribution, long, shor
 
 	for i, position := range m.positions {
 		choice := &m.choices[i]
-		choice.Cost = m.terms.MoveCost(held, position)
+		if choice.Cost = 0; position != held {
+			choice.Cost = math.Abs(position-held)*m.terms.TradeRate() + hurdle
+		}
 
 		place := (position - low) / (high - low) * (anchors - 1)
 		below := max(0, min(int(place), anchors-2))
