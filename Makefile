@@ -1,6 +1,11 @@
-GOLANGCI_LINT ?= golangci-lint
+# PEERS may name an existing environment that has the Python peers.
+PEERS ?= .peers
+# CORE is the one that the timings are pinned to.
+CORE ?= 0
+# Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
 
-.PHONY: build test lint acceptance bench
+.PHONY: build test test-arm lint lint-python generate acceptance bench
 
 build:
 	go build -o drl-trade ./cmd/drl-trade
@@ -8,10 +13,27 @@ build:
 test:
 	go test ./...
 
+test-arm:
+	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/f32 ./internal/nn
+
 lint:
 	go vet -tags acceptance ./...
-	$(GOLANGCI_LINT) run --build-tags acceptance ./...
+	golangci-lint run --build-tags acceptance ./...
 
-# DRL_TRADE_DATA names the folder of outside data; see docs/results.md. RUN picks checks by name.
+lint-python: $(PEERS)/bin/python
+	cd internal/bench/peers && export PATH="$(abspath $(PEERS))/bin:$$PATH" && ruff format --check . && ruff check . && mypy .
+
+generate:
+	go generate ./internal/f32
+
+# DRL_TRADE_DATA names the folder of outside data: see docs/results.md. RUN picks checks by name.
 acceptance:
 	go test -tags acceptance -count=1 -timeout 3h -v -run '$(RUN)' ./internal/acceptance
+
+bench: $(PEERS)/bin/python
+	go build -o .tools/bench ./internal/bench
+	taskset -c $(CORE) .tools/bench -python $(PEERS)/bin/python
+	go test -run '^$$' -bench Load -benchtime 5x ./data
+
+$(PEERS)/bin/python:
+	micromamba create --yes --quiet --prefix $(abspath $(PEERS)) --file internal/bench/peers/environment.yml
