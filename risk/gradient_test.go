@@ -24,6 +24,9 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			if name == "static-cvar" {
+				continue // No actor serves it.
+			}
 			rule := named.(risk.Differentiable)
 			rule.ScoreGradient(&gradient, choice)
 			checkGradient(t, name, gradient, choice.Return, func() float64 { return rule.Score(choice) })

@@ -57,14 +57,19 @@ func checkResults(folder string, names, inputs []string) error {
 		return err
 	}
 	for _, name := range names {
-		result, err := os.Stat(filepath.Join(folder, name))
-		if err != nil {
-			continue
+		if err := checkNotInput(filepath.Join(folder, name), inputs); err != nil {
+			return err
 		}
-		for _, path := range inputs {
-			if input, err := os.Stat(path); err == nil && os.SameFile(input, result) {
-				return usagef("--out %s would overwrite %s, which is an input: choose another folder", folder, path)
-			}
+	}
+	return nil
+}
+
+// checkNotInput refuses to write a result over one of the files that it was made from.
+func checkNotInput(path string, inputs []string) error {
+	result, missing := os.Stat(path)
+	for _, name := range inputs {
+		if input, err := os.Stat(name); missing == nil && err == nil && os.SameFile(input, result) {
+			return usagef("--out would overwrite %s, which is an input: choose another place", name)
 		}
 	}
 	return nil

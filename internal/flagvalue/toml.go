@@ -25,7 +25,7 @@ func ReadTOML(path string) (map[string]any, error) {
 	err = toml.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))).Decode(&table)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
-		return nil, fmt.Errorf(`%s:%d: %w (text and percentages go in quotes, as "1.5%%")`, path, line, err)
+		return nil, fmt.Errorf(`%s, line %d: %w (text and percentages go in quotes, as "1.5%%")`, path, line, err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

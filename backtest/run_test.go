@@ -1,0 +1,86 @@
+package backtest_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+var costless = market.Terms{Capital: 1000, Fill: market.FillNext, Leverage: 1}
+
+func TestScheduleCountsForward(t *testing.T) {
+	want := []backtest.Span{{From: 250, To: 500}, {From: 500, To: 1000}, {From: 1000, To: 2000}, {From: 2000, To: 3512}, {From: 3512, To: 4000}}
+	if got := backtest.Schedule(250, 4000, 0); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+	if got := backtest.Schedule(250, 500, 100); !slices.Equal(got, []backtest.Span{{From: 250, To: 350}, {From: 350, To: 450}, {From: 450, To: 500}}) {
+		t.Errorf("got %v", got)
+	}
+	if refits := len(backtest.Schedule(250, 20_000_000, 0)); refits > 100 {
+		t.Errorf("%d refits of a long file", refits)
+	}
+}
+
+func TestStrategiesSeeOnlyThePast(t *testing.T) {
+	plan := planOf(daily(t, data.Asset{Close: []float64{1, 2, 3, 4, 5, 6, 7}}), costless)
+	plan.Spans, plan.Rebalance, plan.Anchor = backtest.Schedule(2, 7, 3), 2, 2
+	var reach []int
+	run(t, plan, backtest.Strategy{Fit: func(past *data.Prices) (backtest.Policy, error) {
+		reach = append(reach, -cap(past.Assets[0].Close))
+		return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+			reach = append(reach, cap(past.Assets[0].Close))
+			return held
+		}), nil
+	}})
+	if want := []int{-2, 3, 5, -5, 7}; !slices.Equal(reach, want) {
+		t.Errorf("fits (negative) and decisions saw %v bars, want %v", reach, want)
+	}
+}
+
+func TestHeldIsTakenAfterTheBarsOwnFills(t *testing.T) {
+	track := run(t, planOf(daily(t, data.Asset{Close: []float64{100, 100, 300}}), costless), scripted([]float64{0.5}))
+	for bar, want := range []float64{0, 0.5, 0.75} {
+		near(t, "held", track.Held[bar][0], want, 1e-12)
+	}
+	near(t, "turnover", track.Turnover, 0.5, 1e-12)
+}
+
+func TestRuinIsFinal(t *testing.T) {
+	for name, asset := range map[string]data.Asset{
+		"at a close":              {Close: []float64{100, 100, 250, 50, 50}},
+		"at an open that recedes": {Open: []float64{100, 100, 250, 50, 50}, Close: []float64{100, 100, 100, 50, 50}},
+	} {
+		track := run(t, planOf(daily(t, asset), costless), scripted([]float64{-1, -0.5, 1}))
+		if track.RuinedAt != 2 || track.Equity[4] != -500 || !slices.Equal(track.Returns(), []float64{0, -1.5, 0, 0}) {
+			t.Errorf("%s: ruined at %d, equity %v", name, track.RuinedAt, track.Equity)
+		}
+	}
+}
+
+func TestAssetsTradeOnlyWhileListed(t *testing.T) {
+	late := slices.Repeat([]float64{math.NaN()}, 30)
+	late[2], late[4], late[5] = 10, 10, 20
+	prices := daily(t, data.Asset{Close: slices.Repeat([]float64{1}, 30)}, data.Asset{Close: late})
+	track := run(t, planOf(prices, costless), scripted(nil, []float64{1, 1, 1, 1}))
+	if track.Target[1][1] != 0 {
+		t.Error("an asset had a target before it listed")
+	}
+	// The order for the holiday lapses, the next fills, and two weeks of silence end the listing.
+	want := []backtest.Trade{{Bar: 4, Asset: 1, Units: 100, Price: 10}, {Bar: 20, Asset: 1, Units: -100, Price: 20}}
+	if !slices.Equal(track.Trades, want) {
+		t.Errorf("trades %+v", track.Trades)
+	}
+}
+
+func TestABadTargetIsAnError(t *testing.T) {
+	plan := planOf(daily(t, data.Asset{Close: []float64{1, 2}}), costless)
+	_, err := backtest.Run(t.Context(), plan, scripted([]float64{0, math.Inf(1)}))
+	if err == nil || !strings.Contains(err.Error(), "script: at 2020-01-02: the target for A is +Inf") {
+		t.Errorf("got %v", err)
+	}
+}
