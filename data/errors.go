@@ -3,12 +3,17 @@ package data
 import "fmt"
 
 // UsageError is a fault in the Options, such as an unknown asset, rather than in a file.
-type UsageError struct{ Message string }
+type UsageError struct {
+	Message string
+	cause   error
+}
 
 func (e *UsageError) Error() string { return e.Message }
 
+func (e *UsageError) Unwrap() error { return e.cause }
+
 func usagef(format string, args ...any) error {
-	return &UsageError{fmt.Sprintf(format, args...)}
+	return &UsageError{Message: fmt.Sprintf(format, args...)}
 }
 
 // lineError is a fault on one line of a file.

@@ -60,9 +60,8 @@ func (r *Regression) decide(past *data.Prices, held []float64) []float64 {
 	}
 	r.Plan.Terms.Spread(wanted, r.Plan.Terms.Leverage)
 	floats.Mul(wanted, sides)
-	cvar := func(positions []float64) float64 { return r.tail(past, positions).CVaR }
-	floats.Scale(shareWithin(r.Limit, cvar(wanted)), wanted)
-	if canKeep(held, wanted, r.Limit, cvar) {
+	floats.Scale(shareWithin(r.Limit, r.tail(past, wanted).CVaR), wanted)
+	if withinBand(held, wanted) {
 		return held
 	}
 	return wanted

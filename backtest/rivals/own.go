@@ -136,7 +136,7 @@ func (s Sizing) Decide(bar int, held []float64, cvar func(positions []float64) f
 			kept[asset] = wanted[asset]
 		}
 	}
-	if canKeep(kept, wanted, s.Limit, cvar) {
+	if withinBand(kept, wanted) && !(cvar(kept) > s.Limit) {
 		return kept
 	}
 	floats.Scale(shareWithin(s.Leverage*fundingSlack, market.Gross(wanted)), wanted)
@@ -151,9 +151,8 @@ func shareWithin(limit, amount float64) float64 {
 	return 1
 }
 
-// canKeep is a no-trade band that stops at the limit.
-func canKeep(held, wanted []float64, limit float64, cvar func([]float64) float64) bool {
-	return floats.Distance(held, wanted, 1) <= band*market.Gross(wanted) && !(cvar(held) > limit)
+func withinBand(held, wanted []float64) bool {
+	return floats.Distance(held, wanted, 1) <= band*market.Gross(wanted)
 }
 
 // ByGARCH is the sizing done with GJR-GARCH's forecasts.

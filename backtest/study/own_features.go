@@ -76,9 +76,9 @@ func (c featureChoice) explain(err error) error {
 	case !lacksColumn(err):
 		return err
 	case c.files.FeaturesFile != "":
-		return fmt.Errorf("%w; nor is that feature in %s, which has %s", err, c.files.FeaturesFile, fewOf(c.table.Columns()))
+		return fmt.Errorf("%s; nor is that feature in %s, which has %s", err.Error(), c.files.FeaturesFile, fewOf(c.table.Columns()))
 	case c.model != nil:
-		return fmt.Errorf("%w; the model needs that feature: add the column, or give --features-file", err)
+		return fmt.Errorf("%s; the model needs that feature: add the column, or give --features-file", err.Error())
 	}
 	return err
 }
