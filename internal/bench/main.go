@@ -13,21 +13,23 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/drl-trade/drl-trade/internal/f32"
 )
 
 type options struct {
-	python, scripts string
-	rounds          int
-	seconds         float64
+	python, scripts, agent string
+	rounds                 int
+	seconds                float64
 }
 
 func main() {
 	var o options
 	flag.StringVar(&o.python, "python", "", "the Python that has the peers; without it, only our side runs")
 	flag.StringVar(&o.scripts, "scripts", "internal/bench/peers", "the folder of the peers' scripts")
+	flag.StringVar(&o.agent, "agent", "", "time only this agent: qrdqn, dqn or ddpg")
 	flag.IntVar(&o.rounds, "rounds", 5, "turns for each contestant")
 	flag.Float64Var(&o.seconds, "seconds", 1, "CPU seconds a turn")
 	serving := flag.Bool("serve", false, "act as our contestant")
@@ -53,6 +55,10 @@ func run(o options, out io.Writer) error {
 	if o.python != "" && runtime.NumCPU() > 1 {
 		return errors.New("the peers must be pinned to one core: use make bench, or taskset -c 0")
 	}
+	chosen := slices.DeleteFunc(slices.Clone(matches), func(m match) bool { return o.agent != "" && o.agent != m.agent })
+	if len(chosen) == 0 {
+		return fmt.Errorf("-agent is %q: choose qrdqn, dqn or ddpg", o.agent)
+	}
 	commands, err := o.commands()
 	if err != nil {
 		return err
@@ -69,7 +75,7 @@ func run(o options, out io.Writer) error {
 	reportProduct(out, o.rounds, o.seconds)
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nAgent\tHidden\tTrained by\tUpdates a second\tOurs ÷ theirs (range)")
-	for _, m := range matches {
+	for _, m := range chosen {
 		rates, err := m.play(contestants, o.rounds, o.seconds)
 		if err != nil {
 			return err

@@ -64,7 +64,8 @@ func (j job) task() (agents.Task, error) {
 		return agents.Task{}, err
 	}
 	const endless = 100_000_000
-	s.Steps, s.EvalEvery, s.TrainEvery, s.NStep = endless, endless, 1, 1
+	s.Steps, s.EvalEvery = endless, endless
+	s.TrainEvery, s.NStep, s.Actors, s.Priority = 1, 1, 1, 0 // as the peers do
 	s.Hidden, s.Batch, s.Quantiles, s.Kappa = []int{j.Width, j.Width}, j.Batch, j.Quantiles, 1
 	s.Replay, s.Warmup, s.EpsilonFinal, s.ExploreSteps = j.Replay, j.Warmup, j.Epsilon, 1
 	s.Gamma, s.TargetEvery, s.TargetMix = j.Gamma, j.TargetEvery, j.TargetMix

@@ -16,6 +16,13 @@ const (
 	vectorBytes = lanes * floatBytes
 )
 
+// These repeat the constants of package f32, which explains them.
+const (
+	tiny          = 1e-12
+	leastSquare   = 1e-30
+	leastExponent = -27
+)
+
 // Predicates of VCMPPS. The negated ones hold for NaN.
 const (
 	notEqual = U8(4)
@@ -197,13 +204,13 @@ func returnFolded(op func(...Op), v vector) {
 	RET()
 }
 
-// flusher returns a function that clears the lanes smaller than f32's tiny.
+// flusher returns a function that clears the lanes smaller than tiny.
 func flusher() func(vector) {
-	sign, tiny := constant(float32(math.Copysign(0, -1))), constant(1e-12)
+	sign, least := constant(float32(math.Copysign(0, -1))), constant(tiny)
 	return func(v vector) {
 		keep := YMM()
 		VANDNPS(v, sign, keep)
-		VCMPPS(notLess, tiny, keep, keep)
+		VCMPPS(notLess, least, keep, keep)
 		VANDPS(keep, v, v)
 	}
 }

@@ -68,7 +68,7 @@ func peak() {
 func exp() {
 	begin("expSIMD")
 	dst, x := base("dst"), base("x")
-	top, least, sum := scalar(Param("peak")), constant(-27), zero()
+	top, least, sum := scalar(Param("peak")), constant(leastExponent), zero()
 	along("dst").each(func(c cursor) {
 		r, keep, n, whole := c.load(x), YMM(), YMM(), YMM()
 		VSUBPS(top, r, r)

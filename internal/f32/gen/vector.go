@@ -82,7 +82,7 @@ func adam() {
 	step := Dereference(Param("s"))
 	meanGain, squareGain := scalar(step.Field("MeanGain")), scalar(step.Field("SquareGain"))
 	rate, epsilon, keep := scalar(step.Field("Rate")), scalar(step.Field("Epsilon")), scalar(step.Field("Keep"))
-	leastSquare, flush := constant(1e-30), flusher()
+	floor, flush := constant(leastSquare), flusher()
 	along("params").each(func(c cursor) {
 		g, mean, square := c.load(grads), c.load(means), c.load(squares)
 		flush(g)
@@ -92,7 +92,7 @@ func adam() {
 
 		VMULPS(g, g, g)
 		moveToward(square, g, squareGain)
-		raise(square, leastSquare)
+		raise(square, floor)
 		c.store(square, squares)
 
 		move, param := YMM(), c.load(params)
