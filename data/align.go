@@ -34,7 +34,7 @@ func commonClock(files []*priceFile) (Clock, error) {
 // datedByUTC reports whether bars are daily and their dates in UTC are their
 // trading days. A market far to the east would show Mondays on Sundays.
 func (g *grid) datedByUTC() bool {
-	return g.daily() && all(g.walls, func(t int64) bool { return fromNanos(t).Weekday() != time.Sunday })
+	return g.daily() && all(g.walls, func(t int64) bool { return fromMicros(t).Weekday() != time.Sunday })
 }
 
 // align fills p with the series on the union of their times.
@@ -49,7 +49,7 @@ func (p *Prices) align(chosen []*series, features []string) error {
 	}
 	p.Times = make([]time.Time, len(calendar))
 	for i, t := range calendar {
-		p.Times[i] = fromNanos(t)
+		p.Times[i] = fromMicros(t)
 	}
 	for _, s := range chosen {
 		p.Assets = append(p.Assets, s.asset(calendar, features))
@@ -103,7 +103,7 @@ func (p *Prices) checkBarLengths(chosen []*series) error {
 		if len(s.rows) < leastBars || first != nil && s.file == first.file {
 			continue
 		}
-		length := barLength(len(s.rows), func(i int) time.Time { return fromNanos(s.file.time(s.rows[i])) })
+		length := barLength(len(s.rows), func(i int) time.Time { return fromMicros(s.file.time(s.rows[i])) })
 		if first == nil {
 			first, firstLength = s, length
 		} else if max(length, firstLength)/3 > min(length, firstLength) {

@@ -67,7 +67,7 @@ func (p *Prices) checkSplits(a *Asset) error {
 	var splits []string
 	var before, first int
 	for previous, i := range a.Steps() {
-		if ratio := a.plainSplit(previous, i); ratio != 0 && !slices.Contains(a.explained, p.Times[i].UnixNano()) {
+		if ratio := a.plainSplit(previous, i); ratio != 0 && !slices.Contains(a.explained, p.Times[i].UnixMicro()) {
 			if splits == nil {
 				before, first = previous, i
 			}
@@ -87,7 +87,7 @@ func (p *Prices) checkSplits(a *Asset) error {
 // barError places a fault in its file, and on its line, where they are known.
 func (p *Prices) barError(a *Asset, i int, format string, args ...any) error {
 	err := fmt.Errorf(format, args...)
-	if line, ok := a.lines[p.Times[i].UnixNano()]; ok {
+	if line, ok := a.lines[p.Times[i].UnixMicro()]; ok {
 		err = linef(line, "%v", err)
 	}
 	if a.File == "" {
@@ -130,7 +130,7 @@ func (p *Prices) possibleSplits(a *Asset) []string {
 	var jumps []string
 	for previous, i := range a.Steps() {
 		from, to := a.Close[previous], a.Close[i]
-		if !isJump(from, to) || from <= 0 || to <= 0 || slices.Contains(a.explained, p.Times[i].UnixNano()) {
+		if !isJump(from, to) || from <= 0 || to <= 0 || slices.Contains(a.explained, p.Times[i].UnixMicro()) {
 			continue
 		}
 		factor := max(from/to, to/from)

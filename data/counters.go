@@ -148,5 +148,5 @@ func parseYearMonth(cell string) (stamp, bool) {
 
 func parseYear(cell string) (stamp, bool) {
 	y, err := strconv.Atoi(cell)
-	return stamp{form: yearOnly, date: [3]int{y, 1, 1}}, err == nil && y >= firstYear && y <= lastYear
+	return stamp{form: yearOnly, date: [3]int{y, 1, 1}}, err == nil && y >= firstYear && y <= lastBareYear
 }

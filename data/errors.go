@@ -1,6 +1,9 @@
 package data
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // UsageError is a fault in the Options, such as an unknown asset, rather than in a file.
 type UsageError struct {
@@ -9,11 +12,11 @@ type UsageError struct {
 }
 
 func (e *UsageError) Error() string { return e.Message }
-
 func (e *UsageError) Unwrap() error { return e.cause }
 
 func usagef(format string, args ...any) error {
-	return &UsageError{Message: fmt.Sprintf(format, args...)}
+	err := fmt.Errorf(format, args...)
+	return &UsageError{err.Error(), errors.Unwrap(err)}
 }
 
 // lineError is a fault on one line of a file.

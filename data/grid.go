@@ -18,7 +18,7 @@ type grid struct {
 	maxGroups int
 
 	lines     []int32
-	walls     []int64 // the times as written, in nanoseconds since 1970
+	walls     []int64 // the times as written, in microseconds since 1970
 	offsets   []int16 // their zones, in minutes east of UTC
 	columns   []*numberColumn
 	byIndex   map[int]*numberColumn
@@ -113,15 +113,17 @@ func (g *grid) time(row int32) int64 {
 	if g.clock == Dates {
 		return startOfDay(g.walls[row])
 	}
-	return g.walls[row] - int64(g.offsets[row])*int64(time.Minute)
+	return g.walls[row] - int64(g.offsets[row])*time.Minute.Microseconds()
 }
 
-func startOfDay(nanos int64) int64 {
-	const d = int64(day)
-	return nanos - (nanos%d+d)%d
+// While a file is read, times are microseconds since 1970, which reach further than nanoseconds.
+const microsPerDay = int64(day / time.Microsecond)
+
+func startOfDay(micros int64) int64 {
+	return micros - (micros%microsPerDay+microsPerDay)%microsPerDay
 }
 
-func fromNanos(nanos int64) time.Time { return time.Unix(0, nanos).UTC() }
+func fromMicros(micros int64) time.Time { return time.UnixMicro(micros).UTC() }
 
 // settleTimes decides the order of the dates and the clock, and sorts each group.
 func (g *grid) settleTimes(c *timeColumn) error {
@@ -163,7 +165,7 @@ func (g *grid) sortGroups() {
 
 func (g *grid) atMidnight() bool {
 	return all(g.groups, func(rows []int32) bool {
-		return all(rows, func(row int32) bool { return g.walls[row]%int64(day) == 0 })
+		return all(rows, func(row int32) bool { return g.walls[row]%microsPerDay == 0 })
 	})
 }
 
@@ -172,7 +174,7 @@ func (g *grid) daily() bool {
 	for _, rows := range g.groups {
 		for i := 1; i < len(rows); i++ {
 			a, b := g.walls[rows[i-1]], g.walls[rows[i]]
-			if g.time(rows[i-1]) != g.time(rows[i]) && (startOfDay(a) == startOfDay(b) || b-a < int64(day/2) && b > a) {
+			if g.time(rows[i-1]) != g.time(rows[i]) && (startOfDay(a) == startOfDay(b) || b-a < microsPerDay/2 && b > a) {
 				return false
 			}
 		}
@@ -187,7 +189,7 @@ func (g *grid) dropLiveQuotes() {
 	for i, rows := range g.groups {
 		n := len(rows) - 1
 		if n >= leastBars && g.walls[rows[n]] != g.walls[rows[n-1]] && startOfDay(g.walls[rows[n]]) == g.walls[rows[n-1]] &&
-			all(rows[:n], func(row int32) bool { return g.walls[row]%int64(day) == 0 }) {
+			all(rows[:n], func(row int32) bool { return g.walls[row]%microsPerDay == 0 }) {
 			g.source.drop(dropLive, int(g.lines[rows[n]]), 1)
 			g.groups[i] = rows[:n]
 		}
@@ -196,7 +198,7 @@ func (g *grid) dropLiveQuotes() {
 
 // checkEpochs finds epochs in a smaller unit than the rest, which land in 1970.
 func (g *grid) checkEpochs(c *timeColumn) error {
-	const decades = 20 * 365 * float64(day)
+	const decades = 20 * 365 * float64(microsPerDay)
 	for _, rows := range g.groups {
 		for i := 1; c.forms[counter] && i < len(rows); i++ {
 			if float64(g.walls[rows[i]])-float64(g.walls[rows[i-1]]) > decades {
@@ -219,7 +221,7 @@ func (g *grid) conflict(columns []int, a, b int32) error {
 			advice += " or, if the clocks went back then, export the times in UTC"
 		}
 		return linef(g.lines[b], "%s is a duplicate of line %d with a conflicting value in column %s (%.10g and %.10g); %s",
-			g.clock.Format(fromNanos(g.time(b))), g.lines[a], g.byIndex[column].name, x, y, advice)
+			g.clock.Format(fromMicros(g.time(b))), g.lines[a], g.byIndex[column].name, x, y, advice)
 	}
 	return nil
 }

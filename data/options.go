@@ -54,7 +54,7 @@ func (o Options) check() (settings, error) {
 		if err != nil {
 			return s, usagef("--to: %v", err)
 		}
-		s.end = end.UnixNano()
+		s.end = end.UnixMicro()
 	}
 	s.splits, err = parseSplits(o.Splits)
 	return s, err
@@ -76,24 +76,24 @@ func parsePeriod(text string) (start, end time.Time, err error) {
 		s, ok = parseYear(text)
 	}
 	var starts []int64
-	if nanos, exists := wall(s.date[0], s.date[1], s.date[2]); exists && s.form != shortMonth {
-		starts = append(starts, nanos)
+	if micros, exists := wall(s.date[0], s.date[1], s.date[2]); exists && s.form != shortMonth {
+		starts = append(starts, micros)
 	}
 	for _, o := range s.form.orders() {
-		if nanos, exists := o.wall(s.date); exists && (len(starts) == 0 || nanos != starts[0]) {
-			starts = append(starts, nanos)
+		if micros, exists := o.wall(s.date); exists && (len(starts) == 0 || micros != starts[0]) {
+			starts = append(starts, micros)
 		}
 	}
 	switch {
 	case !ok || len(starts) == 0:
 		return start, end, usagef("%s is not a date such as 2020-03-16", quoted(text))
 	case len(starts) > 1:
-		return start, end, usagef("%s could be %s or %s; write it like one of those", quoted(text), Dates.Format(fromNanos(starts[0])), Dates.Format(fromNanos(starts[1])))
+		return start, end, usagef("%s could be %s or %s; write it like one of those", quoted(text), Dates.Format(fromMicros(starts[0])), Dates.Format(fromMicros(starts[1])))
 	}
-	start = fromNanos(starts[0]).Add(s.clock - s.offset)
+	start = fromMicros(starts[0]).Add(s.clock - s.offset)
 	switch {
 	case s.timed:
-		end = start.Add(1)
+		end = start.Add(time.Microsecond)
 	case s.form == yearOnly:
 		end = start.AddDate(1, 0, 0)
 	case s.form == monthOnly:

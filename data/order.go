@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 )
 
 // order is the order of day, month and year in a written date, such as "dmy".
@@ -151,7 +150,7 @@ func gapShare(walls []int64) float64 {
 		steps[i] = float64(times[i+1]) - float64(times[i])
 	}
 	slices.Sort(steps)
-	longest := max(1.6*steps[(len(steps)-1)/2], float64(5*day))
+	longest := max(1.6*steps[(len(steps)-1)/2], float64(5*microsPerDay))
 	var gaps, span float64
 	for _, step := range steps {
 		if span += step; step > longest {
@@ -192,7 +191,7 @@ func (g *grid) noOrderFits(open []openDate, failing []reading) error {
 
 func (g *grid) ambiguous(open []openDate, a, b reading) error {
 	d := open[slices.IndexFunc(open, func(d openDate) bool { return a.walls[d.row] != b.walls[d.row] })]
-	spell := func(r reading) string { return time.Unix(0, r.walls[d.row]).UTC().Format("2 January 2006") }
+	spell := func(r reading) string { return fromMicros(r.walls[d.row]).Format("2 January 2006") }
 	return linef(g.lines[d.row], "the date %02d/%02d/%02d is ambiguous: %s or %s; choose with --date-format %s or --date-format %s",
 		d.date[0], d.date[1], d.date[2], spell(a), spell(b), a.order, b.order)
 }

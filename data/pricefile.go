@@ -108,14 +108,13 @@ func (s *sheet) featureColumn(name, owner string) (int, error) {
 	if len(columns) > 1 {
 		columns = slices.DeleteFunc(columns, func(c int) bool { return s.labels[c].owner != owner })
 	}
-	if len(columns) == 0 {
-		absent := &ColumnError{name, s.names(s.valueColumns())}
-		return 0, &UsageError{Message: absent.Error(), cause: absent}
+	switch len(columns) {
+	case 0:
+		return 0, usagef("%w", &ColumnError{name, s.names(s.numericColumns())})
+	case 1:
+		return columns[0], nil
 	}
-	if len(columns) > 1 {
-		return 0, usagef("--features %s must name one of the columns: %s", quoted(name), listed(s.names(s.valueColumns()), 12))
-	}
-	return columns[0], nil
+	return 0, linef(s.main.line, "two columns are named %s; rename or remove one", quoted(name))
 }
 
 // nameSeries makes a series of each quote and key.

@@ -124,7 +124,7 @@ func (p *Prices) applySplits(splits []split) error {
 		if err := a.divideBefore(i, s); err != nil {
 			return err
 		}
-		a.explained = append(a.explained, p.Times[i].UnixNano())
+		a.explained = append(a.explained, p.Times[i].UnixMicro())
 		note := fmt.Sprintf("%s: prices before %s were divided by %.6g for a split.", a.Name, p.Clock.Format(p.Times[i]), s.ratio)
 		if s.ratio == 1 {
 			note = fmt.Sprintf("%s: the move on %s is taken as real.", a.Name, p.Clock.Format(p.Times[i]))

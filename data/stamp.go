@@ -27,16 +27,18 @@ type stamp struct {
 	zoned  bool
 }
 
-// Years beyond these do not fit in the nanoseconds of an int64.
-const firstYear, lastYear = 1678, 2261
+const (
+	firstYear, lastYear = 1600, 9999 // long simulations run far ahead
+	lastBareYear        = 2200       // in a date that could also be a number
+)
 
-// wall returns a date's midnight in nanoseconds since 1970, if there is such a date.
+// wall returns a date's midnight in microseconds since 1970, if there is such a date.
 func wall(y, m, d int) (int64, bool) {
 	if y < firstYear || y > lastYear || m < 1 || m > 12 || d < 1 {
 		return 0, false
 	}
 	t := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
-	return t.UnixNano(), d <= 28 || d <= 31 && t.Day() == d
+	return t.UnixMicro(), d <= 28 || d <= 31 && t.Day() == d
 }
 
 var thisYear = time.Now().Year()

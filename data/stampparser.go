@@ -109,7 +109,7 @@ func (p *stampParser) number() bool {
 	case width == 8 && p.count == 0 && p.month == 0:
 		p.numbers, p.widths, p.count = [3]int{value / 10000, value / 100 % 100, value % 100}, [3]int{4, 2, 2}, 3
 		p.compact = true
-		return !strings.HasPrefix(p.rest, ".") && !strings.HasPrefix(p.rest, ",")
+		return p.numbers[0] <= lastBareYear && !strings.HasPrefix(p.rest, ".") && !strings.HasPrefix(p.rest, ",")
 	}
 	p.numbers[p.count], p.widths[p.count] = value, width
 	p.count++

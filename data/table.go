@@ -141,9 +141,9 @@ func (t *tablePlan) table(s *sheet, g *grid, end int64) (*Table, error) {
 			shared.Keys[key] = g.groupKeys[group][i]
 		}
 		for _, row := range rows {
-			shared.Times, shared.Lines = append(shared.Times, fromNanos(g.time(row))), append(shared.Lines, int(g.lines[row]))
+			shared.Times, shared.Lines = append(shared.Times, fromMicros(g.time(row))), append(shared.Lines, int(g.lines[row]))
 			if daily {
-				shared.dates = append(shared.dates, fromNanos(startOfDay(g.walls[row])))
+				shared.dates = append(shared.dates, fromMicros(startOfDay(g.walls[row])))
 			}
 		}
 		for i, column := range t.columns {

@@ -67,6 +67,10 @@ func TestWideTable(t *testing.T) {
 	if _, ok := errors.AsType[*data.ColumnError](err); !ok {
 		t.Errorf("got %v, want a ColumnError", err)
 	}
+	_, err = read("Date,Close\n"+rows, data.Options{Features: []string{"mood"}})
+	if _, ok := errors.AsType[*data.ColumnError](err); !ok {
+		t.Errorf("got %v, want a ColumnError", err)
+	}
 	_, err = readTable(text + "15.03.2021;3 %;3;b\n")
 	wantError(t, err, "line 6", "conflicting")
 }

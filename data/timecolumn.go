@@ -206,7 +206,7 @@ func (c *timeColumn) add(g *grid, s stamp, row record) error {
 	} else if s.clock != 0 {
 		c.nakedAt = cmp.Or(c.nakedAt, row.line)
 	}
-	g.walls = push(g.walls, start+int64(s.clock))
+	g.walls = push(g.walls, start+s.clock.Microseconds())
 	g.offsets = append(g.offsets, int16(s.offset/time.Minute))
 	return nil
 }

@@ -18,6 +18,7 @@ func timed(times string) string {
 func TestTimes(t *testing.T) {
 	for times, want := range map[string]string{
 		"2021/3/15":                          "2021-03-15",
+		"5833-03-15":                         "5833-03-15",
 		"20210315":                           "2021-03-15",
 		"20210315.0":                         "2021-03-15",
 		"15032021":                           "2021-03-15",
