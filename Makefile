@@ -5,7 +5,7 @@ CORE ?= 0
 # Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: build test test-arm lint lint-python generate acceptance bench
+.PHONY: build test test-arm lint lint-python generate acceptance bench bench-training bench-backtests bench-files
 
 build:
 	go build -o drl-trade ./cmd/drl-trade
@@ -30,9 +30,16 @@ generate:
 acceptance:
 	go test -tags acceptance -count=1 -timeout 3h -v -run '$(RUN)' ./internal/acceptance
 
-bench: $(PEERS)/bin/python
+bench: bench-training bench-backtests bench-files
+
+bench-training: $(PEERS)/bin/python
 	go build -o .tools/bench ./internal/bench
 	taskset -c $(CORE) .tools/bench -python $(PEERS)/bin/python
+
+bench-backtests: build
+	go run ./internal/bench/backtests ./drl-trade
+
+bench-files:
 	go test -run '^$$' -bench Load -benchtime 5x ./data
 
 $(PEERS)/bin/python:
