@@ -162,7 +162,7 @@ func (j *Journal) place(entry Entry) (at int, outcome Outcome) {
 	case at < len(j.Entries)-1:
 		return at, Kept
 	}
-	entry.Revisions, entry.Replaced = old.Revisions, append(old.Replaced, old.Signal)
+	entry.Revisions, entry.Replaced = old.Revisions, slices.Concat(old.Replaced, []Signal{old.Signal})
 	j.Entries[at] = entry
 	return at, Replaced
 }

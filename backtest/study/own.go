@@ -60,11 +60,15 @@ func (s Study) checkLastTarget(held []float64) error {
 }
 
 func (s Study) checkFunded(bar int, held, wanted []float64) error {
-	if err := rivals.CheckFunded(s.Settings.Terms, held, wanted); err != nil {
-		return fmt.Errorf("the targets for %s cannot be held: %w; raise it (for a model, when training), or write targets as fractions, such as 0.5 or 50%%",
-			s.Inputs.timeOf(bar), err)
+	err := rivals.CheckFunded(s.Settings.Terms, held, wanted)
+	if err == nil {
+		return nil
 	}
-	return nil
+	hint := "write targets as fractions, such as 0.5 or 50%"
+	if slices.ContainsFunc(s.Inputs.Targets, func(series []float64) bool { return math.IsNaN(series[bar]) }) {
+		hint = "give every asset a target, since one without keeps its position"
+	}
+	return fmt.Errorf("the targets for %s cannot be held: %w; raise it (for a model, when training), or %s", s.Inputs.timeOf(bar), err, hint)
 }
 
 // ownRivals are what the user's targets, features and forecasts add to a backtest.

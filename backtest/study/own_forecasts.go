@@ -24,7 +24,9 @@ func (f Files) joinForecasts(in *Inputs) error {
 		return nil
 	}
 	table, err := data.LoadTable(f.Forecasts, f.Options, "var|value at risk", "cvar|es|expected shortfall|")
-	if err != nil {
+	if lacksColumn(err) {
+		return fmt.Errorf("%w: name the columns var and cvar, and give their level with --alpha", err)
+	} else if err != nil {
 		return err
 	}
 	in.noteReading(table)
@@ -51,14 +53,11 @@ func (in *Inputs) takeForecasts(table *data.Table, asset string) error {
 		return err
 	}
 	depths, _ := table.Find("cvar", asset) // It has the same keys.
-	var tails Tails
-	var rows []int
-	if tails.VaR, rows, err = in.onBars(losses); err != nil {
+	matches, err := in.onBars(table, losses, depths)
+	if err != nil {
 		return err
 	}
-	if tails.CVaR, _, err = in.onBars(depths); err != nil {
-		return err
-	}
+	tails, rows := Tails{VaR: matches[0].Values, CVaR: matches[1].Values}, matches[0].Rows
 	if floats.Count(func(v float64) bool { return v < 0 }, tails.VaR) > floats.Count(func(v float64) bool { return v > 0 }, tails.VaR) {
 		floats.Scale(-1, tails.VaR)
 		floats.Scale(-1, tails.CVaR)

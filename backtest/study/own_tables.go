@@ -3,6 +3,7 @@ package study
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 )
 
 func (in *Inputs) notef(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); note != "" && !slices.Contains(in.Notes, note) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(in.Notes, note) {
 		in.Notes = append(in.Notes, note)
 	}
 }
@@ -47,6 +48,36 @@ func (f Files) keysFor(in *Inputs, table *data.Table) ([]string, error) {
 		return keys, nil
 	}
 	return nil, fmt.Errorf("%s is for %s, but the prices are for %s: name the assets alike", table.Source.Name, fewOf(keys), fewOf(assets))
+}
+
+// onBars lays a table's series on the bars of their very dates, and notes the dates
+// that match none. A nil series has no values. Some series must match.
+func (in *Inputs) onBars(table *data.Table, series ...*data.Series) ([]data.Match, error) {
+	matches, matched := make([]data.Match, len(series)), false
+	var unmatched []string
+	failure := fmt.Errorf("%s has no row up to the last bar, %s", table.Source.Name, in.timeOf(in.Prices.Len()-1))
+	for i, s := range series {
+		matches[i].Values = slices.Repeat([]float64{math.NaN()}, in.Prices.Len())
+		if s == nil || len(s.Times) == 0 {
+			continue
+		}
+		if match, err := s.Exact(in.Prices); err == nil {
+			matches[i], matched = match, true
+		} else {
+			matches[i].Unmatched, failure = s.Times, err
+		}
+		for _, t := range matches[i].Unmatched {
+			unmatched = append(unmatched, s.Clock.Format(t))
+		}
+	}
+	if !matched {
+		return nil, failure
+	}
+	if slices.Sort(unmatched); len(unmatched) > 0 {
+		unmatched = slices.Compact(unmatched)
+		in.notef("%s of the dates in %s matched no bar, and went unused: %s.", show.Count(len(unmatched)), table.Source.Name, fewOf(unmatched))
+	}
+	return matches, nil
 }
 
 // unknownTo gives the names that are not among the known in any letter case.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/drl-trade/drl-trade/data"
 )
@@ -36,16 +37,18 @@ func (f Files) joinTargets(in *Inputs) error {
 		}
 		in.notef("The targets for %s were left out.", fewOf(strangers))
 	}
-	for _, key := range keys {
-		series, err := table.Find(targetColumn, key)
-		if err != nil {
+	series := make([]*data.Series, len(keys))
+	for asset, key := range keys {
+		if series[asset], err = table.Find(targetColumn, key); err != nil {
 			return err
 		}
-		values, _, err := in.onBars(series)
-		if err != nil {
-			return err
-		}
-		in.Targets = append(in.Targets, values)
+	}
+	matches, err := in.onBars(table, series...)
+	if err != nil {
+		return err
+	}
+	for _, match := range matches {
+		in.Targets = append(in.Targets, match.Values)
 	}
 	return in.noteTargetSpan(table.Source.Name)
 }
@@ -60,7 +63,7 @@ func (f Files) loadTargets() (*data.Table, error) {
 		return nil, err
 	}
 	if i := slices.IndexFunc(targetNames, func(name string) bool { return hasName(table.Columns(), name) }); i >= 0 {
-		table.Series = slices.DeleteFunc(table.Series, func(s data.Series) bool { return !hasName(targetNames[i:i+1], s.Column) })
+		table.Series = slices.DeleteFunc(table.Series, func(s data.Series) bool { return !strings.EqualFold(targetNames[i], s.Column) })
 	}
 	return table, nil
 }
@@ -70,9 +73,6 @@ func keyByAsset(table *data.Table, assets []string) error {
 	columns, keyed := table.Columns(), table.Distinct(data.AssetKey) != nil
 	switch wide := !keyed && len(unknownTo(assets, columns)) < len(columns); {
 	case wide:
-		table.Series = slices.DeleteFunc(table.Series, func(s data.Series) bool {
-			return hasName([]string{"cash"}, s.Column) && !hasName(assets, s.Column)
-		})
 		for i := range table.Series {
 			table.Series[i].Keys = map[data.Key]string{data.AssetKey: table.Series[i].Column}
 		}
@@ -84,17 +84,10 @@ func keyByAsset(table *data.Table, assets []string) error {
 	for i := range table.Series {
 		table.Series[i].Column = targetColumn
 	}
-	return nil
-}
-
-// onBars lays a series on the bars of its very dates, and gives each bar's row. A nil series has none.
-func (in *Inputs) onBars(series *data.Series) (values []float64, rows []int, err error) {
-	if series == nil {
-		return slices.Repeat([]float64{math.NaN()}, in.Prices.Len()), nil, nil
+	if !hasName(assets, "cash") { // It is whatever the targets leave.
+		table.Series = slices.DeleteFunc(table.Series, func(s data.Series) bool { return strings.EqualFold(s.Keys[data.AssetKey], "cash") })
 	}
-	match, err := series.Exact(in.Prices)
-	in.notef("%s", match.Note)
-	return match.Values, match.Rows, err
+	return nil
 }
 
 // targetSpan gives the first and the last bar with a target, and −1 if there is none.

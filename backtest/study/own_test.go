@@ -115,13 +115,14 @@ func TestOwnFilesAreLaidOnTheBars(t *testing.T) {
 		{twoAssets, "date,ticker,y\n2024-01-02,b,7\n", "--features-file f", features, "[{y [[NaN NaN NaN] [NaN 7 7]]}]", ""},
 		{twoAssets, "date,y\n2024-01-02,7\n", "--features-file f", features, "[{y [[NaN 7 7]]}]", ""},
 
-		{oneWeek, "\ufeffDatum;Position\r\n31.12.2023;1\r\n04.01.2024;-0,5\r\n02.01.2024;25%\r\n", "--targets f", targets, "[[NaN 0.25 NaN -0.5 NaN]]", "1 date, left out: 2023-12-31"},
+		{oneWeek, "\ufeffDatum;Position\r\n31.12.2023;1\r\n04.01.2024;-0,5\r\n02.01.2024;25%\r\n", "--targets f", targets, "[[NaN 0.25 NaN -0.5 NaN]]", "went unused: 2023-12-31"},
 		{oneWeek, "date,asset,target\n2024-01-05,SPY,1\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", "for SPY, which was taken to be p"},
 		{oneWeek, "date,close,signal\n2024-01-05,12,1\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", ""},
 		{oneWeek, "time,strategy,held,target\n2024-01-05,a,0,1\n2024-01-05,b,0,0.5\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", "the first was taken"},
 		{oneWeek, "time,strategy,held,target\n2024-01-05,a,0,1\n2024-01-05,b,0,0.5\n", "--targets f --targets-strategy b", targets, "[[NaN NaN NaN NaN 0.5]]", ""},
 		{twoAssets, "date,b,a,Cash\n2024-01-02,0.2,0.3,0.5\n", "--targets f", targets, "[[NaN 0.3 NaN] [NaN 0.2 NaN]]", "last target"},
 		{twoAssets, "date,symbol,weight\n2024-01-02,B,0.2\n2024-01-02,C,0.1\n", "--targets f --asset A,B", targets, "[[NaN NaN NaN] [NaN 0.2 NaN]]", "for C were left out"},
+		{twoAssets, "date,asset,weight\n2024-01-02,A,0.2\n2024-01-02,cash,0.8\n2024-01-06,B,1\n", "--targets f", targets, "[[NaN 0.2 NaN] [NaN NaN NaN]]", "1 of the dates"},
 
 		{twoAssets, "date,VaR,ES\n2024-01-02,2%,3%\n", "--forecasts f", forecasts, "{[NaN 0.02 NaN] [NaN 0.03 NaN]}", ""},
 		{twoAssets, "date,var\n2024-01-02,-0.02\n", "--forecasts f", forecasts, "{[NaN 0.02 NaN] [NaN NaN NaN]}", "signs were turned"},
@@ -148,6 +149,7 @@ func TestOwnFilesThatAreRefused(t *testing.T) {
 		{oneWeek, "date,y\n2024-01-02,1\n2024-01-03,1\n2024-01-04,high\n", "--features-file f", "line 4"},
 		{oneWeek, "date,target\n2024-01-02,1\n2024-01-02,0\n", "--targets f", "line 3"},
 		{oneWeek, "date,target\n2023-01-02,1\n", "--targets f", "none of its dates"},
+		{oneWeek, "date,target\n2024-01-04,1\n", "--targets f --to 2024-01-03", "no row up to the last bar"},
 		{oneWeek, "date,fast,slow\n2024-01-02,1,0\n", "--targets f", "has the columns fast and slow"},
 		{twoAssets, "date,target\n2024-01-02,1\n", "--targets f", "which asset"},
 		{twoAssets, "date,A,C\n2024-01-02,0.5,0.5\n", "--targets f", "targets for C, without prices"},

@@ -47,7 +47,7 @@ since the cost of leaving it is part of the answer.`,
 		"max-age", "greatest `age` of the last bar, as 10d or 36h (default three bars and a weekend)")
 	cmd.Flags().StringVar(&o.journal, "journal", "", "`folder` in which to record the signal, for audit")
 	addFlags(cmd, "Your own strategy", o.files.TargetFlags())
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) }
+	cmd.RunE = o.run
 	return cmd
 }
 
