@@ -123,6 +123,7 @@ var refusals = []struct{ name, text, want string }{
 	{"first row run together", "Date,Close\n2021-03-1210.5\n" + rows, "line 2"},
 	{"wide above another table", history("Date,AAA", "c") + history("Date,Price", "o"), "line 82: a second table"},
 	{"gained cell", "Date,Open,Close,Checked\n2021-03-15,10,10.5,yes\n2021-03-16,11,2,11.25,yes\n", "line 3: the row has 5 cells"},
+	{"epochs rounded by a spreadsheet", "timestamp,close\n1.63797E+12,1\n", `line 2: "1.63797E+12" in column timestamp is not understood as a date`},
 	{"open quote", "Date,Close,Note\n" + rows + "2021-03-17,10,\"see\n2021-03-18,10.5,\n", "line 4: a quote is opened"},
 	{"conflict", "Date,Close\n" + rows + "2021-03-15,10.6\n", "line 4: 2021-03-15 is a duplicate of line 2"},
 	{"columns reordered", "Date,Open,Close\n2021-03-15,10,10.5\nDate,Close,Open\n2021-03-16,11.25,11\n", "line 3: a second table"},

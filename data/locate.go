@@ -161,10 +161,16 @@ func (b block) headed(is func(role) bool) bool {
 	})
 }
 
-// nearMiss says what is wrong with rows that have dates and yet make no table.
+// nearMiss says what is wrong with rows that come close to a table.
 func nearMiss(rows []record) error {
 	if len(rows) > 1 && len(rows[0].cells) > 3 && all(rows[0].cells[1:4], isDate) {
 		return errors.New("the dates run across the first row; transpose the table so that they run down a column")
+	}
+	if i := slices.IndexFunc(rows, isHeaderRow); i >= 0 && i+1 < len(rows) {
+		c := slices.IndexFunc(rows[i].cells, func(cell string) bool { return parseLabel(cell).role == roleTime })
+		if cell := rows[i+1].cell(c); cell != "" && !isDate(cell) && rows[i+1].width() > 1 {
+			return linef(rows[i+1].line, "%s in column %s is not understood as a date; write the dates like 2020-03-16", quoted(cell), printable(rows[i].cell(c)))
+		}
 	}
 	i := slices.IndexFunc(rows, func(row record) bool { return len(row.cells) > 1 && isDate(row.cells[0]) })
 	if i < 0 || slices.ContainsFunc(rows, isDataRow) {
