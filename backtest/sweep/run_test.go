@@ -1,0 +1,208 @@
+package sweep
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/drl-trade/drl-trade/backtest/report"
+	"github.com/drl-trade/drl-trade/backtest/study"
+)
+
+const (
+	limits   = "cvar-limit = [0.005, 0.01]\n"
+	twoFiles = "[grid]\nprices = ['a.csv', 'b.csv']\n" + limits
+	oneFile  = "prices = 'a.csv'\n[grid]\n" + limits
+)
+
+func (d desk) sheet(out string) [][]string {
+	return must(csv.NewReader(strings.NewReader(d.read(filepath.Join(out, ResultsFile)))).ReadAll())
+}
+
+func TestATrialOnSharedNetworksIsTheBacktestAlone(t *testing.T) {
+	d := newDesk(t)
+	d.sweep(oneFile, "out", Tally{Ran: 2})
+	sheet := d.sheet("out")
+	for _, limit := range []string{"0.005", "0.01"} {
+		alone := must(d.plan(quick + "prices = 'a.csv'\ncvar-limit = " + limit)).setup(0)
+		record := must(study.Study{Inputs: must(alone.files.Load(nil)), Settings: alone.settings}.Run(t.Context()))
+		rows := slices.DeleteFunc(slices.Clone(sheet), func(row []string) bool { return row[1] != limit })
+		if len(rows) != len(record.Tracks) {
+			t.Fatalf("%d rows for %d strategies", len(rows), len(record.Tracks))
+		}
+		for i, row := range rows {
+			want := report.Measure(record, &record.Tracks[i])
+			for name, want := range map[string]string{"strategy": want.Name, "sharpe": want.Sharpe.Cell(), "cvar": want.CVaR.Cell(), "costs": want.Costs.Cell()} {
+				if got := row[slices.Index(sheet[0], name)]; got != want {
+					t.Errorf("limit %s, row %d: %s is %s, want %s", limit, i, name, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestOnlyAffectedTrialsRunAgain(t *testing.T) {
+	d := newDesk(t)
+	d.sweep(twoFiles, "out", Tally{Ran: 4})
+	d.sweep("cost-bps = 5 # the default\n[grid]\ncvar-limit = ['1%', '0.5%']\nprices = ['./b.csv', 'a.csv']", "out", Tally{Reused: 4})
+	d.sweep(strings.Replace(twoFiles, "0.01]", "0.01, 0.02]", 1), "out", Tally{Ran: 2, Reused: 4})
+	d.sweep("cost-bps = 6\n"+oneFile, "out", Tally{Ran: 2})
+
+	d.savePrices("b.csv", d.walk("B", 3))
+	d.sweep(twoFiles, "out", Tally{Ran: 2, Reused: 2})
+	d.sweep(twoFiles, "fresh", Tally{Ran: 4})
+	d.sameResults("out", "fresh")
+
+	byAsset := "prices = ['wide.csv']\n[grid]\nasset = ['A', 'B']\n" + limits
+	d.sweep(byAsset, "out", Tally{Reused: 4})
+	d.savePrices("wide.csv", d.walk("A", 4), d.walk("B", 2))
+	d.sweep(byAsset, "out", Tally{Ran: 2, Reused: 2})
+}
+
+func TestFeatureSetsAreKeyedByTheirValuesAndShareAContest(t *testing.T) {
+	d := newDesk(t)
+	plan := "prices = 'a.csv'\nfeatures-file = 'b.csv'\n[grid]\nfeature-lag = [0, 1]"
+	if contests := d.sweep(plan, "out", Tally{Ran: 2}).Contests; len(contests) != 1 || contests[0].Candidates != 2 {
+		t.Errorf("got %+v, want one contest of two", contests)
+	}
+	d.sweep(plan, "out", Tally{Reused: 2})
+	d.savePrices("b.csv", d.walk("B", 3))
+	d.sweep(plan, "out", Tally{Ran: 2})
+}
+
+func TestAnotherBuildReusesNothing(t *testing.T) {
+	d := newDesk(t)
+	d.sweep(oneFile, "out", Tally{Ran: 2})
+	s := d.open(oneFile, "out")
+	s.build = "another"
+	if tally := must(s.Run(t.Context(), Shard{})); tally != (Tally{Ran: 2}) {
+		t.Errorf("tally %+v", tally)
+	}
+}
+
+func TestDamagedTrialsRunAgainAndLeftoversGo(t *testing.T) {
+	d := newDesk(t)
+	d.sweep(twoFiles, "clean", Tally{Ran: 4})
+	d.sweep(twoFiles, "out", Tally{Ran: 4})
+	stored := must(filepath.Glob(d.path("out/trials/*/*.json")))
+	text := func(i int) string { return string(must(os.ReadFile(stored[i]))) }
+	for i, damaged := range []string{
+		text(1),
+		text(1)[:100],
+		strings.Replace(text(2), `"bars":249`, `"bars":248`, 1),
+		strings.Replace(text(3), `"format":1`, `"format":2`, 1),
+	} {
+		d.check(os.WriteFile(stored[i], []byte(damaged), 0o666))
+	}
+	leftovers := []string{d.path("out/.draft-1"), d.path("out/trials/1.lock"), filepath.Join(filepath.Dir(stored[0]), ".draft-2")}
+	for _, path := range leftovers {
+		d.check(os.WriteFile(path, []byte("{"), 0o666))
+	}
+	d.sweep(twoFiles, "out", Tally{Ran: 4})
+	d.sameResults("out", "clean")
+	for _, path := range leftovers {
+		if _, err := os.Stat(path); err == nil {
+			t.Errorf("%s is still there", path)
+		}
+	}
+}
+
+func TestShardsInterruptionsAndRivalProcessesAgree(t *testing.T) {
+	d := newDesk(t)
+	const plan, trials = twoFiles + "seed = [1, 2]", 8
+	d.sweep(plan, "alone", Tally{Ran: trials})
+
+	sharded := d.open(plan, "shards")
+	for _, index := range []int{3, 1, 2} {
+		_, err := sharded.Merge(t.Context())
+		if _, ok := errors.AsType[*UnfinishedError](err); !ok {
+			t.Fatalf("merging early gave %v", err)
+		}
+		must(sharded.Run(t.Context(), Shard{index, 3}))
+	}
+	must(sharded.Merge(t.Context()))
+	d.sameResults("shards", "alone")
+
+	stopped := d.open(plan, "stopped")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	stopped.Progress = func(done, _ int) {
+		if done > 0 {
+			cancel()
+		}
+	}
+	before, err := stopped.Run(ctx, Shard{})
+	if before.Failed > 0 || before.Ran < trials && !errors.Is(err, context.Canceled) {
+		t.Fatalf("an interruption gave %+v, %v", before, err)
+	}
+	d.sweep(plan, "stopped", Tally{Ran: trials - before.Ran, Reused: before.Ran})
+	d.sameResults("stopped", "alone")
+
+	var both sync.WaitGroup
+	var tallies [2]Tally
+	for i, s := range []*Sweep{d.open(plan, "both"), d.open(plan, "both")} {
+		both.Go(func() {
+			tallies[i] = must(s.Run(t.Context(), Shard{}))
+			must(s.Merge(t.Context()))
+		})
+	}
+	both.Wait()
+	if tallies[0].Ran+tallies[1].Ran != trials || tallies[0].Total() != trials {
+		t.Errorf("two at once gave %+v", tallies)
+	}
+	d.sameResults("both", "alone")
+}
+
+func TestFailedTrialsStopNoOthers(t *testing.T) {
+	d := newDesk(t)
+	d.savePrices("short.csv", d.walk("S", 1).Slice(0, 100))
+	plan := "[grid]\nprices = ['lost.csv', 'short.csv', 'a.csv']\nagent = ['dqn', 'qrdqn']\npolicy = ['cvar', 'mean']"
+	summary := d.sweep(plan, "out", Tally{Ran: 3, Failed: 9})
+	if lines := summary.failureLines(); len(lines) != 3 || summary.Failed() != 9 ||
+		!strings.HasPrefix(lines[2], "trial 9 (prices=a.csv agent=dqn policy=cvar): dqn learns means alone") {
+		t.Errorf("failures: %q", lines)
+	}
+	if first := d.sheet("out")[1][0]; first != "10" {
+		t.Errorf("the first row is of trial %s, want 10", first)
+	}
+	d.savePrices("lost.csv", d.walk("L", 5))
+	d.sweep(plan, "out", Tally{Ran: 3, Reused: 3, Failed: 6})
+}
+
+func TestDataThatChangesMidwayIsNotStoredAsTheOld(t *testing.T) {
+	d := newDesk(t)
+	s := d.open(twoFiles, "out")
+	d.savePrices("b.csv", d.walk("B", 3))
+	if tally := must(s.Run(t.Context(), Shard{})); tally != (Tally{Ran: 2, Failed: 2}) {
+		t.Errorf("tally %+v", tally)
+	}
+	d.savePrices("b.csv", d.walk("B", 2))
+	d.sweep(twoFiles, "out", Tally{Ran: 2, Reused: 2})
+}
+
+func TestNamesStayTextAndNumbersStayNumbers(t *testing.T) {
+	d := newDesk(t)
+	d.savePrices("=1+1.csv", d.walk("<script>", 1))
+	d.sweep("[grid]\nprices = ['=1+1.csv']\ncash-rate = [-0.01]", "out", Tally{Ran: 1})
+	if got := d.sheet("out")[1][1:3]; !slices.Equal(got, []string{"'=1+1.csv", "-0.01"}) {
+		t.Errorf("got %q", got)
+	}
+	if page := d.read("out/" + PageFile); strings.Contains(page, "<script>") || !strings.Contains(page, "&lt;script&gt;") {
+		t.Error("the page does not show the asset's name as text")
+	}
+}
+
+func TestResultsNeverReplaceAnInput(t *testing.T) {
+	d := newDesk(t)
+	d.savePrices(ResultsFile, d.walk("A", 1))
+	_, err := Open(t.Context(), must(d.plan("prices = 'results.csv'")), d.dir)
+	if err == nil || !strings.Contains(err.Error(), "would overwrite") {
+		t.Errorf("got %v", err)
+	}
+}

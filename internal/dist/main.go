@@ -1,0 +1,74 @@
+// Command dist builds the release: an archive for each platform, and their
+// checksums. The same source and Go version give the same bytes anywhere.
+//
+// From the root of the repository:
+//
+//	go run ./internal/dist [-out FOLDER] [OS/ARCH...]
+package main
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/internal/safefile"
+	"github.com/drl-trade/drl-trade/internal/version"
+)
+
+var everyPlatform = []string{"darwin/amd64", "darwin/arm64", "linux/amd64", "linux/arm64", "windows/amd64", "windows/arm64"}
+
+func main() {
+	out := flag.String("out", "dist", "`folder` for the archives")
+	flag.Parse()
+	platforms := flag.Args()
+	if len(platforms) == 0 {
+		platforms = everyPlatform
+	}
+	if err := release(*out, platforms); err != nil {
+		fmt.Fprintln(os.Stderr, "dist:", err)
+		os.Exit(1)
+	}
+}
+
+func release(out string, platforms []string) error {
+	var files []safefile.File
+	add := func(name string, contents []byte) {
+		files = append(files, safefile.File{Path: filepath.Join(out, name), Write: func(w io.Writer) error {
+			_, err := w.Write(contents)
+			return err
+		}})
+	}
+	var checksums bytes.Buffer
+	for _, text := range platforms {
+		var p platform
+		p.os, p.arch, _ = strings.Cut(text, "/")
+		name, archive, err := p.archive()
+		if err != nil {
+			return fmt.Errorf("%s: %w", text, err)
+		}
+		add(name, archive)
+		fmt.Fprintf(io.MultiWriter(&checksums, os.Stdout), "%x  %s\n", sha256.Sum256(archive), name)
+	}
+	add("SHA256SUMS", checksums.Bytes())
+	return safefile.WriteAll(files...)
+}
+
+func (p platform) archive() (name string, contents []byte, err error) {
+	members, err := p.members()
+	if err != nil {
+		return "", nil, err
+	}
+	pack, extension := packTar, ".tar.gz"
+	if p.os == "windows" {
+		pack, extension = packZip, ".zip"
+	}
+	folder := strings.Join([]string{program, version.Number, p.os, p.arch}, "_")
+	var archive bytes.Buffer
+	err = pack(&archive, folder, members)
+	return folder + extension, archive.Bytes(), err
+}
