@@ -18,6 +18,8 @@ const (
 	mostOutcome, mostGrowth = 20, 4
 	// widestNoise is the most by which relabelled weights stray, in the anchor's.
 	widestNoise = 1.5
+	// One relabelled portfolio in strangeEvery is short, whatever may be held: users ask about their own.
+	strangeEvery = 8
 )
 
 // portfolioLearner is the actor-critic on a market of several assets.
@@ -196,7 +198,12 @@ func (l *portfolioLearner) teachOutcomes(b *Batch) {
 		for asset, weight := range anchor {
 			l.held[asset] += weight * noise * l.rng.NormFloat64()
 		}
-		if scene.Project(l.held); floats.Norm(l.held, 1) == 0 {
+		if row%strangeEvery == strangeEvery-1 {
+			floats.Scale(-1, l.held)
+		} else {
+			scene.Project(l.held)
+		}
+		if floats.Norm(l.held, 1) == 0 {
 			copy(l.held, anchor)
 		}
 		surprise := b.Moves[row].Return(l.held) - weighted(rowOf(l.edges.means, row, assets), l.held)

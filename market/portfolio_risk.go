@@ -13,26 +13,26 @@ import (
 // one, so that no hedge, stale price or short history looks riskless.
 const apart = 0.03
 
-// A memory weighs the recent bars, the latest last. Its weights sum to one.
+// A memory weighs the recent bars, the latest last.
 type memory [recentBars]float32
 
-// newMemory is the mean of exponential weights with the given half-lives.
-func newMemory(halfLives ...float64) *memory {
-	var m memory
-	for _, halfLife := range halfLives {
-		decay := math.Exp2(-1 / halfLife)
-		weight := (1 - decay) / (1 - math.Pow(decay, recentBars)) / float64(len(halfLives))
-		for age := range recentBars {
-			m[recentBars-1-age] += float32(weight * math.Pow(decay, float64(age)))
-		}
+// with adds exponential weights that turn the sizes of normal returns into a share of their standard deviation.
+func (m memory) with(share, halfLife float64) memory {
+	decay := math.Exp2(-1 / halfLife)
+	weight := share * math.Sqrt(math.Pi/2) * (1 - decay) / (1 - math.Pow(decay, recentBars))
+	for age := range recentBars {
+		m[recentBars-1-age] += float32(weight * math.Pow(decay, float64(age)))
 	}
-	return &m
+	return m
 }
 
+// A portfolio's volatility is made as [Tracker.Sigma] is: the sizes of its returns
+// under one memory, less the returns themselves under that of the falls.
 var (
-	volatilityMemory = newMemory(7, 15, 63)
-	traitMemories    = [...]*memory{newMemory(3), newMemory(11), newMemory(63)}
-	traitHorizons    = [...]int{1, 5, 21}
+	fallMemory    = memory{}.with(0.2, 6)
+	sizeMemory    = fallMemory.with(0.45, 11).with(0.35, 252)
+	traitMemories = [...]memory{memory{}.with(1, 3), memory{}.with(1, 11), memory{}.with(1, 63)}
+	traitHorizons = [...]int{1, 5, 21}
 )
 
 // SceneTraits is the number of traits that [Scene.Describe] gives, with so many features of the user's own.
@@ -41,22 +41,40 @@ func SceneTraits(own int) int {
 }
 
 // backcast is what fixed weights would have earned at each recent bar.
-type backcast struct{ returns, squares, scratch [recentBars]float32 }
+type backcast struct {
+	returns, sizes [recentBars]float32
+	// measured is the volatility that those show, and volatility adds what no asset hedges.
+	measured, volatility float64
+}
 
 var backcasts = sync.Pool{New: func() any { return new(backcast) }}
 
 // backcast's result is to be put back in the pool.
 func (s *Scene) backcast(weights []float64) *backcast {
-	b := backcasts.Get().(*backcast)
+	b, unhedged := backcasts.Get().(*backcast), 0.0
 	clear(b.returns[:])
 	for asset, weight := range weights {
 		if weight != 0 {
 			blas32.Implementation().Saxpy(recentBars, float32(weight), s.recent(asset), 1, b.returns[:], 1)
+			unhedged += weight * weight * s.ownVariance(asset)
 		}
 	}
-	clear(b.squares[:])
-	f32.AddProduct(b.squares[:], b.returns[:], b.returns[:])
+	const signBit = 1 << 31
+	for i, r := range &b.returns {
+		b.sizes[i] = math.Float32frombits(math.Float32bits(r) &^ signBit)
+	}
+	b.measured = float64(f32.Dot(b.sizes[:], sizeMemory[:])-f32.Dot(b.returns[:], fallMemory[:])) / s.remembered
+	b.volatility = math.Sqrt(b.measured*b.measured + unhedged)
 	return b
+}
+
+// rememberedShare is how much of a volatility's weight falls on the latest bars. Before a history begins there are none.
+func rememberedShare(bars int) float64 {
+	share := 0.0
+	for _, weight := range sizeMemory[recentBars-max(1, min(bars, recentBars)):] {
+		share += float64(weight)
+	}
+	return share / math.Sqrt(math.Pi/2)
 }
 
 // ownVariance is the part of an asset's variance that no other asset hedges.
@@ -69,30 +87,24 @@ func (s *Scene) ownVariance(asset int) float64 {
 	return apart * level * level
 }
 
-func (s *Scene) volatilityOf(b *backcast, weights []float64) float64 {
-	variance := float64(f32.Dot(b.squares[:], volatilityMemory[:]))
-	for asset, weight := range weights {
-		variance += weight * weight * s.ownVariance(asset)
-	}
-	return math.Sqrt(variance)
-}
-
-// Volatility is the trailing volatility √(wᵀΣw) of a portfolio over one bar. It
-// writes the derivative by each weight to gradient.
+// Volatility is the trailing volatility of a portfolio over one bar, which for
+// normal returns estimates √(wᵀΣw). It writes the derivative by each weight to gradient.
 func (s *Scene) Volatility(gradient, weights []float64) float64 {
 	b := s.backcast(weights)
 	defer backcasts.Put(b)
-	volatility := s.volatilityOf(b, weights)
 	clear(gradient)
-	if volatility == 0 {
+	if b.volatility == 0 {
 		return 0
 	}
-	clear(b.scratch[:])
-	f32.AddProduct(b.scratch[:], b.returns[:], volatilityMemory[:])
-	for asset, weight := range weights {
-		gradient[asset] = (float64(f32.Dot(b.scratch[:], s.recent(asset))) + weight*s.ownVariance(asset)) / volatility
+	slopes := &b.sizes
+	for i, r := range &b.returns {
+		slopes[i] = float32(math.Copysign(float64(sizeMemory[i]), float64(r))) - fallMemory[i]
 	}
-	return volatility
+	for asset, weight := range weights {
+		byMeasured := float64(f32.Dot(slopes[:], s.recent(asset))) / s.remembered
+		gradient[asset] = (b.measured*byMeasured + weight*s.ownVariance(asset)) / b.volatility
+	}
+	return b.volatility
 }
 
 // Describe appends a portfolio's traits, none of which depends on its size, and
@@ -101,13 +113,12 @@ func (s *Scene) Volatility(gradient, weights []float64) float64 {
 func (s *Scene) Describe(dst []float32, weights []float64) (traits []float32, volatility float64) {
 	b := s.backcast(weights)
 	defer backcasts.Put(b)
-	volatility = s.volatilityOf(b, weights)
 	dst = s.pool(dst, weights)
-	if volatility == 0 {
+	if volatility = b.volatility; volatility == 0 {
 		return append(dst, make([]float32, SceneTraits(0)-PriceFeatures)...), 0
 	}
-	for _, m := range traitMemories {
-		dst = append(dst, clipFeature(math.Log(float64(f32.Dot(b.squares[:], m[:]))/(volatility*volatility))/2))
+	for i := range traitMemories {
+		dst = append(dst, clipFeature(math.Log(float64(f32.Dot(b.sizes[:], traitMemories[i][:]))/volatility)))
 	}
 	for _, horizon := range traitHorizons {
 		sum := 0.0

@@ -34,6 +34,8 @@ type Scene struct {
 	// sigmas and levels are each asset's σ and usual volatility, and 0 for one that may not be held.
 	sigmas, levels []float32
 	meanLevel      float64
+	// remembered is the share of the recent bars that the history covers, by their weight.
+	remembered float64
 	// correlations are with the anchor.
 	correlations []float32
 	anchor       []float64
@@ -65,7 +67,7 @@ func (s *Scene) complete() {
 
 	series := s.backcast(s.anchor)
 	defer backcasts.Put(series)
-	s.volatility = s.volatilityOf(series, s.anchor)
+	s.volatility = series.volatility
 	s.correlations = make([]float32, len(s.levels))
 	anchorSquares := float64(f32.Dot(series.returns[:], series.returns[:]))
 	for asset := range s.correlations {

@@ -11,7 +11,7 @@ import (
 const (
 	// recentBars of every asset's returns stand in for a covariance matrix, which
 	// keeps all that is measured of a portfolio linear in its assets.
-	recentBars = 128
+	recentBars = 248
 	// SeasoningBars is how many prices a new asset must show before it is held.
 	SeasoningBars = 30
 )
@@ -79,10 +79,11 @@ func (u Universe) Follow(prices *data.Prices, from int) *Scenes {
 }
 
 func (u Universe) record(s *Scene, past *data.Prices) {
-	assets := len(u.Trackers)
+	assets, oldest := len(u.Trackers), 0
 	s.sigmas, s.levels = make([]float32, assets), make([]float32, assets)
 	for asset := range u.Trackers {
 		tracker := &u.Trackers[asset]
+		oldest = max(oldest, len(tracker.Tracker.Levels)-1)
 		s.features = tracker.Tracker.Features(s.features)
 		if u.Own != nil {
 			s.features = append(s.features, u.Own(asset, s.row)...)
@@ -94,5 +95,6 @@ func (u Universe) record(s *Scene, past *data.Prices) {
 			s.sigmas[asset], s.levels[asset] = float32(tracker.Tracker.Sigma()), float32(tracker.level())
 		}
 	}
+	s.remembered = rememberedShare(oldest)
 	s.complete()
 }
