@@ -125,18 +125,28 @@ func (l *portfolioLearner) propose(moves []Move) {
 }
 
 // teachEdges regresses every asset's surprise, as if each had been held alone.
+// What the assets' misses share is one piece of evidence, not many, so it counts
+// for less: this is generalised least squares under one correlation.
 func (l *portfolioLearner) teachEdges(b *Batch) {
+	const correlation = 0.3
 	network, assets := l.parts[edgePart].online, len(l.surprises)
 	l.edges.forecast(network, l.now.scenes...)
 	clear(l.byEdge)
 	clear(b.Errors)
 	for row, move := range b.Moves {
 		move.Surprises(l.surprises)
-		for asset, surprise := range l.surprises {
-			if i := row*assets + asset; l.edges.units[i] > 0 {
-				miss := l.edges.edges[i] - float32(surprise)
-				l.byEdge[i] = miss / float32(len(l.byEdge))
-				b.Errors[row] += miss * miss / float32(2*assets)
+		edges, units := rowOf(l.edges.edges, row, assets), rowOf(l.edges.units, row, assets)
+		var total, count float32
+		for asset, unit := range units {
+			if unit > 0 {
+				total, count = total+edges[asset]-float32(l.surprises[asset]), count+1
+			}
+		}
+		shared := total * correlation / (1 - correlation + correlation*count)
+		for asset, unit := range units {
+			if miss := edges[asset] - float32(l.surprises[asset]); unit > 0 {
+				l.byEdge[row*assets+asset] = (miss - shared) / float32(len(l.byEdge))
+				b.Errors[row] += miss * (miss - shared) / (2 * count)
 			}
 		}
 	}
