@@ -2,6 +2,7 @@ package agents
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/drl-trade/drl-trade/market/classic"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
@@ -104,12 +106,22 @@ func TestAFileCannotClaimMemoryThatItDoesNotFill(t *testing.T) {
 	}
 }
 
+// FuzzParseModel mends each file's header length and checksum, which would otherwise stop nearly all of them.
 func FuzzParseModel(f *testing.F) {
+	var seeds [][]byte
 	for _, agent := range discreteAgents {
-		f.Add(tinyModel(f, agent))
+		seeds = append(seeds, tinyModel(f, agent))
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		model, err := ParseModel(resealed(data))
+	actor := presetOf(f, "d4pg", "")
+	actor.Hidden, actor.Quantiles = []int{2}, 2
+	seeds = append(seeds, bytesOf(f, newRun(Training{Settings: actor, Problem: ProblemOf(classic.Pendulum().Spec())}).learner.live()))
+	for _, data := range seeds {
+		end := headerStart + binary.LittleEndian.Uint64(data)
+		f.Add(data[headerStart:end], data[end:])
+	}
+	f.Fuzz(func(t *testing.T, header, body []byte) {
+		length := binary.LittleEndian.AppendUint64(nil, uint64(len(header)))
+		model, err := ParseModel(resealed(slices.Concat(length, header, body)))
 		if err != nil {
 			return
 		}

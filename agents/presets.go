@@ -80,7 +80,7 @@ func plainSettings() Settings {
 }
 
 // taskPresets suit the plain settings to each task, alike for every agent.
-// Input scales bring features to about ±1, and supports span the discounted returns.
+// Input scales enlarge or shrink features far from ±1, and supports span the discounted returns.
 var taskPresets = map[string]func(*Settings){
 	"cartpole": func(s *Settings) {
 		s.InputScale = []float64{1, 1, 10, 1}
@@ -90,15 +90,14 @@ var taskPresets = map[string]func(*Settings){
 	},
 	"acrobot": func(s *Settings) {
 		s.Steps = 100_000
-		s.SupportMin, s.SupportMax = -100, 0
-		s.NStep, s.TrainEvery, s.FinalRate = 5, 4, 0.1
-		s.EvalEvery = 2500
+		s.Gamma, s.SupportMin, s.SupportMax = 0.98, -50, 0
+		s.NStep, s.FinalRate, s.EvalEvery = 5, 0.1, 2500
 	},
 	"mountaincar": func(s *Settings) {
 		s.Steps = 120_000
-		s.InputScale = []float64{2, 30}
+		s.InputScale = []float64{1, 30}
 		s.SupportMin, s.SupportMax = -100, 0
-		s.NStep = 3
+		s.NStep, s.FinalRate, s.EvalEvery = 3, 0.1, 2500
 	},
 	"gamble": suitTable, "chain": suitTable, "comeback": suitTable,
 	"pendulum": func(s *Settings) {
