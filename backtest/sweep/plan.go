@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 	"github.com/drl-trade/drl-trade/internal/show"
@@ -50,6 +51,11 @@ func ReadPlan(path string) (*Plan, error) {
 
 // Trials counts the combinations of the grid's values.
 func (p *Plan) Trials() int { return p.trials }
+
+// asWritten takes the plan's folder off the paths in a message, since summaries are passed around.
+func (p *Plan) asWritten(message string) string {
+	return strings.ReplaceAll(message, filepath.Dir(p.path)+string(filepath.Separator), "")
+}
 
 func (p *Plan) read(fixed map[string]any) error {
 	grid, ok := fixed[gridKey].(map[string]any)

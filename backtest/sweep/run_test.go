@@ -168,6 +168,9 @@ func TestFailedTrialsStopNoOthers(t *testing.T) {
 		!strings.HasPrefix(lines[2], "trial 9 (prices=a.csv agent=dqn policy=cvar): dqn learns means alone") {
 		t.Errorf("failures: %q", lines)
 	}
+	if strings.Contains(d.read("out/"+PageFile), d.dir) {
+		t.Error("the page names the user's folder")
+	}
 	if first := d.sheet("out")[1][0]; first != "10" {
 		t.Errorf("the first row is of trial %s, want 10", first)
 	}

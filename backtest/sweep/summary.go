@@ -48,6 +48,7 @@ func (s *Summary) Failed() (trials int) {
 }
 
 func (s *Summary) addFailure(trial int, message string) {
+	message = s.plan.asWritten(message)
 	i := slices.IndexFunc(s.Failures, func(f Failure) bool { return f.Error == message })
 	if i < 0 {
 		i, s.Failures = len(s.Failures), append(s.Failures, Failure{Error: message})
@@ -57,7 +58,7 @@ func (s *Summary) addFailure(trial int, message string) {
 
 func (s *Summary) addNotes(notes []string) {
 	for _, note := range notes {
-		if !slices.Contains(s.Notes, note) {
+		if note = s.plan.asWritten(note); !slices.Contains(s.Notes, note) {
 			s.Notes = append(s.Notes, note)
 		}
 	}
