@@ -66,7 +66,8 @@ type Row struct {
 	Breach   bool          `json:"breach"`
 	Evidence report.Figure `json:"evidence"`
 
-	at time.Time
+	at  time.Time
+	bar int
 }
 
 // Audit judges the signals from a time on, up to the last of the prices. Its alarm
@@ -127,8 +128,8 @@ func barOf(prices *data.Prices, t time.Time) int {
 func (a *Audit) resolve(entries []Entry, prices *data.Prices) {
 	labels := map[market.Fill][][]float64{market.FillNext: market.FillNext.Labels(prices), market.FillClose: market.FillClose.Labels(prices)}
 	for _, e := range entries {
-		row := Row{Time: prices.Clock.Format(e.Time), Model: e.Model, Targets: e.Targets, VaR: e.VaR, CVaR: e.CVaR, at: e.Time}
-		switch bar, earned := barOf(prices, e.Time), labels[e.Fill]; {
+		row := Row{Time: prices.Clock.Format(e.Time), Model: e.Model, Targets: e.Targets, VaR: e.VaR, CVaR: e.CVaR, at: e.Time, bar: barOf(prices, e.Time)}
+		switch bar, earned := row.bar, labels[e.Fill]; {
 		case bar >= len(earned[0]):
 			a.Pending++
 			fallthrough
@@ -146,6 +147,13 @@ func (a *Audit) resolve(entries []Entry, prices *data.Prices) {
 
 func (r Row) atRisk() bool { return r.Realised.Defined() && r.VaR.Defined() && r.CVaR > 0 }
 
+// followsUnseenBreach reports whether the signal before was breached, but too late
+// for this one to know. Storms last, so even a right forecast is then breached
+// more often than alpha, and a bet on it would not be fair.
+func (a *Audit) followsUnseenBreach(row int, fill market.Fill) bool {
+	return row > 0 && a.Rows[row-1].Breach && a.Rows[row].bar-a.Rows[row-1].bar <= fill.Delay()
+}
+
 func (a *Audit) score(entries []Entry) {
 	var monitor stats.Monitor
 	var outcomes []float64
@@ -153,7 +161,11 @@ func (a *Audit) score(entries []Entry) {
 	for i := range a.Rows {
 		row := &a.Rows[i]
 		monitor.Alpha = entries[i].Alpha
-		monitor.Observe(float64(row.Realised), float64(row.VaR), float64(row.CVaR))
+		wagered := float64(row.Realised)
+		if a.followsUnseenBreach(i, entries[i].Fill) {
+			wagered = math.NaN()
+		}
+		monitor.Observe(wagered, float64(row.VaR), float64(row.CVaR))
 		if row.Evidence = report.Figure(monitor.Evidence()); row.Realised.Defined() {
 			outcomes = append(outcomes, float64(row.Realised))
 		}

@@ -62,6 +62,19 @@ func TestAuditAlarmsOnWrongTailsAlone(t *testing.T) {
 	}
 }
 
+func TestAuditDoesNotBetOnASignalThatCouldNotKnowOfABreach(t *testing.T) {
+	prices, signal := walk(6, 1), holding(1)
+	prices.Assets[0].Close = []float64{100, 100, 98, 96, 96, 96}
+	for fill, fair := range map[market.Fill]bool{market.FillNext: false, market.FillClose: true} {
+		signal.Fill = fill
+		a := must(journalOf(prices, 0, signal).Audit(prices, time.Time{}))
+		second := 2 - fill.Delay()
+		if bet := a.Rows[second].Evidence > a.Rows[second-1].Evidence; bet != fair || a.Breaches != 2 {
+			t.Errorf("%s: %+v", fill, a.Rows)
+		}
+	}
+}
+
 func TestAuditNamesWhatItLeavesOut(t *testing.T) {
 	prices := walk(100, 1)
 	j := journalOf(prices.Slice(0, 90), 50, holding(1))
