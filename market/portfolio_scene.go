@@ -9,8 +9,9 @@ import (
 // Scenes holds what is seen of a portfolio's assets at each of a run of bars.
 type Scenes struct {
 	// Sharpes holds each asset's expected excess return a bar, in units of its
-	// usual volatility. Set it before a scene is used.
+	// usual volatility, and Typical that of an asset like any other. Set both before a scene is used.
 	Sharpes []float64
+	Typical float64
 
 	terms Terms
 	// returns holds, by asset, the recent returns of row 0 and then each later row's.
@@ -116,11 +117,12 @@ func (s *Scene) Pooled() []float32 { return s.pooled }
 // volatility, correlation and Sharpe ratio among the others. A network that
 // reads each row alike cannot depend on the assets' order.
 func (s *Scene) Observe(dst []float32) []float32 {
-	const usualCorrelation, sharpeUnit = 0.5, 0.1
+	const usualCorrelation, sharpeUnit = 0.5, 0.05
 	for asset, level := range s.levels {
 		relative := float64(level) / (float64(level) + s.meanLevel)
 		dst = append(append(dst, s.own(asset)...), s.pooled...)
-		dst = append(dst, float32(4*relative-2), s.correlations[asset]-usualCorrelation, clipFeature(s.of.Sharpes[asset]/sharpeUnit))
+		standing := clipFeature((s.of.Sharpes[asset] - s.of.Typical) / sharpeUnit)
+		dst = append(dst, float32(4*relative-2), s.correlations[asset]-usualCorrelation, standing)
 	}
 	return dst
 }

@@ -48,7 +48,8 @@ func (portfolio) advise(b briefing) (adviser, error) {
 		}
 	}
 	a.scenes = inputs.follow(b.last, trackers, state.Scalers, b.settings.Terms)
-	a.scenes.Sharpes, a.labels = expected, inputs.labelRows(b.settings.Terms.Fill)
+	a.scenes.Sharpes, a.scenes.Typical = expected, state.Sharpe
+	a.labels = inputs.labelRows(b.settings.Terms.Fill)
 	a.record.calibration = state.Ladder.At(b.settings.Alpha)
 	return a, nil
 }
@@ -88,12 +89,15 @@ func (a *portfolioAdviser) cvar(weights []float64) float64 {
 
 // band is how far the weights held may stray from those wanted. Order fees count as if spread over a band's trade in every asset.
 func (a *portfolioAdviser) band() float64 {
-	terms, cost := a.settings.Terms, 0.0
 	anchor, _ := a.team.scene.Anchor()
+	var cost, traded float64
 	for _, weight := range anchor {
-		cost += terms.MoveCost(0, usualBand*weight/terms.Leverage)
+		cost, traded = cost+a.settings.Terms.MoveCost(0, usualBand*weight), traded+usualBand*weight
 	}
-	return min(usualBand*math.Cbrt(cost/usualBand/usualCost), widestBand)
+	if traded == 0 {
+		return 0
+	}
+	return min(usualBand*math.Cbrt(cost/traded/usualCost), widestBand)
 }
 
 // wanted is the actors' aim, scaled down into any limit. It stops half a band

@@ -10,8 +10,12 @@ import (
 	"github.com/drl-trade/drl-trade/risk"
 )
 
-// portfolioSettlingBars bounds the work of calibrating a team on its training bars.
-const portfolioSettlingBars = 2000
+const (
+	// portfolioAmpleBars is the history for which the default weight decay is right.
+	portfolioAmpleBars = 6400
+	// portfolioSettlingBars bounds the work of calibrating a team on its training bars.
+	portfolioSettlingBars = 2000
+)
 
 type portfolioLesson struct {
 	course
@@ -44,7 +48,8 @@ func (portfolio) prepare(c course) (lesson, error) {
 	}
 
 	expected := c.shrinkSharpes(l.records())
-	l.scenes.Sharpes, l.trust, l.state.Sharpe = expected.each, expected.trust, expected.common
+	l.scenes.Sharpes, l.scenes.Typical = expected.each, expected.common
+	l.trust, l.state.Sharpe = expected.trust, expected.common
 	for i, name := range c.past.Prices.Names() {
 		l.state.Assets = append(l.state.Assets, assetState{Name: name, Sharpe: expected.each[i], AssetTracker: trackers[i]})
 	}
@@ -76,9 +81,10 @@ func (l *portfolioLesson) training(member int) agents.Training {
 		bars = l.bars
 	}
 	learner, own := l.Learner, len(l.past.Features)
-	learner.WeightDecay = l.decayFor(len(l.bars))
-	// The pull is as strong as the means are uncertain.
-	learner.Anchoring *= (1 - l.trust) / math.Sqrt(float64(len(l.bars)))
+	// Both restraints are as strong as a mean is uncertain.
+	uncertainty := 1 / math.Sqrt(float64(len(l.bars)))
+	learner.WeightDecay = min(learner.WeightDecay*max(1, uncertainty*math.Sqrt(portfolioAmpleBars)), 0.5/learner.LearningRate)
+	learner.Anchoring *= (1 - l.trust) * uncertainty
 	history := newPortfolioHistory(l, bars)
 	return agents.Training{
 		Settings: learner, Rule: l.Rule, Source: history, Start: history.start(),

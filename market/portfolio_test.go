@@ -1,0 +1,164 @@
+package market_test
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
+
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/market/sim"
+)
+
+func wantWeights(t *testing.T, what string, got []float64, want ...float64) {
+	t.Helper()
+	if !floats.EqualApprox(got, want, 1e-12) {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func TestProjectKnownCases(t *testing.T) {
+	for name, c := range map[string]struct {
+		terms       market.Terms
+		given, want []float64
+	}{
+		"normalised once": {market.Terms{Leverage: 1}, []float64{10, 0, 0}, []float64{1, 0, 0}},
+		"already allowed": {market.Terms{Leverage: 1}, []float64{0.2, 0.3}, []float64{0.2, 0.3}},
+		"long only":       {market.Terms{Leverage: 1}, []float64{0.9, 0.5, -2}, []float64{0.7, 0.3, 0}},
+		"shorts count":    {market.Terms{Leverage: 1, Short: true}, []float64{0.9, -0.5, 0.1}, []float64{0.7, -0.3, 0}},
+		"capped":          {market.Terms{Leverage: 1, MaxWeight: 0.4}, []float64{3, 0.5, 0.3}, []float64{0.4, 0.4, 0.2}},
+	} {
+		c.terms.Project(c.given)
+		wantWeights(t, name, c.given, c.want...)
+	}
+}
+
+// A point is the nearest of a convex set if no other point of it lies at an acute angle.
+func TestProjectFindsTheNearestAllowedWeights(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		terms := market.Terms{
+			Short: rapid.Bool().Draw(t, "short"), Leverage: rapid.Float64Range(0.1, 3).Draw(t, "leverage"),
+			MaxWeight: rapid.SampledFrom([]float64{0, 0.05, 0.3, 2}).Draw(t, "cap"),
+		}
+		assets := rapid.IntRange(1, 12).Draw(t, "assets")
+		vector := rapid.SliceOfN(rapid.Float64Range(-3, 3), assets, assets)
+		given, other := vector.Draw(t, "given"), vector.Draw(t, "other")
+		got := slices.Clone(given)
+		terms.Project(got)
+		terms.Project(other)
+		if low, high := terms.Bounds(); floats.Min(got) < low || floats.Max(got) > high || market.Gross(got) > terms.Leverage+1e-12 {
+			t.Fatalf("%v is not allowed", got)
+		}
+		floats.Sub(given, got)
+		floats.Sub(other, got)
+		if floats.Dot(given, other) > 1e-9 {
+			t.Fatalf("something is nearer than %v", got)
+		}
+	})
+}
+
+func TestSpreadHandsOnWhatTheCapCuts(t *testing.T) {
+	terms := market.Terms{Leverage: 1, MaxWeight: 0.4}
+	scores := []float64{10, 2, 1, 0}
+	terms.Spread(scores, 1)
+	wantWeights(t, "three assets", scores, 0.4, 0.4, 0.2, 0)
+	scores = []float64{3, 1}
+	terms.Spread(scores, 1)
+	wantWeights(t, "too few to be fully invested", scores, 0.4, 0.4)
+}
+
+func TestRebalanceWaitsInsideTheBand(t *testing.T) {
+	terms, wanted := market.Terms{Leverage: 1, MaxWeight: 0.5}, []float64{0.5, 0.3}
+	wantWeights(t, "near", terms.Rebalance([]float64{0.47, 0.33}, wanted, 0.1), 0.47, 0.33)
+	wantWeights(t, "far", terms.Rebalance([]float64{0.45, 0.35}, wanted, 0.1), 0.5, 0.3)
+	wantWeights(t, "past the cap", terms.Rebalance([]float64{0.52, 0.29}, wanted, 0.1), 0.5, 0.29)
+}
+
+func TestAPortfoliosDriftAndCosts(t *testing.T) {
+	// 1.5 long and 0.25 short borrow 0.25 of stock and 0.25 of cash, so equity
+	// becomes 1 + 0.15 + 0.05 − 0.25·0.02 − 0.5·0.01 = 1.19.
+	carry, weights := market.Carry{Interest: 0.02, Borrowing: 0.01}, []float64{1.5, -0.25}
+	drifted, gradient := make([]float64, 2), make([]float64, 2)
+	carry.Drift(drifted, weights, []float64{0.1, -0.2})
+	wantWeights(t, "drifted", drifted, 1.65/1.19, -0.2/1.19)
+	wantWeights(t, "charge", append(gradient, carry.Charge(gradient, weights)), 0.01, 0, 0.005)
+
+	clear(gradient)
+	terms := market.Terms{Capital: 1000, CostBps: 10, OrderFee: 1}
+	cost := terms.TradeCost(gradient, []float64{0.2, 0.3}, []float64{0.7, 0.3})
+	wantWeights(t, "trade", append(gradient, cost), -0.001, 0, 0.0015)
+}
+
+func threeAssets(t *testing.T, bars int) *data.Prices {
+	t.Helper()
+	assets := sim.Assets{Count: 3, Drift: []float64{0}, Volatility: []float64{0.01, 0.02, 0.03}, Correlation: 0.5}
+	prices, err := sim.Generate(sim.RandomWalk{Assets: assets}, bars, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return prices
+}
+
+func newUniverse() market.Universe {
+	return market.Universe{Terms: market.DefaultTerms(), Trackers: make([]market.AssetTracker, 3)}
+}
+
+func TestVolatilityEstimatesTheTruthAndItsGradientIsExact(t *testing.T) {
+	scenes := newUniverse().Follow(threeAssets(t, 3000), 0)
+	weights, gradient, unused := []float64{0.5, 0.3, -0.1}, make([]float64, 3), make([]float64, 3)
+	// Risks of 0.5%, 0.6% and −0.3%: 0.70 + 2·0.5·(0.30 − 0.15 − 0.18) = 0.67.
+	truth, mean := 0.01*math.Sqrt(0.67), 0.0
+	for row := 100; row < scenes.Len(); row++ {
+		mean += scenes.At(row).Volatility(gradient, weights) / float64(scenes.Len()-100)
+	}
+	if math.Abs(mean/truth-1) > 0.05 {
+		t.Errorf("the mean volatility is %g, want %g", mean, truth)
+	}
+
+	scene := scenes.At(scenes.Len() - 1)
+	for asset, got := range gradient {
+		const step = 1e-3
+		above, below := slices.Clone(weights), slices.Clone(weights)
+		above[asset], below[asset] = above[asset]+step, below[asset]-step
+		if want := (scene.Volatility(unused, above) - scene.Volatility(unused, below)) / (2 * step); math.Abs(got-want) > 5e-5 {
+			t.Errorf("the slope by asset %d is %g, want %g", asset, got, want)
+		}
+	}
+	traits, _ := scene.Describe(nil, weights)
+	if len(traits) != market.SceneTraits(0) || len(scene.Observe(nil)) != 3*market.SceneFeatures(0) {
+		t.Errorf("%d traits and %d features", len(traits), len(scene.Observe(nil)))
+	}
+}
+
+func TestStoredTrackersGoOnExactly(t *testing.T) {
+	prices, first := threeAssets(t, 400), newUniverse()
+	first.Follow(prices.Slice(0, 100), 0)
+	stored, err := json.Marshal(first.Trackers)
+	second := newUniverse()
+	if err != nil || json.Unmarshal(stored, &second.Trackers) != nil {
+		t.Fatal("the trackers did not survive JSON")
+	}
+	got, want := second.Follow(prices.Slice(99, 400), 0).At(300), newUniverse().Follow(prices, 0).At(399)
+	_, gotVolatility := got.Anchor()
+	if _, volatility := want.Anchor(); gotVolatility != volatility || !slices.Equal(got.Observe(nil), want.Observe(nil)) {
+		t.Error("the scenes differ")
+	}
+}
+
+func TestTheAnchorHoldsOnlySeasonedListedAssets(t *testing.T) {
+	prices := threeAssets(t, 300)
+	for bar := range 100 {
+		prices.Assets[1].Close[bar], prices.Assets[2].Close[200+bar] = math.NaN(), math.NaN()
+	}
+	scenes := newUniverse().Follow(prices, 0)
+	for row, want := range map[int][]bool{110: {true, false, true}, 140: {true, true, true}, 230: {true, true, false}} {
+		anchor, _ := scenes.At(row).Anchor()
+		if got := []bool{anchor[0] > 0, anchor[1] > 0, anchor[2] > 0}; !slices.Equal(got, want) || math.Abs(floats.Sum(anchor)-1) > 1e-12 {
+			t.Errorf("row %d: the anchor is %v", row, anchor)
+		}
+	}
+}
