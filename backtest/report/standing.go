@@ -1,6 +1,7 @@
 package report
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -84,8 +85,8 @@ func (s *Summary) onSharpe(subject *Strategy, others field) (p paragraph) {
 			best = other
 		}
 	}
-	if best != subject {
-		p.say("As measured, it lost to %s, %s against %s.", best.Name, show.Number(subject.Sharpe, 2), show.Number(best.Sharpe, 2))
+	if ours, theirs := show.Number(subject.Sharpe, 2), show.Number(best.Sharpe, 2); ours != theirs {
+		p.say("As measured, it lost to %s, %s against %s.", best.Name, ours, theirs)
 	}
 	return p
 }
@@ -151,10 +152,14 @@ const shortYears = 3
 
 // caveats says what holds for all the comparisons.
 func (s *Summary) caveats() (p paragraph) {
+	ruined := map[string][]string{}
 	for i, other := range s.Strategies {
 		if other.RuinedAt != "" && !s.isSubject(i) {
-			p.say("%s was ruined on %s, and is left out of the comparisons.", other.Name, other.RuinedAt)
+			ruined[other.RuinedAt] = append(ruined[other.RuinedAt], other.Name)
 		}
+	}
+	for _, time := range slices.Sorted(maps.Keys(ruined)) {
+		p.say("%s %s ruined on %s, and left out of the comparisons.", show.List(ruined[time]), either(len(ruined[time]) > 1, "were", "was"), time)
 	}
 	if len(s.Comparisons) == 0 {
 		return p

@@ -40,7 +40,7 @@ func (s *Summary) verdict(record *backtest.Record) []string {
 const (
 	// mostlyCash is the exposure below which the verdict explains why.
 	mostlyCash = 0.3
-	// bindingShare of the limit in use means that the limit set the size.
+	// bindingShare of a limit in use means that the limit set the size.
 	bindingShare = 0.7
 )
 
@@ -68,6 +68,8 @@ func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
 		p.say("It was mostly in cash, with %s invested on average.", show.Percent(subject.Exposure, 0))
 	}
 	switch {
+	case float64(subject.Exposure) >= bindingShare*s.mostExposure():
+		p.say("The account is the reason: it allows at most %s.", show.Exact(s.mostExposure()))
 	case subject.Limited && limitUsed >= bindingShare:
 		p.say("The limit is the reason: these prices move too much for it to allow more.")
 	case strings.HasPrefix(subject.Name, ownStrategy):
@@ -78,6 +80,12 @@ func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
 		p.say("Its rule is the reason: it expected too little gain to pay for the risk and the costs.")
 	}
 	return p
+}
+
+// mostExposure is the gross position that --leverage and --max-weight leave room for.
+func (s *Summary) mostExposure() float64 {
+	_, each := s.Terms.Bounds()
+	return min(s.Terms.Leverage, each*float64(len(s.Data)))
 }
 
 // The names of strategies that rest on the user's own targets start with
@@ -121,8 +129,8 @@ func (s *Summary) worstBar(subject *Strategy) string {
 	return fmt.Sprintf("the worst, %s, lost %s", subject.WorstTime, s.loss(subject.WorstLoss))
 }
 
-// smallestPosition is the step of the agent's grid of positions.
-const smallestPosition = 0.01
+// gridSteps divide the positions allowed, from the lowest to the highest, for the agent to choose from.
+const gridSteps = 100
 
 // limitUsed is the share of the limit that a track's targets took up, by the
 // agent's forecasts. Each counts as one step larger, since the next step up is
@@ -132,13 +140,14 @@ func limitUsed(record *backtest.Record, track *backtest.Track) float64 {
 	if len(record.Forecasts) == 0 || portfolio && track != &record.Tracks[0] {
 		return math.NaN()
 	}
+	low, high := record.Terms.Bounds()
 	var used, bars float64
 	for bar, cvar := range record.Forecasts[0].CVaR {
 		if math.IsNaN(cvar) {
 			continue
 		}
 		if !portfolio {
-			cvar *= floats.Norm(track.Target[bar], 1) + smallestPosition
+			cvar *= floats.Norm(track.Target[bar], 1) + (high-low)/gridSteps
 		}
 		used, bars = used+min(cvar/record.CVaRLimit, 1), bars+1
 	}

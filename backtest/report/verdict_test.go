@@ -49,6 +49,15 @@ func TestVerdictOnCash(t *testing.T) {
 	says(t, small, "The targets it was given are the reason")
 	small.CVaRLimit = 0.0022
 	says(t, small, "The limit is the reason")
+
+	capped := single(t, returns, agent(holding(0.2)))
+	capped.Terms.MaxWeight = 0.2
+	says(t, capped, "The account is the reason: it allows at most 20%", "!Its rule")
+
+	// With this much leverage the least position is 20%, which the limit forbids.
+	coarse := single(t, returns, agent(holding(0)))
+	coarse.Terms.Leverage, coarse.CVaRLimit = 10, 0.003
+	says(t, coarse, "The limit is the reason")
 }
 
 func TestVerdictOnRuin(t *testing.T) {
@@ -56,6 +65,7 @@ func TestVerdictOnRuin(t *testing.T) {
 	returns[300] = 1.5
 	says(t, single(t, returns, agent(holding(-1)), rival("all", holding(1))), "agent was ruined: its equity was gone on 2020-10-28", "!limit held", "!Sharpe")
 	says(t, single(t, returns, agent(holding(0.5)), rival("short", holding(-1))), "short was ruined on 2020-10-28", "!beat short")
+	says(t, single(t, returns, agent(holding(0.5)), rival("a", holding(-1)), rival("b", holding(-0.9))), "a and b were ruined on 2020-10-28")
 }
 
 func TestVerdictOnTails(t *testing.T) {

@@ -96,9 +96,9 @@ func TestSignalRefusesWhatTheModelCannotServe(t *testing.T) {
 		}
 	}
 	for want, holding := range map[string]study.Holding{
-		"say what is held":  {},
-		"far past":          holds(40),
-		`"TLT" is held`:     {Fractions: map[string]float64{"TLT": 0.2}},
+		"say what is held":   {},
+		"far past":           holds(40),
+		`"TLT" is held`:      {Fractions: map[string]float64{"TLT": 0.2}},
 		"there is no equity": {Units: map[string]float64{}, Cash: -1},
 	} {
 		if _, err := using(model, prices).Signal(model, holding); err == nil || !strings.Contains(err.Error(), want) {
