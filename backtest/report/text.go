@@ -52,10 +52,32 @@ func (s *Summary) conditions() string {
 	} else {
 		p.say("VaR and CVaR are for the worst %s of bars.", show.Exact(s.Alpha))
 	}
-	p.say("Costs %g bp, fills at the %s, cash rate %s.", s.Terms.CostBps+s.Terms.SlippageBps,
-		either(s.Terms.Fill == market.FillClose, "same close", "next price"), show.Exact(s.Terms.CashRate))
+	p = append(p, DescribeTerms(s.Terms))
+	if bars := s.Settings["rebalance"]; bars != "" && bars != "1" {
+		p.say("A decision every %s bars.", bars)
+	}
 	if origin := s.origin(); origin != "" {
 		p.say("Prices: %s.", origin)
+	}
+	return strings.Join(p, " ")
+}
+
+// DescribeTerms says what an account pays, and what it may do that a plain one may not.
+func DescribeTerms(t market.Terms) string {
+	var p paragraph
+	p.say("Costs %.6g bp%s, fills at the %s, cash rate %s.", t.CostBps+t.SlippageBps, either(t.OrderFee > 0, fmt.Sprintf(" and %g an order", t.OrderFee), ""),
+		either(t.Fill == market.FillClose, "same close", "next price"), show.Exact(t.CashRate))
+	if t.Short {
+		p.say("Shorts allowed.")
+	}
+	if t.Leverage != 1 {
+		p.say("Gross exposure up to %s.", show.Exact(t.Leverage))
+	}
+	if t.MaxWeight > 0 {
+		p.say("Up to %s in one asset.", show.Exact(t.MaxWeight))
+	}
+	if t.Short || t.Leverage > 1 {
+		p.say("Borrow rate %s.", show.Exact(t.BorrowRate))
 	}
 	return strings.Join(p, " ")
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -86,10 +87,13 @@ func (o *backtestOptions) record(cmd *cobra.Command, paths []string) (*backtest.
 	}
 	if model != nil {
 		record, err := s.Test(cmd.Context(), model)
-		if err == nil {
-			note(cmd, "%s", s.Inputs.Prices.Summary())
+		if err != nil {
+			return nil, err
 		}
-		return record, err
+		note(cmd, "%s", s.Inputs.Prices.Summary())
+		record.Notes = append(record.Notes, fmt.Sprintf("The model %s was trained up to %s and is not refitted; nor are the rivals, once the test has begun.",
+			filepath.Base(o.model), model.Clock.Format(model.To)))
+		return record, nil
 	}
 	bar := progress.New(cmd.ErrOrStderr(), "Training")
 	defer bar.Close()

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
@@ -24,7 +25,6 @@ func describeTradingModel(cmd *cobra.Command, path string, model *study.Model, n
 			"teams": model.Teams(), "notes": append([]string{}, notes...),
 		})
 	}
-	low, high := s.Terms.Bounds()
 	fact(out, "Model", "%s", path)
 	fact(out, "Assets", "%s", strings.Join(model.Assets, ", "))
 	if len(model.Features) > 0 {
@@ -32,14 +32,25 @@ func describeTradingModel(cmd *cobra.Command, path string, model *study.Model, n
 	}
 	fact(out, "Trained", "%s to %s, %s bars, %.0f a year", from, to, show.Count(model.Bars), model.BarsPerYear)
 	fact(out, "Networks", "%d each of %s, with %s", s.Seeds, show.List(model.Teams()), describeLearner(model.Learner()))
-	fact(out, "Rule", "%s; the limit is a mean loss of %s over the worst %s of bars", strings.Join(s.Policies, ", "), show.Loss(s.CVaRLimit), show.Exact(s.Alpha))
-	fact(out, "Account", "positions from %s to %s, --fill %s, %g bp a trade, cash rate %s",
-		show.Exact(low), show.Exact(high), s.Terms.Fill, s.Terms.CostBps+s.Terms.SlippageBps, show.Exact(s.Terms.CashRate))
+	fact(out, "Rule", "%s", describeRule(s))
+	fact(out, "Limit", "a mean loss of %s over the worst %s of bars, for the cvar rule", show.Loss(s.CVaRLimit), show.Exact(s.Alpha))
+	fact(out, "Account", "%s", report.DescribeTerms(s.Terms))
 	fact(out, "Prior", "a Sharpe ratio of %g, with the weight of %g years", s.PriorSharpe, s.PriorYears)
 	for _, text := range notes {
 		fact(out, "Note", "%s", text)
 	}
 	return nil
+}
+
+func describeRule(s study.Settings) string {
+	text := strings.Join(s.Policies, ", ")
+	if s.Lambda != nil {
+		text += fmt.Sprintf("; --lambda %g", *s.Lambda)
+	}
+	if s.Rebalance > 1 {
+		text += fmt.Sprintf("; a decision every %d bars", s.Rebalance)
+	}
+	return text
 }
 
 func describeLearner(learner agents.Settings) string {
