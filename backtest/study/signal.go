@@ -42,6 +42,9 @@ type Signal struct {
 	Options []Option    `json:"actions"`
 	Model   ModelRecord `json:"model"`
 	Notes   []string    `json:"notes"`
+
+	// limited is true if the strategy aims to keep within CVaRLimit.
+	limited bool
 }
 
 // Option is one action that the rule weighed. Z is the discounted return that follows it.
@@ -115,7 +118,7 @@ func (s Study) Signal(model *Model, holding Holding) (*Signal, error) {
 	signal := &Signal{
 		Time: prices.Clock.Format(prices.Times[bar]), Fill: describeFill(prices, settings.Terms.Fill), Strategy: lineup[0].Name,
 		Alpha: settings.Alpha, CVaRLimit: settings.CVaRLimit, Assets: prices.Names(), Notes: append([]string{}, s.Inputs.Cautions()...),
-		Model: ModelRecord{TrainedTo: model.Clock.Format(model.To), AgeBars: bar - one.last},
+		Model: ModelRecord{TrainedTo: model.Clock.Format(model.To), AgeBars: bar - one.last}, limited: lineup[0].Limited,
 	}
 	targets := account.held
 	if schedule := (backtest.Plan{Rebalance: settings.Rebalance, Anchor: one.last + 1}); bar == one.last || schedule.Decides(bar) {

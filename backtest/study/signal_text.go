@@ -70,8 +70,12 @@ func (s *Signal) riskText() string {
 	if !s.VaR.Defined() {
 		return show.Wrap("", "There is no forecast of the risk of this position.")
 	}
-	text := fmt.Sprintf("Over one bar this position has a %s VaR of %s and a CVaR of %s; the limit is %s. A single bar can lose far more.",
-		show.Exact(s.Alpha), show.Loss(s.VaR), show.Loss(s.CVaR), show.Loss(s.CVaRLimit))
+	limit := "this rule does not aim at the CVaR limit"
+	if s.limited {
+		limit = "the limit is " + show.Loss(s.CVaRLimit)
+	}
+	text := fmt.Sprintf("Over one bar this position has a %s VaR of %s and a CVaR of %s; %s. A single bar can lose far more.",
+		show.Exact(s.Alpha), show.Loss(s.VaR), show.Loss(s.CVaR), limit)
 	text += fmt.Sprintf(" The market's own risk is a standard deviation of %s.", show.Loss(s.MarketRisk))
 	if s.ModelDoubt.Defined() {
 		text += fmt.Sprintf(" The networks disagree about the VaR by %s.", show.Loss(s.ModelDoubt))
