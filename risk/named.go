@@ -27,6 +27,9 @@ func RuleNames() []string {
 	return []string{"cvar", "variance", "sharpe", "mean-cvar", "static-cvar", "mean"}
 }
 
+// TakesLambda reports whether a built-in rule has an aversion to risk. Each has it on a scale of its own.
+func TakesLambda(name string) bool { return name == "variance" || name == "mean-cvar" }
+
 // NamedRule returns the built-in rule of that name.
 func NamedRule(name string, p Params) (Rule, error) {
 	switch name {

@@ -114,6 +114,22 @@ func (s Settings) Tuned(learner agents.Settings) (agents.Settings, error) {
 	return learner, nil
 }
 
+// Overridden returns a model's settings with the flags that were given. The
+// model's λ is dropped with the rule that it was chosen for.
+func (s Settings) Overridden(given *pflag.FlagSet) (_ Settings, err error) {
+	averse := slices.DeleteFunc(slices.Clone(s.Policies), func(policy string) bool { return !risk.TakesLambda(policy) })
+	flags := s.Flags()
+	given.Visit(func(flag *pflag.Flag) {
+		if flags.Lookup(flag.Name) != nil && err == nil {
+			err = flags.Set(flag.Name, flag.Value.String())
+		}
+	})
+	if len(averse) > 0 && len(without(averse, s.Policies)) == len(averse) && !given.Changed("lambda") {
+		s.Lambda = nil
+	}
+	return s, err
+}
+
 // List gives every setting that has a value, as flags would.
 func (s Settings) List() []backtest.Setting {
 	var list []backtest.Setting

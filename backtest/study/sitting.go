@@ -65,8 +65,9 @@ func (m *Model) lineup(settings Settings, in Inputs) ([]entrant, error) {
 	trained.Rules = settings.Rules
 	for _, policy := range settings.Policies {
 		now, _ := settings.entrant(settings.Agent, policy) // The lineup has checked it.
-		then, err := trained.entrant(settings.Agent, policy)
-		if err != nil || !slices.Contains(m.Teams(), now.team.name) || !reflect.DeepEqual(now.team.trainedRule, then.team.trainedRule) {
+		// The model's λ may not suit this policy, which matters only where the rule was trained on.
+		then, _ := trained.entrant(settings.Agent, policy)
+		if !slices.Contains(m.Teams(), now.team.name) || !reflect.DeepEqual(now.team.trainedRule, then.team.trainedRule) {
 			return nil, usagef("this model learned --policy %s with its own alpha, lambda and limit, and serves no other: train again",
 				strings.Join(m.Settings.Policies, ","))
 		}

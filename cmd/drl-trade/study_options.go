@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
@@ -68,10 +67,12 @@ func (o *studyOptions) readConfig(cmd *cobra.Command) error {
 }
 
 // open reads the prices. Given a model, its settings become the defaults.
-func (o *studyOptions) open(cmd *cobra.Command, paths []string, model *study.Model) (study.Study, error) {
-	settings, err := o.settingsOver(cmd, model)
-	if err != nil {
-		return study.Study{}, err
+func (o *studyOptions) open(cmd *cobra.Command, paths []string, model *study.Model) (_ study.Study, err error) {
+	settings := o.settings
+	if model != nil {
+		if settings, err = model.Settings.Overridden(cmd.Flags()); err != nil {
+			return study.Study{}, err
+		}
 	}
 	if err := settings.Validate(); err != nil {
 		return study.Study{}, err
@@ -79,20 +80,6 @@ func (o *studyOptions) open(cmd *cobra.Command, paths []string, model *study.Mod
 	o.files.Prices, o.files.Stdin = paths, cmd.InOrStdin()
 	inputs, err := o.files.Load(model)
 	return study.Study{Inputs: inputs, Settings: settings}, err
-}
-
-func (o *studyOptions) settingsOver(cmd *cobra.Command, model *study.Model) (settings study.Settings, err error) {
-	if model == nil {
-		return o.settings, nil
-	}
-	settings = model.Settings
-	flags := settings.Flags()
-	cmd.Flags().Visit(func(given *pflag.Flag) {
-		if flags.Lookup(given.Name) != nil && err == nil {
-			err = flags.Set(given.Name, given.Value.String())
-		}
-	})
-	return settings, err
 }
 
 // announcing prints the line about the prices when training starts, so that a
