@@ -45,9 +45,12 @@ func (o *studyOptions) readConfig(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	known := new(study.Settings).Flags()
-	known.AddFlagSet(new(study.Files).Flags())
-	known.AddFlagSet(cmd.Flags())
+	known := flagvalue.NewSet()
+	for _, command := range cmd.Root().Commands() {
+		if command.Flags().Lookup("config") != nil {
+			known.AddFlagSet(command.Flags())
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		if err := flagvalue.Check(known, name); err != nil {
 			return usagef("%s: %v", o.config, err)
