@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -55,15 +56,16 @@ func (o *backtestOptions) run(cmd *cobra.Command, paths []string) error {
 	if err := cmd.Context().Err(); err != nil {
 		return err
 	}
-	// The results are printed first, so that a full disk does not lose them.
+	// A full disk must not lose the printed results, nor a closed pipe the saved ones.
+	var unsaved error
+	if o.out != "" {
+		unsaved = report.Save(o.out, record, summary)
+	}
 	write := summary.WriteText
 	if wantsJSON(cmd) {
 		write = summary.WriteJSON
 	}
-	if err := write(cmd.OutOrStdout()); err != nil || o.out == "" {
-		return err
-	}
-	if err := report.Save(o.out, record, summary); err != nil {
+	if err := cmp.Or(write(cmd.OutOrStdout()), unsaved); err != nil || o.out == "" {
 		return err
 	}
 	note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out, "report.html"))

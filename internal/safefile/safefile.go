@@ -4,6 +4,7 @@ package safefile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -75,7 +76,7 @@ func (f File) draft() (draft, error) {
 	if exists {
 		_ = out.Chmod(old.Mode().Perm()) // Some file systems have no modes.
 	}
-	return draft{temp, target}, firstOf(f.fill(out), out.Sync(), out.Close())
+	return draft{temp, target}, cmp.Or(f.fill(out), out.Sync(), out.Close())
 }
 
 // stream writes to a pipe or a device, which a rename would destroy.
@@ -84,21 +85,12 @@ func (f File) stream() error {
 	if err != nil {
 		return err
 	}
-	return firstOf(f.fill(out), out.Close())
+	return cmp.Or(f.fill(out), out.Close())
 }
 
 func (f File) fill(out io.Writer) error {
 	buffered := bufio.NewWriter(out)
-	return firstOf(f.Write(buffered), buffered.Flush())
-}
-
-func firstOf(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(f.Write(buffered), buffered.Flush())
 }
 
 // failure names the user's path rather than the draft's.
