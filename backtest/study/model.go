@@ -94,6 +94,8 @@ func (m *Model) locate(in Inputs) (int, error) {
 			prices.Clock.Format(prices.Times[last-1]), trainedTo)
 	case !prices.Times[last].Equal(m.To):
 		return 0, fmt.Errorf("%s needs more history: the model goes on from its last training bar, %s, which is not in it", in.name(), trainedTo)
+	case last == 0 && !slices.Contains(m.Assets, prices.Assets[0].Name):
+		return 0, fmt.Errorf("%s needs more history: only its returns up to %s can show that it holds the model's %s", in.name(), trainedTo, m.Assets[0])
 	}
 	return last, m.checkReturns(in, last)
 }

@@ -84,7 +84,9 @@ func TestSignalRefusesWhatTheModelCannotServe(t *testing.T) {
 	for i := range weeks {
 		weeks[i] = prices.Times[0].AddDate(0, 0, 7*i)
 	}
+	other := data.Asset{Name: "other", Close: prices.Assets[0].Close[599:]}
 	for want, s := range map[string]study.Study{
+		"can show that it holds":            using(model, must(data.New(prices.Times[599:], other))),
 		"inside the model's training":       using(model, prices.Slice(0, 599)),
 		"needs more history":                using(model, prices.Slice(600, 700)),
 		"has bars of 7 days":                using(model, must(data.New(weeks, prices.Assets...))),
