@@ -26,7 +26,8 @@ func (portfolio) learner(agent string, terms market.Terms) (agents.Settings, err
 
 // trainedRule is the whole rule, since the actor climbs it. One actor serves every limit and alpha of the cvar rule.
 func (portfolio) trainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule, error) {
-	if err := learner.Climbs(rule); err != nil {
+	smallest := agents.Problem{Shape: agents.Shape{Items: 1, Features: market.SceneFeatures(0)}, Traits: market.SceneTraits(0), Market: true}
+	if err := cmp.Or(learner.Fits(smallest), learner.Climbs(rule)); err != nil {
 		return nil, usagef("%v", err)
 	}
 	if learner.Target != agents.TargetMean || learner.Planning > 0 {

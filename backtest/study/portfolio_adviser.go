@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -162,6 +163,8 @@ func (a *portfolioAdviser) weigh(bar int, held []float64) []Option {
 		choice := risk.Choice{Return: a.team.returns(candidate.weights), NextBar: seen.nextBar, Cost: a.settings.Terms.TradeCost(nil, held, candidate.weights)}
 		option := newOption(positions, choice, seen, a.rule)
 		option.Label, option.Chosen = candidate.label, slices.Equal(candidate.weights, target)
+		// The actor chose by what a move earns for as long as it lasts, which one bar's score would belie.
+		option.Score = report.Figure(math.NaN())
 		options = append(options, option)
 	}
 	return options
