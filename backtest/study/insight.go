@@ -65,10 +65,11 @@ func (s sittings) forecast(e entrant, positions [][]float64) (backtest.Forecast,
 			if !ok {
 				return backtest.Forecast{}, backtest.Insight{}, nil
 			}
-			if market.Gross(positions[bar-s.plan.From()]) == 0 {
+			gross := market.Gross(positions[bar-s.plan.From()])
+			if gross == 0 {
 				seen = noForesight() // Cash cannot breach a VaR, and would flatter the tests.
 			}
-			log.add(seen)
+			log.add(seen, gross)
 		}
 	}
 	return log.forecast, log.close(), nil
@@ -84,7 +85,7 @@ type forecastLog struct {
 	least, most float64
 }
 
-func (l *forecastLog) add(seen foresight) {
+func (l *forecastLog) add(seen foresight, gross float64) {
 	bar := len(l.forecast.VaR)
 	l.forecast.VaR, l.forecast.CVaR = append(l.forecast.VaR, seen.VaR), append(l.forecast.CVaR, seen.CVaR)
 	l.insight.MarketRisk = append(l.insight.MarketRisk, seen.nextBar.StdDev())
@@ -93,11 +94,13 @@ func (l *forecastLog) add(seen foresight) {
 	if math.IsNaN(seen.VaR) {
 		return
 	}
-	if seen.VaR < l.least {
-		l.least, l.insight.Calm = seen.VaR, snapshot(bar, seen.nextBar)
+	// A portfolio scaled into a limit has much the same VaR on every bar, so bars are compared fully invested.
+	full := seen.VaR / gross
+	if full < l.least {
+		l.least, l.insight.Calm = full, snapshot(bar, seen.nextBar, gross)
 	}
-	if seen.VaR > l.most {
-		l.most, l.insight.Stressed = seen.VaR, snapshot(bar, seen.nextBar)
+	if full > l.most {
+		l.most, l.insight.Stressed = full, snapshot(bar, seen.nextBar, gross)
 	}
 	if realised := l.forecast.Realised[bar]; !math.IsNaN(realised) {
 		l.known++
@@ -118,6 +121,8 @@ func (l *forecastLog) close() backtest.Insight {
 	return l.insight
 }
 
-func snapshot(bar int, nextBar risk.Distribution) backtest.Snapshot {
-	return backtest.Snapshot{Bar: bar, NextBar: risk.Distribution{Values: slices.Clone(nextBar.Values), Probs: slices.Clone(nextBar.Probs)}}
+func snapshot(bar int, nextBar risk.Distribution, gross float64) backtest.Snapshot {
+	full := backtest.Snapshot{Bar: bar}
+	nextBar.Affine(&full.NextBar, 1/gross, 0)
+	return full
 }
