@@ -18,6 +18,6 @@ var rainbows = []variant{
 
 var ablation = Experiment{
 	Name: "ablation", Question: "Which parts of Rainbow matter, and is QR-Rainbow better?", Seeds: 8,
-	trials: func(o Options) []trial { return trainings(o, []course{cartPole, mountainCar}, rainbows, learn) },
+	trials: func(o Options) []trial { return trainings(o, shortCourses, rainbows, learn) },
 	draw:   func(r *Result) []picture { return []picture{r.speedPicture(cartPole), r.speedPicture(mountainCar)} },
 }

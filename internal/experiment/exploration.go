@@ -30,7 +30,7 @@ const (
 )
 
 var exploration = Experiment{
-	Name: "exploration", Question: "Do the explorers see more, and does that speed learning?", Seeds: 8,
+	Name: "exploration", Question: "Do the explorers see more, and does that speed learning?", Seeds: 10,
 	trials: func(o Options) (trials []trial) {
 		// The other explorers need values to steer by, and without them act at random.
 		for _, name := range []string{"epsilon", "gaussian", "kde"} {
@@ -43,7 +43,7 @@ var exploration = Experiment{
 			variants = append(variants, variant{name, "qrdqn", func(s *agents.Settings) { s.Explore = name }})
 		}
 		variants = append(variants, variant{"epsilon, planning", "qrdqn", func(s *agents.Settings) { s.Planning = 1 }})
-		return append(trials, trainings(o, []course{cartPole, mountainCar}, variants, learn)...)
+		return append(trials, trainings(o, shortCourses, variants, learn)...)
 	},
 	draw: func(r *Result) []picture {
 		cells := curves("Pure exploration of mountaincar", chart.Axis{Label: "episodes"}, chart.Axis{Label: CellsVisited, Zero: true}, r.of(mountainCar.task, cellsSoFar))

@@ -38,6 +38,14 @@ var (
 	mountainCar = course{"mountaincar", "mountaincar", classic.MountainCar, 60_000}
 )
 
+// shortCourses are for comparisons of many variants, where speed is the question.
+var shortCourses = []course{cartPole.halved(), mountainCar.halved()}
+
+func (c course) halved() course {
+	c.steps /= 2
+	return c
+}
+
 // variant is an agent's preset with a change, which may be nil.
 type variant struct {
 	name, agent string

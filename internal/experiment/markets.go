@@ -19,7 +19,7 @@ const (
 )
 
 var markets = Experiment{
-	Name: "markets", Question: "How well is each head calibrated on prices, out of sample?", Seeds: 5, ReadsPrices: true,
+	Name: "markets", Question: "How well is each head calibrated on prices, out of sample?", Seeds: 4, ReadsPrices: true,
 	trials: func(o Options) (trials []trial) {
 		for _, agent := range []string{"qrdqn", "c51", "erdqn"} {
 			trials = append(trials, trial{o.asset(), agent, func(ctx context.Context, seed uint64) ([]reading, error) {
