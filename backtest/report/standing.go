@@ -33,7 +33,7 @@ func (s *Summary) standing(subject *Strategy) (p paragraph) {
 	var twins []string
 	for _, c := range s.Comparisons {
 		switch {
-		case c.Strategy != subject.Name:
+		case c.Strategy != subject.Name, s.Strategy(c.Against).RuinedAt != "":
 		case c.Sharpe.Finding == Same && c.CVaR.Finding == Same && c.Drawdown.Finding == Same:
 			twins = append(twins, c.Against)
 		default:

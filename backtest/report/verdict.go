@@ -162,7 +162,7 @@ func (s *Summary) tails() (p paragraph) {
 	}
 	f := s.Forecasts[0]
 	if tailIsThin(f.Bars, s.Alpha) {
-		p.say("There are too few bars to test the tail forecasts: %s of %s passed the %s VaR.",
+		p.say("There are too few bars to test the tail forecasts: %s of %s breached the %s VaR.",
 			show.Count(f.Breaches), show.Count(f.Bars), show.Exact(s.Alpha))
 		return p
 	}

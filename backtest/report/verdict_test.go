@@ -66,6 +66,9 @@ func TestVerdictOnRuin(t *testing.T) {
 	says(t, single(t, returns, agent(holding(-1)), rival("all", holding(1))), "agent was ruined: its equity was gone on 2020-10-28", "!limit held", "!Sharpe")
 	says(t, single(t, returns, agent(holding(0.5)), rival("short", holding(-1))), "short was ruined on 2020-10-28", "!beat short")
 	says(t, single(t, returns, agent(holding(0.5)), rival("a", holding(-1)), rival("b", holding(-0.9))), "a and b were ruined on 2020-10-28")
+	says(t, single(t, returns, agent(holding(0.5)), rival("short", holding(-1)), rival("near", func(past *data.Prices, _ []float64) []float64 {
+		return []float64{0.4 + 0.2*float64(past.Len()%2)}
+	})), "Against near, no gap")
 }
 
 func TestVerdictOnTails(t *testing.T) {
