@@ -129,8 +129,8 @@ func (s *Summary) worstBar(subject *Strategy) string {
 	return fmt.Sprintf("the worst, %s, lost %s", subject.WorstTime, s.loss(subject.WorstLoss))
 }
 
-// gridSteps divide the positions allowed, from the lowest to the highest, for the agent to choose from.
-const gridSteps = 100
+// smallestPosition is the step of the agent's grid of positions. Shorts double it.
+const smallestPosition = 0.01
 
 // limitUsed is the share of the limit that a track's targets took up, by the
 // agent's forecasts. Each counts as one step larger, since the next step up is
@@ -140,14 +140,17 @@ func limitUsed(record *backtest.Record, track *backtest.Track) float64 {
 	if len(record.Forecasts) == 0 || portfolio && track != &record.Tracks[0] {
 		return math.NaN()
 	}
-	low, high := record.Terms.Bounds()
+	step := smallestPosition
+	if record.Terms.Short {
+		step *= 2
+	}
 	var used, bars float64
 	for bar, cvar := range record.Forecasts[0].CVaR {
 		if math.IsNaN(cvar) {
 			continue
 		}
 		if !portfolio {
-			cvar *= floats.Norm(track.Target[bar], 1) + (high-low)/gridSteps
+			cvar *= floats.Norm(track.Target[bar], 1) + step
 		}
 		used, bars = used+min(cvar/record.CVaRLimit, 1), bars+1
 	}

@@ -54,10 +54,10 @@ func TestVerdictOnCash(t *testing.T) {
 	capped.Terms.MaxWeight = 0.2
 	says(t, capped, "The account is the reason: it allows at most 20%", "!Its rule")
 
-	// With this much leverage the least position is 20%, which the limit forbids.
-	coarse := single(t, returns, agent(holding(0)))
-	coarse.Terms.Leverage, coarse.CVaRLimit = 10, 0.003
-	says(t, coarse, "The limit is the reason")
+	// With shorts the least position is 2%, which this limit forbids.
+	tight := single(t, returns, agent(holding(0)))
+	tight.CVaRLimit = 0.0004
+	says(t, tight, "The limit is the reason")
 }
 
 func TestVerdictOnRuin(t *testing.T) {

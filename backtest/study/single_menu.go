@@ -23,7 +23,12 @@ type menu struct {
 }
 
 func newMenu(terms market.Terms) *menu {
-	return &menu{terms: terms, grid: terms.Positions(finePositions), choices: make([]risk.Choice, finePositions+1)}
+	grid := terms.Positions(finePositions)
+	// Leverage must not take away the small positions, which a tight limit needs.
+	if _, high := terms.Bounds(); high > 1 {
+		grid = append(grid, market.Terms{Leverage: 1, Short: terms.Short}.Positions(finePositions)...)
+	}
+	return &menu{terms: terms, grid: grid, choices: make([]risk.Choice, len(grid)+1)}
 }
 
 // fill takes Z at the anchors and the next bar for a full long and a full short, all in
@@ -71,8 +76,8 @@ func blend(dst *risk.Distribution, weightA float64, a risk.Distribution, weightB
 // telling picks the choices worth showing, by position: every tenth, the one held and the one chosen.
 func (m *menu) telling(chosen int) []int {
 	picks := []int{chosen, 0}
-	for i := len(m.positions) - finePositions; i < len(m.positions); i += finePositions / 10 {
-		picks = append(picks, i)
+	for i := 0; i < finePositions; i += finePositions / 10 {
+		picks = append(picks, len(m.positions)-len(m.grid)+i)
 	}
 	slices.SortStableFunc(picks, func(a, b int) int { return cmp.Compare(m.positions[a], m.positions[b]) })
 	return slices.CompactFunc(picks, func(a, b int) bool { return m.positions[a] == m.positions[b] })
