@@ -63,12 +63,6 @@ func (a Average) volatility() float64 {
 	return a.Sum / a.Weight * math.Sqrt(math.Pi/2)
 }
 
-// Clone returns a tracker that goes its own way from here.
-func (t Tracker) Clone() Tracker {
-	t.Levels = slices.Clone(t.Levels)
-	return t
-}
-
 // Validate refuses a state that no prices could have led to.
 func (t *Tracker) Validate() error {
 	for _, a := range []Average{t.Days, t.Weeks, t.Quarter, t.Year, t.Falls} {
