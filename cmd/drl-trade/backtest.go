@@ -39,7 +39,7 @@ file, use the built-in sample of WTI crude oil.`,
 	addFlags(cmd, "Your own risk model", o.files.ForecastFlags())
 	addFlags(cmd, "Period", o.settings.PeriodFlags())
 	o.addTrainingFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) }
+	cmd.RunE = o.run
 	return cmd
 }
 

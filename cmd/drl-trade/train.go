@@ -34,7 +34,7 @@ on. An earlier model stays as it is until the new one is whole.`,
 	cmd.Flags().StringVar(&o.env, "env", "", "train on a control `task` instead: cartpole, acrobot, mountaincar, pendulum")
 	cmd.Flags().BoolVar(&o.resume, "resume", false, "go on from the checkpoint that the same command left")
 	o.addTrainingFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) }
+	cmd.RunE = o.run
 	return cmd
 }
 
