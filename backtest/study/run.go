@@ -23,9 +23,9 @@ func (s Study) Run(ctx context.Context) (*backtest.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	past := prices.Slice(0, from)
-	s.Settings = s.Settings.resolved(past)
-	plan := s.plan(past.BarsPerYear(), from, backtest.Schedule(from, prices.Len(), s.Settings.RefitEvery))
+	calendar := openingCalendar(prices, from)
+	s.Settings = s.Settings.resolved(calendar)
+	plan := s.plan(calendar.BarsPerYear(), from, backtest.Schedule(from, prices.Len(), s.Settings.RefitEvery))
 	if len(plan.Spans) > mostRefits {
 		return nil, usagef("that makes %d refits and the most is %d: raise --refit-every", len(plan.Spans), mostRefits)
 	}
@@ -37,7 +37,7 @@ func (s Study) Run(ctx context.Context) (*backtest.Record, error) {
 	for _, span := range plan.Spans {
 		ends = append(ends, span.From)
 	}
-	models, err := s.trainBefore(ctx, plan.BarsPerYear, ends...)
+	models, err := s.trainBefore(ctx, calendar.BarsPerYear(), ends...)
 	if err != nil {
 		return nil, err
 	}
@@ -93,8 +93,9 @@ func (s Study) firstTestedBar(earliest int, reason string) (int, error) {
 
 func (s Study) plan(barsPerYear float64, anchor int, spans []backtest.Span) backtest.Plan {
 	return backtest.Plan{
-		Prices: s.Inputs.Prices, Terms: s.Settings.Terms, BarsPerYear: barsPerYear, Spans: spans,
-		Rebalance: s.Settings.Rebalance, Anchor: anchor, Window: s.Settings.TrainWindow,
+		Prices: s.Inputs.Prices, Terms: s.Settings.Terms, Spans: spans,
+		BarsPerYear: barsPerYearOf(s.Inputs.Prices.Times[spans[0].From:], barsPerYear),
+		Rebalance:   s.Settings.Rebalance, Anchor: anchor, Window: s.Settings.TrainWindow,
 	}
 }
 

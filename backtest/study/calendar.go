@@ -1,0 +1,34 @@
+package study
+
+import (
+	"math"
+	"time"
+
+	"github.com/drl-trade/drl-trade/data"
+)
+
+const (
+	year = 365*day + day/4
+	// tellingSpan holds the nights and the weekend that show how many bars make a year.
+	tellingSpan = 8 * day
+	// steadySpan is long enough that holidays hardly move the rate of bars.
+	steadySpan = 90 * day
+)
+
+// openingCalendar is the bars whose times set the defaults of a backtest: those
+// before the first tested one, or the first week's where they are fewer. No price
+// in it may be read, since it can reach past the first decision.
+func openingCalendar(prices *data.Prices, from int) *data.Prices {
+	return prices.Slice(0, max(from, prices.Search(prices.Times[0].Add(tellingSpan))))
+}
+
+// barsPerYearOf gives the expected figure, unless the tested bars keep another
+// calendar than those before them. Yearly results and interest then follow theirs.
+func barsPerYearOf(tested []time.Time, expected float64) float64 {
+	span := float64(tested[len(tested)-1].Unix() - tested[0].Unix()) // A Duration ends at 292 years.
+	rate := float64(len(tested)-1) * year.Seconds() / span
+	if span < steadySpan.Seconds() || math.Abs(math.Log(rate/expected)) < 0.1 {
+		return expected
+	}
+	return rate
+}
