@@ -80,11 +80,11 @@ const (
 	leastStep = 0.1
 )
 
-// hurdle is what any order must gain besides its proportional cost. Where a
-// pattern is trusted, that is its fee. Otherwise the fee is spread over the bars
-// that the trade will serve, or it would keep a small account in cash for ever.
+// hurdle is what any order must gain besides its proportional cost. The fee is
+// spread over the bars that the trade will serve, from one where a pattern is
+// trusted to feeBars where none is, or it would keep a small account in cash for ever.
 func (e edge) hurdle(held, sigma float64, terms market.Terms, carry market.Carry) float64 {
 	fee := terms.OrderFee / terms.Capital
 	step := leastStep * math.Abs(held) * min(math.Abs(e.Usual*sigma-carry.Interest), terms.TradeRate())
-	return e.Trust*fee + (1-e.Trust)*(fee/feeBars+step)
+	return fee/math.Pow(feeBars, 1-e.Trust) + (1-e.Trust)*step
 }
