@@ -36,7 +36,7 @@ func TestBadPlansAreRefusedBeforeAnyWork(t *testing.T) {
 		"[grid]\nseed = 1":                    "goes above [grid]",
 		"[grid]\nseed = []":                   "needs a list",
 		"cvar-limit = [0.01, 0.02]":           "put the list below [grid]",
-		"cvar-limit = 1.5%":                   "plan.toml:1:",
+		"cvar-limit = 1.5%":                   "plan.toml, line 1:",
 		"[grid]\ncvar-limit = [0.01, 1.5]":    "write 1.5% or 0.015",
 		"[grid]\ncvar-limit = [0.01, '1%']":   "lists cvar-limit = 0.01 twice",
 		"[grid]\nseeds = [1, 2.5]":            "seeds = 2.5: it is not the kind",
