@@ -41,6 +41,7 @@ bench-training: $(PEERS)/bin/python
 
 bench-backtests: build
 	go run ./internal/bench/backtests ./drl-trade
+	go test -run '^$$' -bench PortfolioUpdate -cpu 1 ./backtest/study
 
 bench-files:
 	go test -run '^$$' -bench Load -benchtime 5x ./data
