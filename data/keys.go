@@ -9,7 +9,7 @@ import (
 func (s *sheet) keyColumn() int {
 	for _, r := range []role{roleAsset, roleName} {
 		// In a wide file such a name may be a ticker, over prices.
-		if c := s.column(r); c >= 0 && !s.holdsFractions(c) {
+		if c := s.column(r); c >= 0 && s.holdsKeys(c) {
 			return c
 		}
 	}
@@ -25,6 +25,22 @@ func (s *sheet) keyColumn() int {
 		}
 	}
 	return -1
+}
+
+// holdsKeys tells names and codes from values: those have fractions, or keep
+// changing although no time comes twice.
+func (s *sheet) holdsKeys(column int) bool {
+	if _, texts := s.content(column); texts == len(s.sample) {
+		return true
+	}
+	times, cells := map[stamp]bool{}, map[string]bool{}
+	for _, row := range s.sample {
+		t, _ := s.times.stamp(row)
+		if times[t] = true; isNumber(row.cell(column)) {
+			cells[row.cell(column)] = true
+		}
+	}
+	return !s.holdsFractions(column) && (len(times) < len(s.sample) || len(cells) <= max(1, len(s.sample)/2))
 }
 
 func (s *sheet) holdsFractions(column int) bool {

@@ -91,6 +91,11 @@ var layouts = []struct{ name, text, want string }{
 	{"long under any name", "date,variable,value\n2021-03-15,AAA,10.5\n2021-03-15,BBB,70\n2021-03-16,AAA,11.25\n2021-03-16,BBB,71.5\n", twoAssets},
 	{"long without a header", "AAA,20210315,10.5\nAAA,20210316,11.25\nBBB,20210315,70\nBBB,20210316,71.5\n", twoAssets},
 	{"a ticker named NA", "date,symbol,close\n2021-03-15,NA,10.5\n2021-03-15,B,70\n", "2021-03-15 | NA [10.5] | B [70]"},
+	{"tickers like keys", "Date,DT,COIN,TS,ORA,SYM,KO\n2021-03-15,1,2.5,3.5,4.5,5,6\n2021-03-16,1.5,2,3,4,7,6\n",
+		twoDays + "DT [1 1.5] | COIN [2.5 2] | TS [3.5 3] | ORA [4.5 4] | SYM [5 7] | KO [6 6]"},
+	{"names like keys", "Date,Stock,Bond,Model\n2021-03-15,10.5,70,3\n2021-03-16,11.25,71.5,4\n", twoDays + "Stock [10.5 11.25] | Bond [70 71.5] | Model [3 4]"},
+	{"an epoch beside the date", "Date,ts,AAA\n2021-03-15,1615766400.0,10.5\n2021-03-16,1615852800.0,11.25\n", twoDays + "AAA [10.5 11.25]"},
+	{"codes as assets", "date,code,close\n2021-03-15,1,10.5\n2021-03-15,2,70\n", "2021-03-15 | 1 [10.5] | 2 [70]"},
 	{"terminal codes", "Date,A\x1b[2J\n" + rows, twoDays + "A\ufffd[2J [10.5 11.25]"},
 }
 

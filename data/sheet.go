@@ -137,7 +137,7 @@ func (s *sheet) numericColumns() []int {
 	return s.columnsWhere(func(c int) bool {
 		numbers, texts := s.content(c)
 		switch l := s.labels[c]; {
-		case l.role != roleUnknown && !l.role.isField() && (!looksLikeTicker(l.text) || l.role == roleTime || l.role == roleAsset):
+		case l.role != roleUnknown && !l.role.isField() && !s.onlyNamedLikeAKey(c):
 			return false
 		case l.text == "" && (numbers == 0 || s.main.line > 0 && (c < s.times.parts[0] || s.main.width() > s.times.parts[0]+1)):
 			return false
@@ -146,6 +146,18 @@ func (s *sheet) numericColumns() []int {
 		}
 		return numbers >= texts
 	})
+}
+
+// onlyNamedLikeAKey reports whether a column holds values although its name is
+// one for times or for assets, as with Stock beside Bond, or the tickers COIN and DT.
+func (s *sheet) onlyNamedLikeAKey(column int) bool {
+	const leastEpoch = 1e8
+	l := s.labels[column]
+	if l.role != roleTime && l.role != roleAsset && looksLikeTicker(l.text) {
+		return true
+	}
+	first, _ := parseNumber(s.usual.cell(column))
+	return !s.holdsKeys(column) && first.value < leastEpoch && (l.role != roleTime || len(l.text) < len("time") || looksLikeTicker(l.text))
 }
 
 // countsRows reports whether a column just numbers the rows, up or down.

@@ -84,7 +84,7 @@ type tablePlan struct {
 func (t *tablePlan) plan(s *sheet, g *grid) (keys []int, err error) {
 	g.maxGroups = maxKeys
 	for i, r := range []role{roleAsset, roleStrategy, roleName} {
-		if c := s.column(r); c >= 0 && !s.holdsFractions(c) {
+		if c := s.column(r); c >= 0 && s.holdsKeys(c) {
 			keys, t.keys = append(keys, c), append(t.keys, []Key{AssetKey, StrategyKey, NameKey}[i])
 		}
 	}

@@ -144,7 +144,7 @@ func (c *timeColumn) findClock(b block) {
 		case clocks.fits(cells) && (named || column == slices.Max(c.parts)+1 || b.timeNaming(column) > 0):
 			c.clock = column
 			return
-		case named && allDigits(cells[0]) && longest <= 6:
+		case named && allDigits(cells[0]) && longest <= 6 && !strings.ContainsAny(strings.Join(cells, ""), ".,"):
 			c.clock, c.clockWidth = column, longest+longest%2
 			return
 		}
