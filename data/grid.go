@@ -216,9 +216,9 @@ func (g *grid) conflict(columns []int, a, b int32) error {
 		if cmp.Compare(x, y) == 0 {
 			continue
 		}
-		advice := "remove the wrong row"
+		advice := "remove the wrong row or, if they are of two assets, head the column that names them asset"
 		if g.clock == Local {
-			advice += " or, if the clocks went back then, export the times in UTC"
+			advice += "; if the clocks went back then, export the times in UTC"
 		}
 		return linef(g.lines[b], "%s is a duplicate of line %d with a conflicting value in column %s (%.10g and %.10g); %s",
 			g.clock.Format(fromMicros(g.time(b))), g.lines[a], g.byIndex[column].name, x, y, advice)

@@ -71,24 +71,26 @@ func (s *sheet) lineUp(row record, width int) record {
 }
 
 // mainRow picks the row that names most fields of a bar, with a price among
-// them; else one that is marked as names; else the nearest full one.
+// them; else one that is marked as names; else the nearest full one. A row
+// of dates, such as that of the last update, comes last.
 func (s *sheet) mainRow(rows []record, filled []int) record {
 	var best record
 	bestRank := []int{0}
 	for _, row := range rows {
-		named, fields, prices := 0, 0, 0
+		named, fields, prices, dates := 0, 0, 0, 0
 		for _, column := range filled {
 			l := parseLabel(row.cell(column))
 			named += min(1, len(l.text))
 			fields += oneIf(l.role.isField())
 			prices += oneIf(l.role.isPrice())
+			dates += oneIf(isDate(l.text))
 		}
 		lead := parseLabel(row.cell(s.times.parts[0])).role
 		full := 2*named > len(filled) || fields > 1 || lead == roleTime && named > 0
 		if !full {
 			continue
 		}
-		rank := []int{1, min(prices, 1) * fields, oneIf(lead == roleAsset), oneIf(lead == roleTime), oneIf(distinct(row, filled))}
+		rank := []int{1, min(prices, 1) * fields, oneIf(dates == 0), oneIf(lead == roleAsset), oneIf(lead == roleTime), oneIf(distinct(row, filled))}
 		if slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = row, rank
 		}

@@ -96,6 +96,12 @@ var layouts = []struct{ name, text, want string }{
 	{"names like keys", "Date,Stock,Bond,Model\n2021-03-15,10.5,70,3\n2021-03-16,11.25,71.5,4\n", twoDays + "Stock [10.5 11.25] | Bond [70 71.5] | Model [3 4]"},
 	{"an epoch beside the date", "Date,ts,AAA\n2021-03-15,1615766400.0,10.5\n2021-03-16,1615852800.0,11.25\n", twoDays + "AAA [10.5 11.25]"},
 	{"codes as assets", "date,code,close\n2021-03-15,1,10.5\n2021-03-15,2,70\n", "2021-03-15 | 1 [10.5] | 2 [70]"},
+	{"fields in capitals", "KEY,TIME_PERIOD,OBS_VALUE,DECIMALS,UNIT_MULT\nX.D,2021-03-15,10.5,2,0\nX.D,2021-03-16,11.25,2,0\n", closes},
+	{"a total return index", "Date,PX_LAST,TOT_RETURN_INDEX_GROSS_DVDS\n2021-03-15,21,10.5\n2021-03-16,22,11.25\n", closes},
+	{"adjusted in short", "Date,O,H,L,C,AdjC\n2021-03-15,20,22,19,21,10.5\n2021-03-16,22,23,21,22.5,11.25\n", withOpens},
+	{"settlement before last", "Date,Last,Settle\n2021-03-15,10.4,10.5\n2021-03-16,11.2,11.25\n", closes},
+	{"a date above the values", ";AAA\nStand vom;04.04.2021\n15.03.2021;10,5\n16.03.2021;11,25\n", twoDays + "AAA [10.5 11.25]"},
+	{"an ISIN without a header", "FR0000000001;2021-03-15;10,5\nFR0000000001;2021-03-16;11,25\n", twoDays + "FR0000000001 [10.5 11.25]"},
 	{"terminal codes", "Date,A\x1b[2J\n" + rows, twoDays + "A\ufffd[2J [10.5 11.25]"},
 }
 

@@ -21,8 +21,9 @@ const (
 	// The roles from here on are fields of a bar.
 	roleAdjusted
 	roleClose
-	roleLast  // the close, unless there is one
-	rolePrice // the close, unless there is one of the above
+	roleSettlement // this and the next two stand for the close, unless there is one above them
+	roleLast
+	rolePrice
 	roleOpen
 	roleAdjustedOpen
 	roleHigh
@@ -51,26 +52,29 @@ var vocabulary = map[role]string{
 	roleStrategy: `strategy model`,
 	roleAdjusted: `adjclose adjustedclose closeadj closeadjusted adjusted adjcloseprice adjustedcloseprice adjustedclosingprice
 		adjprice adjustedprice priceadjusted adjustedlast adjlast adjnav adjustednav totalreturnindex totalreturnsindex
+		adjc adjustmentclose splitadjustedclose dividendadjustedclose totretindexgrossdvds totretindexnetdvds
 		adjschluss adjschlusskurs berschluss bereinigterschlusskurs schlusskursbereinigt cierreajustado cierreajus clôtureajustée
 		coursdeclôtureajusté chiusuraaggiustata chiusurarettificata fechamentoajustado fechajustado
 		調整後終値 終値調整値 复权收盘价 后复权收盘价 前复权收盘价 调整后收盘价 還原收盤價 수정종가`,
-	roleClose: `close closing closeprice closingprice priceclose closelast closevalue closingvalue closingindexvalue
+	roleClose: `close closing closeprice closingprice priceclose closelast closevalue closingvalue closingindexvalue prccd záróár
 		schluss schlusskurs cierre preciodecierre clot clôture coursdeclôture fermeture chiusura prezzodichiusura fechamento fecho
 		preçodefechamento zamknięcie kurszamknięcia slot slotkoers stängning stängningskurs slutkurs sluttkurs lukkekurs päätöskurssi
 		kapanış penutupan đóngcửa závěr záró закрытие ценазакрытия 收盘 收盘价 收盤 收盤價 終値 종가 κλείσιμο إغلاق`,
-	roleLast: `last latest lastprice pxlast lasttrade lasttradedprice ltp trdprc1 settle settlement settleprice settlementprice
+	roleSettlement: `settle settlement settleprice settlementprice pxsettle 结算价`,
+	roleLast: `last latest lastprice pxlast lasttrade lasttradedprice ltp trdprc1 preult
 		zuletzt letzter letzterkurs dernier derniercours último últimoprecio ostatnio ostatni laatste senaste şimdi terakhir
-		lầncuối 最新价 現在値 현재가`,
+		utolsóár lầncuối 最新价 現在値 현재가`,
 	rolePrice: `price prices px prc value obsvalue nav navpershare netassetvalue level indexlevel indexvalue rate mid midprice spot quote
-		kurs preis cours prix precio prezzo preço cotação cotización valor valeur wert cena koers pris fiyat harga giá
+		kurs curs preis cours prix precio prezzo preço cotação cotización valor valeur wert cena koers pris fiyat harga giá
 		цена курс значение 价格 價格 单位净值 净值 価格 基準価額 가격`,
-	roleOpen: `open opening openprice openingprice priceopen pxopen openindexvalue eröffnung eröffnungskurs eroeffnung erster eröffn
+	roleOpen: `open opening openprice openingprice priceopen pxopen openindexvalue openprc prcod preabe nyitóár
+		eröffnung eröffnungskurs eroeffnung erster eröffn
 		apertura ouverture ouv abertura otwarcie kursotwarcia openingskoers öppning öppningskurs åpning açılış pembukaan mở mởcửa
 		открытие откр ценаоткрытия 开盘 开盘价 開盤 開盤價 始値 시가`,
-	roleAdjustedOpen: `adjopen adjustedopen openadj openadjusted`,
-	roleHigh: `high highprice pricehigh pxhigh max maximum hoch höchst höchstkurs tageshoch máximo máxima haut plushaut massimo
+	roleAdjustedOpen: `adjo adjustmentopen adjopen adjustedopen openadj openadjusted`,
+	roleHigh: `high highprice pricehigh pxhigh askhi prchd premax max maximum hoch höchst höchstkurs tageshoch máximo máxima haut plushaut massimo
 		najwyższy hoog högsta yüksek tertinggi cao максимум макс 最高 最高价 最高價 高値 高 고가`,
-	roleLow: `low lowprice pricelow pxlow min minimum tief tiefst tiefstkurs tagestief mínimo mínima bas plusbas najniższy
+	roleLow: `low lowprice pricelow pxlow bidlo prcld premin min minimum tief tiefst tiefstkurs tagestief mínimo mínima bas plusbas najniższy
 		laag lägsta düşük terendah thấp минимум мин 最低 最低价 最低價 安値 低 저가`,
 	roleSide: `bid ask offer bidprice askprice geld brief`,
 	roleVolume: `volume vol totalvolume pxvolume tickvol tickvolume sharestraded volumen stücke wolumen volym hacim
@@ -79,7 +83,7 @@ var vocabulary = map[role]string{
 		rendite rendement rendimiento rendimento retorno rentabilidad 收益率 涨跌幅`,
 	roleOther: `change chg var variation variación variação veränderung zmiana diff dividend dividends split splits stocksplits capitalgains
 		marketcap turnover umsatz amount trades count openinterest openint spread vwap adjhigh adjlow adjvolume
-		sharesoutstanding aum netassets totalnetassets currency 成交额 成交金额 涨跌额 前日比`,
+		sharesoutstanding aum netassets totalnetassets currency nominal 成交额 成交金额 涨跌额 前日比`,
 }
 
 var roles = func() map[string]role {
@@ -221,3 +225,6 @@ func ownedField(name string, list []word) (role, string) {
 func looksLikeTicker(name string) bool {
 	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsLower(r) })
 }
+
+// mayBeTicker reports whether a field's name could be an asset's, as LOW can and PX_LAST cannot.
+func mayBeTicker(name string) bool { return len(name) <= 4 && looksLikeTicker(name) }

@@ -86,7 +86,7 @@ func couldGroup(digits string, at int) bool {
 // parseDressedNumber reads a number with a sign, a currency, a unit, an exponent or marks.
 func parseDressedNumber(cell string) (number, bool) {
 	first, last := strings.IndexAny(cell, "0123456789"), strings.LastIndexAny(cell, "0123456789")
-	if first < 0 {
+	if first < 0 || isISIN(cell) {
 		return number{}, false
 	}
 	if first > 0 && (cell[first-1] == '.' || cell[first-1] == ',') && (first == 1 || !isPlain(cell[first-2])) {
@@ -106,6 +106,11 @@ func parseDressedNumber(cell string) (number, bool) {
 	}
 	value, err := strconv.ParseFloat(sign+plain+exponent, 64)
 	return number{value, m, strings.Contains(cell, "%")}, err == nil && !math.IsInf(value, 0)
+}
+
+// isISIN keeps US0378331005 from passing for an amount of dollars.
+func isISIN(cell string) bool {
+	return len(cell) == 12 && unicode.IsUpper(rune(cell[0])) && unicode.IsUpper(rune(cell[1])) && allDigits(cell[2:])
 }
 
 // parseDress reads what stands before and after a number's digits.

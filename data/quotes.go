@@ -69,7 +69,7 @@ func (s *sheet) namedPrices(numeric []int) []int {
 	if len(plain) > 0 {
 		mayBeAsset := func(c int) bool {
 			l := s.labels[c]
-			return l.role > roleClose && looksLikeTicker(l.text) && tickers >= fields || vagueNames[fold(l.text)] && unknown > 0 && fields == len(plain)
+			return l.role > roleClose && mayBeTicker(l.text) && tickers >= fields || vagueNames[fold(l.text)] && unknown > 0 && fields == len(plain)
 		}
 		if all(plain, mayBeAsset) && s.keyColumn() < 0 {
 			return nil
@@ -155,7 +155,7 @@ func (s *sheet) quoteAround(price int, fields map[label]int) quote {
 	}
 	q.open, q.high, q.low, q.volume = find(roleOpen), find(roleHigh), find(roleLow), find(roleVolume)
 	if l.role == roleAdjusted {
-		if q.raw = find(roleClose, roleLast, rolePrice); q.raw < 0 && find(roleAdjustedOpen) >= 0 {
+		if q.raw = find(roleClose, roleSettlement, roleLast, rolePrice); q.raw < 0 && find(roleAdjustedOpen) >= 0 {
 			q.open, q.high, q.low = find(roleAdjustedOpen), -1, -1
 		}
 	}

@@ -62,7 +62,7 @@ func (s *sheet) sortWide(numeric []int) (assets, fields []int) {
 			assets = append(assets, c)
 		case l.owner != "" && !ranged && !plain[l.owner]: // High Yield, but not SPY Volume beside SPY
 			assets = append(assets, c)
-		case looksLikeTicker(l.text) && len(l.text) <= 4 && !ranged && l.role != roleSide: // LOW, OPEN
+		case mayBeTicker(l.text) && !ranged && l.role != roleSide: // LOW, OPEN
 			assets = append(assets, c)
 		case l.role < roleVolume:
 			fields = append(fields, c)
