@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/charset"
 )
@@ -122,19 +123,19 @@ func decode(r io.Reader, encoding string) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	start, err := raw.Peek(16)
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
+	start, err := io.ReadAll(io.LimitReader(raw, headBytes))
+	if err != nil {
 		return nil, withoutPath(err)
-	case len(start) == 0:
-		return nil, errEmpty
 	}
 	for _, format := range otherFormats {
 		if bytes.HasPrefix(start, []byte(format.start)) {
 			return nil, errors.New(format.advice)
 		}
 	}
-	return charset.NewReader(raw, "text/csv; charset="+encoding)
+	// The library looks at 1,024 bytes only, so it is not given the plain ASCII that comes first.
+	telling := bytes.TrimLeftFunc(start, func(r rune) bool { return r <= unicode.MaxASCII })
+	e, _, _ := charset.DetermineEncoding(telling, "text/csv; charset="+encoding)
+	return e.NewDecoder().Reader(io.MultiReader(bytes.NewReader(start), raw)), nil
 }
 
 // readHead reads the start of a text, and reports whether that is all of it.

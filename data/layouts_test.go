@@ -213,6 +213,12 @@ func TestBytes(t *testing.T) {
 		wantShown(t, mustRead(t, encoded, data.Options{}), closes)
 	}
 
+	late := "date,name,close\n" + strings.Repeat("2021-03-15,A,1\n", 500) + "2021-03-15,Société,2\n"
+	lateWestern, _ := charmap.Windows1252.NewEncoder().String(late)
+	for _, encoded := range []string{late, lateWestern} {
+		wantShown(t, mustRead(t, encoded, data.Options{}), "2021-03-15 | A [1] | Société [2]")
+	}
+
 	gbk, _ := simplifiedchinese.GBK.NewEncoder().String("日期,开盘价,收盘价\n2021-03-15,10,10.5\n2021-03-16,11,11.25\n")
 	_, err := read(gbk, data.Options{})
 	wantError(t, err, "--encoding")

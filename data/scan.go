@@ -139,8 +139,7 @@ func (sc *scanner) parseRow(row record) (dropped string, err error) {
 		if !ok {
 			n = number{value: math.NaN()}
 			if err == nil && !c.lenient && !isMissing(cell) {
-				err = linef(row.line, "%s in column %s is not a number; correct the cell, or empty it if the value is missing%s",
-					quoted(cell), c.name, encodingHint(cell))
+				err = linef(row.line, "%s in column %s is not a number; correct the cell, or empty it if the value is missing", quoted(cell), c.name)
 			}
 		}
 		sc.parsed[i] = n

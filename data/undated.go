@@ -61,14 +61,6 @@ func (sc *scanner) harmless(row record) string {
 	return ""
 }
 
-// encodingHint is for UTF-8 whose first accent comes too late in the file to show its encoding.
-func encodingHint(cell string) string {
-	if strings.ContainsAny(cell, "ÃÂâ") {
-		return ", or try --encoding utf-8"
-	}
-	return ""
-}
-
 // botched tells a mistyped date from the words of a footer.
 func botched(text string) bool {
 	digits, letters := 0, 0
@@ -87,6 +79,6 @@ func (sc *scanner) badTime(row record) error {
 		}
 		return quoted(strings.Join(parts, " "))
 	}
-	return linef(row.line, "%s in column %s is not a date like %s; correct or remove the row%s",
-		cells(row), sc.name(sc.times.parts[0]), cells(sc.sample[0]), encodingHint(cells(row)))
+	return linef(row.line, "%s in column %s is not a date like %s; correct or remove the row",
+		cells(row), sc.name(sc.times.parts[0]), cells(sc.sample[0]))
 }

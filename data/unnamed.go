@@ -72,9 +72,12 @@ func (s *sheet) sortWide(numeric []int) (assets, fields []int) {
 }
 
 func (s *sheet) notUnderstood(columns []int) error {
-	if strings.ContainsFunc(strings.Join(s.main.cells, ""), func(r rune) bool { return r >= 0xa1 && r <= 0xbf || r >= 0xd0 && r <= 0xd8 }) {
+	garbled := func(r rune) bool {
+		return r >= '¡' && r <= '¿' || r >= 'Ð' && r <= 'Ø' || strings.ContainsRune("‚ƒ†‡ˆ‰\ufffd", r)
+	}
+	if strings.ContainsFunc(strings.Join(s.main.cells, ""), garbled) {
 		return linef(s.main.line, "the header is not understood, and may be in another encoding (%s); "+
-			"name it as in --encoding gbk, save the file as UTF-8, or give the price's number with --price-column", quoted(strings.Join(s.main.cells, ",")))
+			"name it as in --encoding gbk (or shift_jis, euc-kr, windows-1251), save the file as UTF-8, or give the price's number with --price-column", quoted(strings.Join(s.main.cells, ",")))
 	}
 	return linef(s.main.line, "the header is not understood, so %v, or name the columns that are assets with --asset", s.whichPrice(columns))
 }
