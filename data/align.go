@@ -22,6 +22,10 @@ func commonClock(files []*priceFile) (Clock, error) {
 			}
 		}
 	}
+	if i := slices.IndexFunc(files, (*priceFile).stampedOnTheEve); i >= 0 && !all(files, (*priceFile).stampedOnTheEve) {
+		return 0, fmt.Errorf("%s has bars late on Sundays and none on Fridays, so each may hold the next day's close; to join it with others, write its trading dates alone",
+			files[i].source.Name)
+	}
 	for _, f := range files {
 		if first := files[0]; f.clock != first.clock {
 			return 0, fmt.Errorf("%s has %s and %s has %s, so their bars cannot be matched; export them alike",
@@ -35,6 +39,21 @@ func commonClock(files []*priceFile) (Clock, error) {
 // trading days. A market far to the east would show Mondays on Sundays.
 func (g *grid) datedByUTC() bool {
 	return g.daily() && all(g.walls, func(t int64) bool { return fromMicros(t).Weekday() != time.Sunday })
+}
+
+// stampedOnTheEve recognises daily bars dated by a start on the day before, as those
+// of currencies are at 22:00. Beside other assets they would show tomorrow's close.
+func (g *grid) stampedOnTheEve() bool {
+	const leastBars = 10
+	var byWeekday [7]int
+	for _, wall := range g.walls {
+		t := fromMicros(wall)
+		if g.clock != Dates || t.Hour() < 12 {
+			return false
+		}
+		byWeekday[t.Weekday()]++
+	}
+	return len(g.walls) >= leastBars && byWeekday[time.Sunday] > 0 && byWeekday[time.Friday] == 0
 }
 
 // align fills p with the series on the union of their times.

@@ -72,7 +72,14 @@ func (s *sheet) holdsReturns(column int) bool {
 			values, changes, last = values+1, changes+oneIf(n.value*last < 0), n.value
 		}
 	}
-	return changes > max(2, values/8)
+	return changes > max(2, values/8) || !s.labels[column].role.isPrice() && growthFactors(s.logs(column)[0])
+}
+
+// growthFactors recognises returns written as 1.02. They jump about 1 without
+// memory, and further than a pegged price does.
+func growthFactors(logs []float64) bool {
+	step := move(logs, 1)
+	return len(logs) >= 60 && step > 0.007 && distance(logs, make([]float64, len(logs))) < 0.8*step
 }
 
 // farFrom reports whether two columns differ by more than any adjustment would make them.

@@ -90,7 +90,8 @@ func (s *sheet) mainRow(rows []record, filled []int) record {
 		if !full {
 			continue
 		}
-		rank := []int{1, min(prices, 1) * fields, oneIf(dates == 0), oneIf(lead == roleAsset), oneIf(lead == roleTime), oneIf(distinct(row, filled))}
+		rank := []int{1, min(prices, 1) * fields, oneIf(dates == 0), oneIf(lead == roleAsset), oneIf(lead == roleTime),
+			oneIf(distinct(row, filled)), oneIf(row.cell(s.times.parts[0]) == "")}
 		if slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = row, rank
 		}

@@ -119,7 +119,7 @@ func walk(rng *rand.Rand, price float64, n int) []bar {
 }
 
 // history writes 80 days of a walk under a header. Each letter of fields is a
-// column: open, high, low, close, volume or adjusted close.
+// column: open, high, low, close, volume, adjusted close or growth factor.
 func history(header, fields string) string {
 	var text strings.Builder
 	text.WriteString(header + "\n")
@@ -127,7 +127,7 @@ func history(header, fields string) string {
 	for i, b := range walk(rand.New(rand.NewPCG(1, 2)), 100, len(days)) {
 		text.WriteString(days[i].Format(time.DateOnly))
 		for _, field := range fields {
-			fmt.Fprintf(&text, ",%.2f", map[rune]float64{'o': b.open, 'h': b.high, 'l': b.low, 'c': b.close, 'v': b.volume, 'a': 0.9 * b.close}[field])
+			fmt.Fprintf(&text, ",%.2f", map[rune]float64{'o': b.open, 'h': b.high, 'l': b.low, 'c': b.close, 'v': b.volume, 'a': 0.9 * b.close, 'g': b.close / b.open}[field])
 		}
 		text.WriteString("\n")
 	}

@@ -100,7 +100,7 @@ var layouts = []struct{ name, text, want string }{
 	{"a total return index", "Date,PX_LAST,TOT_RETURN_INDEX_GROSS_DVDS\n2021-03-15,21,10.5\n2021-03-16,22,11.25\n", closes},
 	{"adjusted in short", "Date,O,H,L,C,AdjC\n2021-03-15,20,22,19,21,10.5\n2021-03-16,22,23,21,22.5,11.25\n", withOpens},
 	{"settlement before last", "Date,Last,Settle\n2021-03-15,10.4,10.5\n2021-03-16,11.2,11.25\n", closes},
-	{"a date above the values", ";AAA\nStand vom;04.04.2021\n15.03.2021;10,5\n16.03.2021;11,25\n", twoDays + "AAA [10.5 11.25]"},
+	{"a date above the values", ";AAA\nDimension;Eins\nStand vom;04.04.2021\n15.03.2021;10,5\n16.03.2021;11,25\n", twoDays + "AAA [10.5 11.25]"},
 	{"an ISIN without a header", "FR0000000001;2021-03-15;10,5\nFR0000000001;2021-03-16;11,25\n", twoDays + "FR0000000001 [10.5 11.25]"},
 	{"terminal codes", "Date,A\x1b[2J\n" + rows, twoDays + "A\ufffd[2J [10.5 11.25]"},
 }
@@ -157,6 +157,7 @@ var refusals = []struct{ name, text, want string }{
 	{"returns by name", "Date,Return\n2021-03-15,0.01\n", "returns, not prices"},
 	{"returns in percent", "Date,AAA\n2021-03-15,1%\n", "returns, not prices"},
 	{"returns by sign", "Date,AAA\n2021-03-15,0.01\n2021-03-16,-0.02\n2021-03-17,0.01\n2021-03-18,-0.01\n", "returns, not prices"},
+	{"returns as factors", history("Date,AAA", "g"), "returns, not prices"},
 	{"long line", "Date,Close\n" + rows + strings.Repeat("9", data.MaxLineBytes+1), "line 4: the line is past the limit of 1 MB"},
 	{"too many assets", "Date" + strings.Repeat(",A", data.MaxAssets+1) + "\n2021-03-15" + strings.Repeat(",1", data.MaxAssets+1), "limit of 5000"},
 }

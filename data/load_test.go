@@ -162,3 +162,17 @@ func TestFeatureColumns(t *testing.T) {
 		}
 	}
 }
+
+func TestBarsStampedOnTheEveAreNotJoinedByDate(t *testing.T) {
+	eve, plain := "time,close\n", "date,close\n"
+	for _, day := range weekdays(date(2021, 3, 1), 15) {
+		eve += day.AddDate(0, 0, -1).Format("2006-01-02") + "T22:00:00Z,1.25\n"
+		plain += day.Format("2006-01-02") + ",100\n"
+	}
+	paths := files(t, "eur.csv", eve, "gbp.csv", eve, "spy.csv", plain)
+	if _, err := data.Load(paths[:2], data.Options{}); err != nil {
+		t.Error(err)
+	}
+	_, err := data.Load(paths, data.Options{})
+	wantError(t, err, "eur.csv", "the next day's close")
+}

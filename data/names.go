@@ -52,7 +52,7 @@ var vocabulary = map[role]string{
 	roleStrategy: `strategy model`,
 	roleAdjusted: `adjclose adjustedclose closeadj closeadjusted adjusted adjcloseprice adjustedcloseprice adjustedclosingprice
 		adjprice adjustedprice priceadjusted adjustedlast adjlast adjnav adjustednav totalreturnindex totalreturnsindex
-		adjc adjustmentclose splitadjustedclose dividendadjustedclose totretindexgrossdvds totretindexnetdvds
+		adjc adjustmentclose splitadjustedclose dividendadjustedclose totreturnindexgrossdvds totreturnindexnetdvds
 		adjschluss adjschlusskurs berschluss bereinigterschlusskurs schlusskursbereinigt cierreajustado cierreajus clôtureajustée
 		coursdeclôtureajusté chiusuraaggiustata chiusurarettificata fechamentoajustado fechajustado
 		調整後終値 終値調整値 复权收盘价 后复权收盘价 前复权收盘价 调整后收盘价 還原收盤價 수정종가`,
