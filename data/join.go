@@ -1,8 +1,11 @@
 package data
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -10,7 +13,8 @@ import (
 // bars late. It is NaN before the first, and never comes from the future:
 //
 //   - A row with a date alone counts from that date's daily bar, and from the
-//     next day's first intraday bar. One with a month alone counts from its end.
+//     next day's first intraday bar. One that stands for a month, a quarter or a
+//     year counts from its end; see Months.
 //   - A row with a time of day counts from the next date's daily bar, since it
 //     may be later than the close.
 func (s *Series) AsOf(p *Prices, lag int) ([]float64, error) {
@@ -21,9 +25,14 @@ func (s *Series) AsOf(p *Prices, lag int) ([]float64, error) {
 		return nil, err
 	}
 	joined := missing(p.Len())
+	months, wait := s.Months(p), time.Duration(0)
+	if s.Clock == Dates && p.Clock != Dates && p.BarLength() < day {
+		wait = day
+	}
+	knownAt := func(row int) time.Time { return s.Times[row].AddDate(0, months, -min(months, 1)).Add(wait) }
 	row, last := 0, math.NaN()
 	for i := range p.Len() - min(lag, p.Len()) {
-		for ; row < len(s.Times) && !s.knownAt(row, p.Clock).After(p.Times[i]); row++ {
+		for ; row < len(s.Times) && !knownAt(row).After(p.Times[i]); row++ {
 			if s.has(row) {
 				last = s.Values[row]
 			}
@@ -33,16 +42,19 @@ func (s *Series) AsOf(p *Prices, lag int) ([]float64, error) {
 	return joined, nil
 }
 
-// knownAt returns the earliest time of a bar on a clock that may use a row.
-func (s *Series) knownAt(row int, bars Clock) time.Time {
-	t := s.Times[row]
-	if s.months > 0 {
-		t = t.AddDate(0, s.months, -1)
+// Months returns how many months a row stands for, or 0 if it stands for its own time.
+// Statistics offices date a period by its first day, so rows that are all on the
+// first of a month stand for the step between them, if the bars of p are shorter.
+func (s *Series) Months(p *Prices) int {
+	const leastRows, shortestMonth = 3, 28 * day
+	if s.months > 0 || s.Clock != Dates || len(s.Times) < leastRows || !all(s.Times, func(t time.Time) bool { return t.Day() == 1 }) {
+		return s.months
 	}
-	if s.Clock == Dates && bars != Dates {
-		return t.Add(day)
+	step := 12
+	for i, t := range s.Times[1:] {
+		step = min(step, int((t.Sub(s.Times[i])+month/2)/month))
 	}
-	return t
+	return step * oneIf(p.BarLength() < time.Duration(step)*shortestMonth)
 }
 
 func (s *Series) checkClock(p *Prices) error {
@@ -57,17 +69,18 @@ type Match struct {
 	Values    []float64   // for each bar; NaN without a row
 	Rows      []int       // for each bar, the series' row, or -1
 	Unmatched []time.Time // of the rows with a value that match no bar
-	Note      string      // counts and names those, if there are any
 }
 
 // Exact matches the series' rows with the bars of p by time or, where both are
 // daily, by date. It is an error if no row matches.
 func (s *Series) Exact(p *Prices) (Match, error) {
-	if err := s.checkClock(p); err != nil {
-		return Match{}, err
+	if err := s.checkClock(p); err != nil || len(s.Times) == 0 {
+		return Match{}, cmp.Or(err, inFile(s.file, errors.New("it has no rows")))
 	}
 	times, reach := s.Times, time.Duration(1)
 	switch {
+	case s.months > 0 && p.BarLength() < time.Duration(s.months)*month:
+		return Match{}, s.Errorf(0, "the row names no day, and the prices have %s bars; date each row by the last close that it uses", BarName(p.BarLength()))
 	case s.Clock == Dates && p.Clock != Dates && p.BarLength() >= day:
 		reach = day
 	case s.Clock != Dates && p.Clock == Dates && s.dates != nil:
@@ -75,25 +88,16 @@ func (s *Series) Exact(p *Prices) (Match, error) {
 	case (s.Clock == Dates) != (p.Clock == Dates):
 		return Match{}, inFile(s.file, fmt.Errorf("it has %s and the prices have %s; give each row the time of its bar", clockNames[s.Clock], clockNames[p.Clock]))
 	}
-	m := Match{Values: missing(p.Len()), Rows: make([]int, p.Len())}
-	for i := range m.Rows {
-		m.Rows[i] = -1
-	}
-	var names []string
-	matched := 0
+	m := Match{Values: missing(p.Len()), Rows: slices.Repeat([]int{-1}, p.Len())}
 	for row, t := range times {
 		if i := p.Search(t); i < p.Len() && p.Times[i].Before(t.Add(reach)) {
 			m.Values[i], m.Rows[i] = s.Values[row], row
-			matched++
 		} else if s.has(row) {
-			m.Unmatched, names = append(m.Unmatched, s.Times[row]), append(names, s.Clock.Format(s.Times[row]))
+			m.Unmatched = append(m.Unmatched, s.Times[row])
 		}
 	}
-	if matched == 0 {
-		return Match{}, inFile(s.file, fmt.Errorf("none of its dates (%s) matches a bar of %s", listed(names, 2), p.Summary()))
-	}
-	if len(names) > 0 {
-		m.Note = fmt.Sprintf("%s: no bar matches %s, left out: %s.", s.file, counted(len(names), "date"), listed(names, 5))
+	if all(m.Rows, func(row int) bool { return row < 0 }) {
+		return Match{}, inFile(s.file, fmt.Errorf("none of its dates, which start with %s, matches a bar of %s", s.Clock.Format(s.Times[0]), p.Summary()))
 	}
 	return m, nil
 }

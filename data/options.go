@@ -94,10 +94,8 @@ func parsePeriod(text string) (start, end time.Time, err error) {
 	switch {
 	case s.timed:
 		end = start.Add(time.Microsecond)
-	case s.form == yearOnly:
-		end = start.AddDate(1, 0, 0)
-	case s.form == monthOnly:
-		end = start.AddDate(0, 1, 0)
+	case s.form.months() > 0:
+		end = start.AddDate(0, s.form.months(), 0)
 	default:
 		end = start.Add(day)
 	}

@@ -1,21 +1,30 @@
 package data
 
-import "time"
+import (
+	"regexp"
+	"time"
+)
 
 // form is the shape of a written date.
 type form uint8
 
 const (
-	yearFirst  form = iota // 2020-03-16
-	monthNamed             // 16 Mar 2020
-	monthOnly              // 2020-03
-	shortMonth             // Mar-20
-	yearOnly               // 2020
-	counter                // an epoch or a spreadsheet's serial number
-	unordered              // 03/04/2020
-	shortYear              // 03/04/20
-	shortNamed             // 03-Apr-20
+	yearFirst   form = iota // 2020-03-16
+	monthNamed              // 16 Mar 2020
+	monthOnly               // 2020-03
+	shortMonth              // Mar-20
+	quarterOnly             // 2020-Q1
+	yearOnly                // 2020
+	counter                 // an epoch or a spreadsheet's serial number
+	unordered               // 03/04/2020
+	shortYear               // 03/04/20
+	shortNamed              // 03-Apr-20
 )
+
+// months returns how many months a date of this form stands for, or 0 if it names a day.
+func (f form) months() int {
+	return [shortNamed + 1]int{monthOnly: 1, shortMonth: 1, quarterOnly: 3, yearOnly: 12}[f]
+}
 
 // stamp is a time as a cell spells it.
 type stamp struct {
@@ -58,9 +67,22 @@ func parseStamp(text string) (stamp, bool) {
 	}
 	p := stampParser{rest: text}
 	if len(text) < 6 || len(text) > 100 || text[0] == '-' || !p.run() || !p.finishDate() {
-		return stamp{}, false
+		return parseQuarter(text)
 	}
 	return p.stamp, true
+}
+
+var quarterPattern = regexp.MustCompile(`^(?:(\d{4})[-/ ]?[Qq]([1-4])|[Qq]([1-4])[-/ ](\d{4}))$`)
+
+// parseQuarter reads 2020-Q1, 2020Q1 and Q1 2020.
+func parseQuarter(text string) (stamp, bool) {
+	parts := quarterPattern.FindStringSubmatch(text)
+	if parts == nil {
+		return stamp{}, false
+	}
+	s, ok := parseYear(parts[1] + parts[4])
+	s.form, s.date[1] = quarterOnly, 3*int((parts[2] + parts[3])[0]-'0')-2
+	return s, ok
 }
 
 // parseISO is a short cut for 2020-03-16, 2020-03-16 09:30:00 and

@@ -91,6 +91,11 @@ func TestAsOfNeverLooksAhead(t *testing.T) {
 		{"2021-03-29 18:00,1\n2021-03-30 18:00,2\n", daily, 0, "[NaN 1 2 2 2]"},
 		{"2021-03-29 12:00Z,1\n2021-03-29 20:00-05:00,2\n", twiceDaily, 0, "[NaN 1 1 2 2 2]"},
 		{"2021-02,1\n2021-03,2\n2021-04,3\n", daily, 0, "[1 1 2 2 2]"},
+		{"2021-02-01,1\n2021-03-01,2\n2021-04-01,3\n", daily, 0, "[1 1 2 2 2]"},
+		{"2020-10-01,1\n2021-01-01,2\n2021-04-01,3\n", daily, 0, "[1 1 2 2 2]"},
+		{"2020-Q4,1\n2021Q1,2\nQ2 2021,3\n", daily, 0, "[1 1 2 2 2]"},
+		{"2021-02-01,1\n2021-03-01,2\n2021-04-01,3\n", mustNew(t, []time.Time{date(2021, 3, 1), date(2021, 4, 1)}), 0, "[2 3]"},
+		{"2021-03-29,1\n2021-03-30,2\n", mustNew(t, sessions(days, 14*time.Hour, 0, 1)), 0, "[1 2 2 2 2]"},
 	} {
 		got, err := mustTable(t, "time,x\n"+c.rows).Series[0].AsOf(c.prices, c.lag)
 		wantPrinted(t, got, err, c.want)
@@ -106,12 +111,14 @@ func TestExactNamesUnmatchedDates(t *testing.T) {
 	days := weekdays(date(2021, 3, 12), 3)
 	for _, p := range []*data.Prices{mustNew(t, days), mustNew(t, sessions(days, 14*time.Hour, 0, 1))} {
 		m, err := mustTable(t, "time,x\n2021-03-12,1\n2021-03-13,2\n2021-03-16,3\n2021-03-17,4\n").Series[0].Exact(p)
-		wantPrinted(t, []any{m.Values, m.Rows, m.Note}, err, "[[1 NaN 3] [0 -1 2] standard input: no bar matches 2 dates, left out: 2021-03-13, 2021-03-17.]")
+		wantPrinted(t, []any{m.Values, m.Rows, m.Unmatched}, err, fmt.Sprint([]any{"[1 NaN 3] [0 -1 2]", []time.Time{date(2021, 3, 13), date(2021, 3, 17)}}))
 	}
 	m, err := mustTable(t, "time,x\n2021-03-12 16:00,1\n2021-03-15 16:00,2\n").Series[0].Exact(mustNew(t, days))
 	wantPrinted(t, m.Values, err, "[1 2 NaN]")
 	_, err = mustTable(t, "time,x\n2020-03-12,1\n").Series[0].Exact(mustNew(t, days))
 	wantError(t, err, "none of its dates")
+	_, err = mustTable(t, "time,x\n2021-03,1\n2021-04,1\n").Series[0].Exact(mustNew(t, weekdays(date(2021, 3, 1), 40)))
+	wantError(t, err, "line 2: the row names no day")
 }
 
 func TestHoldings(t *testing.T) {

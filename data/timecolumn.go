@@ -213,15 +213,16 @@ func (c *timeColumn) add(g *grid, s stamp, row record) error {
 
 // monthsCovered returns how many months a row stands for if it names no day, and else 0.
 func (c *timeColumn) monthsCovered() int {
-	if c.forms[yearOnly] {
-		return 12
+	months := 0
+	for f, seen := range c.forms {
+		months = max(months, oneIf(seen)*form(f).months())
 	}
-	return oneIf(c.forms[monthOnly] || c.forms[shortMonth])
+	return months
 }
 
 var formNames = [...]string{
 	yearFirst: "year-month-day", monthNamed: "month by name", monthOnly: "months", shortMonth: "months, two-digit years",
-	shortYear: "two-digit years", shortNamed: "month by name, two-digit years",
+	quarterOnly: "quarters", shortYear: "two-digit years", shortNamed: "month by name, two-digit years",
 }
 
 // describe says how the times were written, once they are settled.

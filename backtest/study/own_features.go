@@ -98,6 +98,7 @@ func (c featureChoice) join(in *Inputs) error {
 			if err != nil {
 				return err
 			}
+			noteReach(in, &series, name, asset)
 			known, err := asOf(series, in.Prices, c.lag)
 			if err == nil {
 				err = c.checkCurrent(in, name, asset, known)
@@ -116,6 +117,15 @@ func (c featureChoice) join(in *Inputs) error {
 		in.notef("Your features are %s, with --feature-lag %d.", fewOf(c.names), c.lag)
 	}
 	return nil
+}
+
+// noteReach names a feature that an asset lacks, or whose rows count from later than their dates.
+func noteReach(in *Inputs, series *data.Series, name string, asset int) {
+	if len(series.Times) == 0 {
+		in.notef("Your features file lacks values for %s, which count as average.", in.Prices.Assets[asset].Name)
+	} else if series.Months(in.Prices) > 0 {
+		in.notef("Each row of feature %s is taken for a whole period, and counts from its end. If it is published later still, add --feature-lag.", name)
+	}
 }
 
 // seriesOf is empty for an asset of which the features file says nothing.

@@ -112,7 +112,8 @@ func TestOwnFilesAreLaidOnTheBars(t *testing.T) {
 		{oneWeek, "", "--features x --feature-lag 2", features, "[{x [[NaN NaN NaN -1 -1]]}]", ""},
 		{oneWeek, "date,y,z\n2023-12-30,1,5\n2024-01-04,2,\n2024-01-06,9,9\n", "--features-file f --features y", features, "[{y [[1 1 1 2 2]]}]", ""},
 		{oneWeek, "date,y\n2024-01-01,1\n2024-01-02,2\n", "--features-file f --features x", features, "[{x [[NaN -1 -1 3 4]]} {y [[1 2 2 2 2]]}]", "no new value after the bar of 2024-01-02"},
-		{twoAssets, "date,ticker,y\n2024-01-02,b,7\n", "--features-file f", features, "[{y [[NaN NaN NaN] [NaN 7 7]]}]", ""},
+		{twoAssets, "date,ticker,y\n2024-01-02,b,7\n", "--features-file f", features, "[{y [[NaN NaN NaN] [NaN 7 7]]}]", "lacks values for A"},
+		{oneWeek, "date,y\n2023-11-01,1\n2023-12-01,2\n2024-01-01,3\n", "--features-file f", features, "[{y [[2 2 2 2 2]]}]", "counts from its end"},
 		{twoAssets, "date,y\n2024-01-02,7\n", "--features-file f", features, "[{y [[NaN 7 7]]}]", ""},
 
 		{oneWeek, "\ufeffDatum;Position\r\n31.12.2023;1\r\n04.01.2024;-0,5\r\n02.01.2024;25%\r\n", "--targets f", targets, "[[NaN 0.25 NaN -0.5 NaN]]", "went unused: 2023-12-31"},
