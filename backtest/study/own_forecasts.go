@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/rivals"
@@ -63,16 +64,32 @@ func (in *Inputs) takeForecasts(table *data.Table, asset string) error {
 		floats.Scale(-1, tails.CVaR)
 		in.notef("%s writes losses as negative returns, so their signs were turned.", table.Source.Name)
 	}
+	beyond := mostDeviations * largestDeviation(in.Prices)
+	inPercent := !slices.ContainsFunc(tails.VaR, func(v float64) bool { return v > 0 && v <= beyond })
 	for bar, loss := range tails.VaR {
 		switch {
 		case loss >= 1:
 			return losses.Errorf(rows[bar], "a VaR of %g is all the equity or more: write a fraction of it, such as 0.02 or 2%%", loss)
+		case inPercent && beyond > 0 && loss > beyond:
+			return losses.Errorf(rows[bar], "every VaR is far beyond the prices' moves: if %g means %g%%, write that, or %g", loss, loss, loss/100)
 		case tails.CVaR[bar] < loss:
 			return losses.Errorf(rows[bar], "the CVaR, %g, is a smaller loss than the VaR, %g, which it cannot be", tails.CVaR[bar], loss)
 		}
 	}
 	in.Forecasts = &tails
 	return nil
+}
+
+// mostDeviations is past any VaR of one bar. Forecasts that are all beyond it lack a percent sign.
+const mostDeviations = 10
+
+// largestDeviation is the standard deviation of the most volatile asset's returns.
+func largestDeviation(prices *data.Prices) float64 {
+	largest := 0.0
+	for _, asset := range prices.Assets {
+		largest = max(largest, stat.StdDev(market.Returns(asset), nil))
+	}
+	return largest
 }
 
 // ownForecast cuts the user's forecasts to the tested bars, and scales them to the positions that all are scored on.
