@@ -54,8 +54,8 @@ func (e *ColumnError) Error() string {
 	return fmt.Sprintf("there is no column %s, only %s", quoted(e.Name), listed(e.Have, 12))
 }
 
-// LoadTable reads the named columns of a table. It reads all columns of numbers
-// if none is named. A name may list alternatives, as in "cvar|es", and one that
+// LoadTable reads the named columns of a table or, if that leaves none, all its
+// columns of numbers. A name may list alternatives, as in "cvar|es", and one that
 // ends in "|" may be absent. Of the Options it follows To, DateFormat, Decimal,
 // Encoding and Stdin.
 func LoadTable(path string, options Options, columns ...string) (*Table, error) {
@@ -92,13 +92,13 @@ func (t *tablePlan) plan(s *sheet, g *grid) (keys []int, err error) {
 		keys, t.keys = []int{c}, []Key{AssetKey}
 	}
 	numeric := slices.DeleteFunc(s.numericColumns(), func(c int) bool { return slices.Contains(keys, c) })
-	if len(t.wanted) == 0 {
-		t.columns, t.names = numeric, s.names(numeric)
-	}
 	for _, wanted := range t.wanted {
 		if err := t.find(s, wanted, numeric); err != nil {
 			return nil, err
 		}
+	}
+	if len(t.columns) == 0 {
+		t.columns, t.names = numeric, s.names(numeric)
 	}
 	if len(t.columns) == 0 {
 		return nil, errors.New("there is no column of numbers")

@@ -87,8 +87,8 @@ func (a *Audit) verdict() []string {
 	}
 	tails := fmt.Sprintf("No alarm: the evidence against the forecasts stands at %s, and an alarm takes %g.", a.evidence(), a.AlarmAt)
 	if a.Alarm != nil {
-		tails = fmt.Sprintf("Alarm: the tails are wrong beyond chance, with %s. It was raised by the signal of %s, and the evidence now stands at %s. "+
-			"Check the prices, train again, and audit the new model with --from.", a.Alarm.Fault, a.Alarm.Time, a.evidence())
+		tails = fmt.Sprintf("Alarm: the tails are wrong beyond chance, with %s. The evidence reached %g with the signal of %s. It now stands at %s, but an alarm stays. "+
+			"Check the prices, train again, and audit the new model with --from.", a.Alarm.Fault, a.AlarmAt, a.Alarm.Time, a.evidence())
 	}
 	return []string{tails, a.limitVerdict()}
 }

@@ -9,14 +9,18 @@ import (
 	"github.com/drl-trade/drl-trade/data"
 )
 
-const targetColumn = "target"
+const (
+	targetColumn = "target"
+	// Without a column under one of these, the table is read whole.
+	targetHeadings = targetColumn + "|position|weight|targets|positions|weights|signal|"
+)
 
 // joinTargets takes a long table with a column of targets, or a wide one with a column an asset.
 func (f Files) joinTargets(in *Inputs) error {
 	if f.Targets == "" {
 		return nil
 	}
-	table, err := f.loadTargets()
+	table, err := data.LoadTable(f.Targets, f.Options, targetHeadings)
 	if err != nil {
 		return err
 	}
@@ -51,21 +55,6 @@ func (f Files) joinTargets(in *Inputs) error {
 		in.Targets = append(in.Targets, match.Values)
 	}
 	return in.noteTargetSpan(table.Source.Name)
-}
-
-// targetNames are the headings under which a long table may hold its targets.
-var targetNames = []string{targetColumn, "position", "weight", "targets", "positions", "weights", "signal"}
-
-// loadTargets keeps the column of targets if there is one, and otherwise all.
-func (f Files) loadTargets() (*data.Table, error) {
-	table, err := data.LoadTable(f.Targets, f.Options)
-	if err != nil {
-		return nil, err
-	}
-	if i := slices.IndexFunc(targetNames, func(name string) bool { return hasName(table.Columns(), name) }); i >= 0 {
-		table.Series = slices.DeleteFunc(table.Series, func(s data.Series) bool { return !strings.EqualFold(targetNames[i], s.Column) })
-	}
-	return table, nil
 }
 
 // keyByAsset puts a table of targets in one form: a target column, keyed by asset where there are several.

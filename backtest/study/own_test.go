@@ -118,6 +118,7 @@ func TestOwnFilesAreLaidOnTheBars(t *testing.T) {
 
 		{oneWeek, "\ufeffDatum;Position\r\n31.12.2023;1\r\n04.01.2024;-0,5\r\n02.01.2024;25%\r\n", "--targets f", targets, "[[NaN 0.25 NaN -0.5 NaN]]", "went unused: 2023-12-31"},
 		{oneWeek, "date,asset,target\n2024-01-05,SPY,1\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", "for SPY, which was taken to be p"},
+		{oneWeek, "date,ratio,Target\n2024-01-04,2,0\n2024-01-05,inf,1\n", "--targets f", targets, "[[NaN NaN NaN 0 1]]", ""},
 		{oneWeek, "date,close,signal\n2024-01-05,12,1\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", ""},
 		{oneWeek, "time,strategy,held,target\n2024-01-05,a,0,1\n2024-01-05,b,0,0.5\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", "the first was taken"},
 		{oneWeek, "time,strategy,held,target\n2024-01-05,a,0,1\n2024-01-05,b,0,0.5\n", "--targets f --targets-strategy b", targets, "[[NaN NaN NaN NaN 0.5]]", ""},
