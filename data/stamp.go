@@ -2,6 +2,7 @@ package data
 
 import (
 	"regexp"
+	"strings"
 	"time"
 )
 
@@ -76,7 +77,10 @@ var quarterPattern = regexp.MustCompile(`^(?:(\d{4})[-/ ]?[Qq]([1-4])|[Qq]([1-4]
 
 // parseQuarter reads 2020-Q1, 2020Q1 and Q1 2020.
 func parseQuarter(text string) (stamp, bool) {
-	parts := quarterPattern.FindStringSubmatch(text)
+	var parts []string
+	if strings.ContainsAny(text, "Qq") {
+		parts = quarterPattern.FindStringSubmatch(text)
+	}
 	if parts == nil {
 		return stamp{}, false
 	}

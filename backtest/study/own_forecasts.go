@@ -81,7 +81,7 @@ func (in *Inputs) takeForecasts(table *data.Table, asset string) error {
 }
 
 // mostDeviations is past any VaR of one bar. Forecasts that are all beyond it lack a percent sign.
-const mostDeviations = 10
+const mostDeviations = 20
 
 // largestDeviation is the standard deviation of the most volatile asset's returns.
 func largestDeviation(prices *data.Prices) float64 {

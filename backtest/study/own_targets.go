@@ -24,6 +24,9 @@ func (f Files) joinTargets(in *Inputs) error {
 	if err != nil {
 		return err
 	}
+	if err := checkSigned(table); err != nil {
+		return err
+	}
 	in.noteReading(table)
 	if table, err = in.chooseOne(table, data.StrategyKey, f.TargetsStrategy, "targets-strategy"); err != nil {
 		return err
@@ -55,6 +58,17 @@ func (f Files) joinTargets(in *Inputs) error {
 		in.Targets = append(in.Targets, match.Values)
 	}
 	return in.noteTargetSpan(table.Source.Name)
+}
+
+// checkSigned refuses sizes whose side is in a column of its own, since the shorts would be bought.
+func checkSigned(table *data.Table) error {
+	hasShort := func(s data.Series) bool { return slices.ContainsFunc(s.Values, func(v float64) bool { return v < 0 }) }
+	for _, name := range []string{"side", "direction"} {
+		if hasName(table.Source.Unused, name) && !slices.ContainsFunc(table.Series, hasShort) {
+			return fmt.Errorf("%s has a column %s, which is not read: write shorts as negative targets, or remove it if there are none", table.Source.Name, name)
+		}
+	}
+	return nil
 }
 
 // keyByAsset puts a table of targets in one form: a target column, keyed by asset where there are several.

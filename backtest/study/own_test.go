@@ -159,6 +159,7 @@ func TestOwnFilesThatAreRefused(t *testing.T) {
 		{oneWeek, "date,var,cvar\n2024-01-02,2.1,3\n", "--forecasts f", "line 2: a VaR of 2.1"},
 		{oneWeek, "date,var,cvar\n2024-01-02,0.03,0.02\n", "--forecasts f", "line 2: the CVaR"},
 		{"date,close\n2024-01-01,100\n2024-01-02,100.5\n2024-01-03,100\n", "date,var\n2024-01-02,0.8\n", "--forecasts f", "if 0.8 means 0.8%"},
+		{oneWeek, "date,Side,weight\n2024-01-02,short,0.5\n", "--targets f", "shorts as negative targets"},
 		{oneWeek, "", "--targets - --forecasts -", "only one file"},
 	} {
 		f := newOwnFolder(t)
