@@ -35,27 +35,6 @@ func commonClock(files []*priceFile) (Clock, error) {
 	return files[0].clock, nil
 }
 
-// datedByUTC reports whether bars are daily and their dates in UTC are their
-// trading days. A market far to the east would show Mondays on Sundays.
-func (g *grid) datedByUTC() bool {
-	return g.daily() && all(g.walls, func(t int64) bool { return fromMicros(t).Weekday() != time.Sunday })
-}
-
-// stampedOnTheEve recognises daily bars dated by a start on the day before, as those
-// of currencies are at 22:00. Beside other assets they would show tomorrow's close.
-func (g *grid) stampedOnTheEve() bool {
-	const leastBars = 10
-	var byWeekday [7]int
-	for _, wall := range g.walls {
-		t := fromMicros(wall)
-		if g.clock != Dates || t.Hour() < 12 {
-			return false
-		}
-		byWeekday[t.Weekday()]++
-	}
-	return len(g.walls) >= leastBars && byWeekday[time.Sunday] > 0 && byWeekday[time.Friday] == 0
-}
-
 // align fills p with the series on the union of their times.
 func (p *Prices) align(chosen []*series, features []string) error {
 	calendar, err := union(chosen)

@@ -117,21 +117,21 @@ func parsePacked(cell string) (stamp, bool) {
 	return s, ok && s.exists()
 }
 
-func parseSixDigits(cell string) (stamp, bool) {
-	if len(cell) != 6 || !allDigits(cell) {
+// parseUnmarked reads 160320 or 16032020, as if it had its marks.
+func parseUnmarked(cell string, digits int) (stamp, bool) {
+	if len(cell) != digits || !allDigits(cell) {
 		return stamp{}, false
 	}
 	return parseStamp(cell[:2] + "-" + cell[2:4] + "-" + cell[4:])
 }
 
+func parseSixDigits(cell string) (stamp, bool) { return parseUnmarked(cell, 6) }
+
 func parseYearLast(cell string) (stamp, bool) {
 	if len(cell) == 7 {
 		cell = "0" + cell // a spreadsheet took it for a number
 	}
-	if len(cell) != 8 || !allDigits(cell) {
-		return stamp{}, false
-	}
-	return parseStamp(cell[:2] + "-" + cell[2:4] + "-" + cell[4:])
+	return parseUnmarked(cell, 8)
 }
 
 // parseYearMonth reads 202003 or 2020.03, which a spreadsheet cuts to 2020.1 in October.

@@ -13,7 +13,7 @@ func (s *sheet) readHeader(above []record) {
 
 	var rows []record // nearest first
 	for _, row := range slices.Backward(above[max(0, len(above)-headerRows):]) {
-		lead := parseLabel(row.cell(s.times.parts[0])).role
+		lead := s.leadRole(row)
 		if lead == roleUnknown && len(rows) > 0 && slices.ContainsFunc(row.cells, isNumber) && slices.ContainsFunc(rows, isHeaderRow) {
 			break // the end of another table
 		}
@@ -43,6 +43,9 @@ func (s *sheet) readHeader(above []record) {
 		}
 	}
 }
+
+// leadRole is what a row's cell over the times names.
+func (s *sheet) leadRole(row record) role { return parseLabel(row.cell(s.times.parts[0])).role }
 
 // lineUp mends a header that does not stand over its columns: one split on
 // spaces, or one without a cell over R's row names.
@@ -85,7 +88,7 @@ func (s *sheet) mainRow(rows []record, filled []int) record {
 			prices += oneIf(l.role.isPrice())
 			dates += oneIf(isDate(l.text))
 		}
-		lead := parseLabel(row.cell(s.times.parts[0])).role
+		lead := s.leadRole(row)
 		full := 2*named > len(filled) || fields > 1 || lead == roleTime && named > 0
 		if !full {
 			continue
@@ -97,13 +100,6 @@ func (s *sheet) mainRow(rows []record, filled []int) record {
 		}
 	}
 	return best
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 func distinct(row record, columns []int) bool {
@@ -120,7 +116,7 @@ func distinct(row record, columns []int) bool {
 // readOwners takes the assets' names from a second header row, if there is one.
 // It returns that row's line, or else the main row's.
 func (s *sheet) readOwners(rows []record, filled []int) int {
-	marked := func(row record) int { return oneIf(parseLabel(row.cell(s.times.parts[0])).role == roleAsset) }
+	marked := func(row record) int { return oneIf(s.leadRole(row) == roleAsset) }
 	rows = slices.Clone(rows)
 	slices.SortStableFunc(rows, func(a, b record) int { return marked(b) - marked(a) })
 	for _, row := range rows {

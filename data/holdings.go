@@ -58,12 +58,8 @@ func isCashRow(row record) bool {
 // holdingColumns finds the header, if there is one, and returns the rows after it.
 func holdingColumns(rows []record) (name, units, width int, body []record) {
 	for i, row := range rows {
-		column := func(r role) int {
-			return slices.IndexFunc(row.cells, func(c string) bool { return parseLabel(c).role == r })
-		}
-		name = column(roleAsset)
-		if name < 0 {
-			name = column(roleName)
+		if name = row.column(roleAsset); name < 0 {
+			name = row.column(roleName)
 		}
 		units = slices.IndexFunc(row.cells, func(cell string) bool { return unitNames[joined(words(cell))] })
 		if name >= 0 && units >= 0 {

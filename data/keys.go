@@ -1,9 +1,6 @@
 package data
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // keyColumn returns the column that says which asset a row belongs to, or -1.
 func (s *sheet) keyColumn() int {
@@ -33,14 +30,9 @@ func (s *sheet) holdsKeys(column int) bool {
 	if _, texts := s.content(column); texts == len(s.sample) {
 		return true
 	}
-	times, cells := map[stamp]bool{}, map[string]bool{}
-	for _, row := range s.sample {
-		t, _ := s.times.stamp(row)
-		if times[t] = true; isNumber(row.cell(column)) {
-			cells[row.cell(column)] = true
-		}
-	}
-	return !s.holdsFractions(column) && (len(times) < len(s.sample) || len(cells) <= max(1, len(s.sample)/2))
+	cells := slices.DeleteFunc(block{rows: s.sample}.cells(column), func(cell string) bool { return !isNumber(cell) })
+	changes := len(slices.Compact(cells))
+	return !s.holdsFractions(column) && (changes <= max(1, len(s.sample)/2) || s.distinctRows(-1) < len(s.sample))
 }
 
 func (s *sheet) holdsFractions(column int) bool {
@@ -52,10 +44,19 @@ func (s *sheet) holdsFractions(column int) bool {
 
 // partsTimes reports whether times repeat in the sample, but never with the same cell in column.
 func (s *sheet) partsTimes(column int) bool {
-	times, pairs := map[stamp]bool{}, map[string]bool{}
+	return s.distinctRows(column) == len(s.sample) && 10*s.distinctRows(-1) <= 9*len(s.sample)
+}
+
+// distinctRows counts the sample's rows that differ in their time or in a column, which may be -1.
+func (s *sheet) distinctRows(column int) int {
+	type key struct {
+		stamp
+		cell string
+	}
+	seen := map[key]bool{}
 	for _, row := range s.sample {
 		t, _ := s.times.stamp(row)
-		times[t], pairs[fmt.Sprint(t, row.cell(column))] = true, true
+		seen[key{t, row.cell(column)}] = true
 	}
-	return len(pairs) == len(s.sample) && 10*len(times) <= 9*len(s.sample)
+	return len(seen)
 }

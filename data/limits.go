@@ -1,5 +1,12 @@
 package data
 
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+)
+
 // Limits on what is read, counted after unzipping.
 const (
 	MaxRows      = 20_000_000  // lines in a file
@@ -11,3 +18,58 @@ const (
 	// maxKeys bounds the assets that a few are chosen from, and the series of a side table.
 	maxKeys = 100 * MaxAssets
 )
+
+var (
+	errTooLarge = fmt.Errorf("the file is past the limit of %d GB; keep fewer rows or columns", MaxFileBytes>>30)
+	errTooLong  = fmt.Errorf("the file is past the limit of %d million lines; use longer bars or a shorter span", MaxRows/1_000_000)
+)
+
+// lineGuard enforces the limits on a text, and turns the lone carriage returns
+// of old Macs into line feeds.
+type lineGuard struct {
+	r       *bufio.Reader
+	bytes   int64
+	lines   int
+	unended int // bytes since the last line feed
+	atEnd   bool
+}
+
+func newLineGuard(r io.Reader) *lineGuard { return &lineGuard{r: bufio.NewReader(r)} }
+
+func (g *lineGuard) Read(p []byte) (int, error) {
+	n, err := g.r.Read(p[:min(len(p), MaxLineBytes)])
+	p = p[:n]
+	g.atEnd = err == io.EOF
+	g.replaceLoneReturns(p)
+
+	first := bytes.IndexByte(p, '\n')
+	if first < 0 {
+		first = n
+	}
+	if g.unended += first; g.unended > MaxLineBytes {
+		return 0, linef(g.lines+1, "the line is past the limit of %d MB", MaxLineBytes>>20)
+	}
+	if first < n {
+		g.unended = n - 1 - bytes.LastIndexByte(p, '\n')
+	}
+	if g.lines += bytes.Count(p, []byte{'\n'}); g.lines > MaxRows+headRecords {
+		return 0, errTooLong
+	}
+	if g.bytes += int64(n); g.bytes > MaxFileBytes {
+		return 0, errTooLarge
+	}
+	return n, err
+}
+
+func (g *lineGuard) replaceLoneReturns(p []byte) {
+	for i := bytes.IndexByte(p, '\r'); i >= 0; i = bytes.IndexByte(p, '\r') {
+		next := p[i+1:]
+		if len(next) == 0 {
+			next, _ = g.r.Peek(1) // its error comes again with the next Read
+		}
+		if len(next) == 0 || next[0] != '\n' {
+			p[i] = '\n'
+		}
+		p = p[i+1:]
+	}
+}

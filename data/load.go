@@ -1,7 +1,6 @@
 package data
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -35,16 +34,6 @@ func Load(paths []string, options Options) (*Prices, error) {
 		files = append(files, f)
 	}
 	return assemble(files, o)
-}
-
-func loadSample(o settings) (*Prices, error) {
-	f, err := readPriceFile(SampleName, bytes.NewReader(sample), o)
-	if err != nil {
-		return nil, inFile(SampleName, err)
-	}
-	f.series[0].name = sampleAsset
-	f.notes = []string{sampleNote}
-	return assemble([]*priceFile{f}, o)
 }
 
 // assemble chooses the files' assets and aligns them.

@@ -99,11 +99,7 @@ func isHeaderRow(row record) bool {
 	if slices.ContainsFunc(row.cells, isDate) {
 		return false
 	}
-	numbers := slices.ContainsFunc(row.cells, isNumber)
-	return row.width() > 1 && !isComment(row) && slices.ContainsFunc(row.cells, func(cell string) bool {
-		r := parseLabel(cell).role
-		return r == roleTime || !numbers && r.isPrice()
-	})
+	return row.width() > 1 && !isComment(row) && (row.column(roleTime) >= 0 || row.names(role.isPrice) && !slices.ContainsFunc(row.cells, isNumber))
 }
 
 func namesTime(row record) bool {
@@ -156,9 +152,7 @@ func (b block) header() record {
 
 // headed reports whether a row above the block names a column of such a role.
 func (b block) headed(is func(role) bool) bool {
-	return slices.ContainsFunc(b.above, func(row record) bool {
-		return isHeaderRow(row) && slices.ContainsFunc(row.cells, func(cell string) bool { return is(parseLabel(cell).role) })
-	})
+	return slices.ContainsFunc(b.above, func(row record) bool { return isHeaderRow(row) && row.names(is) })
 }
 
 // nearMiss says what is wrong with rows that come close to a table.
@@ -167,7 +161,7 @@ func nearMiss(rows []record) error {
 		return errors.New("the dates run across the first row; transpose the table so that they run down a column")
 	}
 	if i := slices.IndexFunc(rows, isHeaderRow); i >= 0 && i+1 < len(rows) {
-		c := slices.IndexFunc(rows[i].cells, func(cell string) bool { return parseLabel(cell).role == roleTime })
+		c := rows[i].column(roleTime)
 		if cell := rows[i+1].cell(c); cell != "" && !isDate(cell) && rows[i+1].width() > 1 {
 			return linef(rows[i+1].line, "%s in column %s is not understood as a date; write the dates like 2020-03-16", quoted(cell), printable(rows[i].cell(c)))
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // order is the order of day, month and year in a written date, such as "dmy".
@@ -32,15 +33,8 @@ func parseOrder(format string) (order, error) {
 	pattern := strings.NewReplacer("2006", "y", "06", "y", "01", "m", "02", "d", "%b", "m", "%B", "m", "%e", "d", "%F", "ymd").Replace(format)
 	pattern = strings.ToLower(pattern)
 	o := ""
-	for _, r := range pattern {
-		if len(o) == 3 {
-			break
-		}
-		if !strings.ContainsRune("dmy%/.,- ", r) {
-			o = ""
-			break
-		}
-		if strings.ContainsRune("dmy", r) && !strings.ContainsRune(o, r) {
+	for _, r := range pattern[:len(pattern)-len(strings.TrimLeft(pattern, "dmy%/.,- "))] {
+		if unicode.IsLetter(r) && !strings.ContainsRune(o, r) {
 			o += string(r)
 		}
 	}
@@ -125,7 +119,7 @@ func (g *grid) mostRegular(readings []reading) (reading, bool) {
 			continue
 		}
 		regular = append(regular, r)
-		if g.inOrder(r.walls) {
+		if g.firstOutOfOrder(r.walls) < 0 {
 			sorted = append(sorted, r)
 		}
 	}
@@ -160,11 +154,7 @@ func gapShare(walls []int64) float64 {
 	return gaps / span
 }
 
-// inOrder reports whether each key's rows run oldest first or newest first.
-func (g *grid) inOrder(walls []int64) bool {
-	return g.firstOutOfOrder(walls) < 0
-}
-
+// firstOutOfOrder is -1 if each key's rows run oldest first or newest first.
 func (g *grid) firstOutOfOrder(walls []int64) int {
 	for _, rows := range g.groups {
 		direction := 0

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,7 +86,7 @@ func (f *priceFile) chooseQuotes(s *sheet, wanted []string) error {
 	seen := map[string]bool{}
 	for _, q := range f.quotes {
 		if seen[q.name] {
-			return linef(s.main.line, "two columns are named %s; rename or remove one", quoted(q.name))
+			return s.namedTwice(q.name)
 		}
 		seen[q.name], f.names = true, append(f.names, q.name)
 	}
@@ -101,10 +100,7 @@ func isChosen(name string, wanted []string) bool {
 
 // featureColumn finds a named column: the asset's own, if the header has one for each.
 func (s *sheet) featureColumn(name, owner string) (int, error) {
-	columns := s.columnsNamed(name)
-	if r := parseLabel(name).role; len(columns) == 0 && r.isField() && r != roleOther {
-		columns = s.columnsWhere(func(c int) bool { return s.labels[c].role == r })
-	}
+	columns := s.fieldsNamed(name)
 	if len(columns) > 1 {
 		columns = slices.DeleteFunc(columns, func(c int) bool { return s.labels[c].owner != owner })
 	}
@@ -114,7 +110,7 @@ func (s *sheet) featureColumn(name, owner string) (int, error) {
 	case 1:
 		return columns[0], nil
 	}
-	return 0, linef(s.main.line, "two columns are named %s; rename or remove one", quoted(name))
+	return 0, s.namedTwice(name)
 }
 
 // nameSeries makes a series of each quote and key.
@@ -171,12 +167,4 @@ func (f *priceFile) keepBars(end int64) error {
 
 func (f *priceFile) notef(format string, args ...any) {
 	f.notes = append(f.notes, f.source.Name+": "+fmt.Sprintf(format, args...))
-}
-
-// at returns a column's value on a row, or NaN if there is no such column.
-func at(column []float64, row int32) float64 {
-	if column == nil {
-		return math.NaN()
-	}
-	return column[row]
 }

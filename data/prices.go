@@ -1,8 +1,3 @@
-// Package data turns price files, as vendors deliver them and spreadsheets save
-// them, into validated series aligned on one calendar. What a file cannot
-// settle is refused, never guessed, and what is left out is noted.
-//
-// It imports nothing else of this module.
 package data
 
 import (

@@ -88,10 +88,6 @@ func (s *sheet) namedPrices(numeric []int) []int {
 	return nil
 }
 
-func all[T any](items []T, holds func(T) bool) bool {
-	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
-}
-
 // fieldQuotes takes each owner's best price column.
 func (s *sheet) fieldQuotes(prices []int) ([]quote, error) {
 	var owners []string
@@ -164,10 +160,7 @@ func (s *sheet) quoteAround(price int, fields map[label]int) quote {
 
 // chosenQuotes follows --price-column.
 func (s *sheet) chosenQuotes(name string) ([]quote, error) {
-	columns := s.columnsNamed(name)
-	if r := parseLabel(name).role; len(columns) == 0 && r.isField() {
-		columns = s.columnsWhere(func(c int) bool { return s.labels[c].role == r })
-	}
+	columns := s.fieldsNamed(name)
 	if len(columns) == 0 {
 		return nil, usagef("--price-column %s is none of the columns: %s", quoted(name), listed(s.names(s.valueColumns()), 12))
 	}

@@ -54,6 +54,16 @@ func (r record) width() int {
 	return n
 }
 
+// column returns the first cell that names a role, or -1.
+func (r record) column(wanted role) int {
+	return slices.IndexFunc(r.cells, func(cell string) bool { return parseLabel(cell).role == wanted })
+}
+
+// names reports whether a cell names a role of some kind.
+func (r record) names(kind func(role) bool) bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return kind(parseLabel(cell).role) })
+}
+
 // records splits a text into rows.
 type records struct {
 	dialect

@@ -1,6 +1,9 @@
 package data
 
-import _ "embed" // for the sample
+import (
+	"bytes"
+	_ "embed" // for the sample
+)
 
 // SampleName is the name of the Source that Load reads when given no path.
 const SampleName = "built-in sample"
@@ -17,4 +20,13 @@ var sample []byte
 // IsSample reports whether p comes from the built-in sample.
 func (p *Prices) IsSample() bool {
 	return len(p.Sources) == 1 && p.Sources[0].Name == SampleName
+}
+
+func loadSample(o settings) (*Prices, error) {
+	f, err := readPriceFile(SampleName, bytes.NewReader(sample), o)
+	if err != nil {
+		return nil, inFile(SampleName, err)
+	}
+	f.series[0].name, f.notes = sampleAsset, []string{sampleNote}
+	return assemble([]*priceFile{f}, o)
 }

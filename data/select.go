@@ -53,15 +53,3 @@ func pick(names, wanted, toOffer []string) ([]int, error) {
 	}
 	return picked, nil
 }
-
-// gather returns the values at some indices, or nil if values is nil.
-func gather[T any, I int | int32](values []T, indices []I) []T {
-	if values == nil {
-		return nil
-	}
-	some := make([]T, len(indices))
-	for i, index := range indices {
-		some[i] = values[index]
-	}
-	return some
-}

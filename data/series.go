@@ -144,6 +144,3 @@ func (s *series) asset(calendar []int64, features []string) Asset {
 	}
 	return a
 }
-
-// missing returns n NaNs.
-func missing(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }

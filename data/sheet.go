@@ -53,7 +53,7 @@ func (s *sheet) belongsToData(row record) bool {
 		return row.width() > 1 || len(row.cells) > 1
 	}
 	if isColumnNumbers(row) || isComment(row) {
-		return isComment(row) && !slices.ContainsFunc(row.cells[1:], func(cell string) bool { return parseLabel(cell).role.isField() })
+		return isComment(row) && !record{cells: row.cells[1:]}.names(role.isField)
 	}
 	if isHeaderRow(row) {
 		return false
@@ -115,6 +115,19 @@ func (s *sheet) columnsNamed(name string) []int {
 	}
 	n, _ := strconv.Atoi(name)
 	return s.columnsWhere(func(c int) bool { return c == n-1 })
+}
+
+// fieldsNamed also takes a field's name in any of its spellings, as Volume for Vol.
+func (s *sheet) fieldsNamed(name string) []int {
+	columns := s.columnsNamed(name)
+	if r := parseLabel(name).role; len(columns) == 0 && r.isField() && r != roleOther {
+		return s.columnsWhere(func(c int) bool { return s.labels[c].role == r })
+	}
+	return columns
+}
+
+func (s *sheet) namedTwice(name string) error {
+	return linef(s.main.line, "two columns are named %s; rename or remove one", quoted(name))
 }
 
 // content counts the numbers and the other words in a column of the sample.

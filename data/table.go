@@ -105,7 +105,7 @@ func (t *tablePlan) plan(s *sheet, g *grid) (keys []int, err error) {
 	}
 	for i, c := range t.columns {
 		if slices.Contains(t.names[:i], t.names[i]) {
-			return nil, linef(s.main.line, "two columns are named %s; rename or remove one", quoted(t.names[i]))
+			return nil, s.namedTwice(t.names[i])
 		}
 		g.want(s, c, false)
 	}

@@ -2,7 +2,6 @@ package data
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -101,7 +100,7 @@ func (b block) dateParts() []int {
 	for _, row := range slices.Backward(b.above) {
 		var parts []int
 		for _, r := range []role{roleYear, roleMonth, roleDay} {
-			if column := slices.IndexFunc(row.cells, func(cell string) bool { return parseLabel(cell).role == r }); column >= 0 {
+			if column := row.column(r); column >= 0 {
 				parts = append(parts, column)
 			}
 		}
@@ -237,9 +236,8 @@ func (c *timeColumn) describe() string {
 			parts = append(parts, formNames[f])
 		}
 	}
-	text := strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ", ")
 	if c.zonedAt > 0 && !c.forms[counter] {
-		return fmt.Sprintf("%s, with a zone", text)
+		parts = append(parts, "with a zone")
 	}
-	return text
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ", ")
 }

@@ -29,7 +29,7 @@ func (sc *scanner) undatedRow(row record) error {
 	case sc.unless != nil:
 	case isHeaderRow(row):
 		sc.unless = linef(row.line, "a second table starts here, under another header; save each in a file of its own")
-		if sc.prices && (block{above: sc.header}).headed(role.isPrice) && !(block{above: []record{row}}).headed(role.isPrice) {
+		if sc.prices && (block{above: sc.header}).headed(role.isPrice) && !row.names(role.isPrice) {
 			sc.unless = errEnd
 		}
 	case botched(date) || numbers && isDate(date):
