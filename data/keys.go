@@ -1,6 +1,9 @@
 package data
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // keyColumn returns the column that says which asset a row belongs to, or -1.
 func (s *sheet) keyColumn() int {
@@ -27,7 +30,10 @@ func (s *sheet) keyColumn() int {
 // holdsKeys tells names and codes from values: those have fractions, or keep
 // changing although no time comes twice.
 func (s *sheet) holdsKeys(column int) bool {
-	if _, texts := s.content(column); texts == len(s.sample) {
+	switch numbers, texts := s.content(column); {
+	case numbers+texts == 0: // perhaps an asset that is listed later
+		return !mayBeTicker(strings.ToUpper(s.labels[column].text))
+	case numbers == 0:
 		return true
 	}
 	cells := slices.DeleteFunc(block{rows: s.sample}.cells(column), func(cell string) bool { return !isNumber(cell) })

@@ -237,3 +237,11 @@ func TestZipBombIsRefused(t *testing.T) {
 	_, err := data.Load(files(t, "bomb.csv.gz", bomb), data.Options{})
 	wantError(t, err, "bomb.csv.gz: the file is past the limit of 20 million lines")
 }
+
+func TestLateListingNamedLikeAKey(t *testing.T) {
+	text := "Date,AAA,COIN,dt\n"
+	for i, day := range weekdays(date(2021, 3, 1), 300) {
+		text += day.Format("2006-01-02") + []string{",10.5,,\n", ",10.5,7.5,8.5\n"}[i/250]
+	}
+	wantPrinted(t, mustRead(t, text, data.Options{}).Names(), nil, "[AAA COIN dt]")
+}
