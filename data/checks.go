@@ -97,8 +97,8 @@ func (p *Prices) barError(a *Asset, i int, format string, args ...any) error {
 }
 
 // Cautions returns what should be named beside results on these prices: moves
-// that may be splits, price columns that may lack dividends, and a last line
-// that was cut short.
+// that may be splits, price columns that may lack dividends, columns that may
+// be assets, and a last line that was cut short.
 func (p *Prices) Cautions() []string {
 	if p.IsSample() {
 		return []string{sampleNote}
@@ -118,6 +118,9 @@ func (p *Prices) Cautions() []string {
 		cautions = append(cautions, fmt.Sprintf("Not marked as adjusted, so returns may lack dividends: column %s.", listed(columns, 3)))
 	}
 	for _, s := range p.Sources {
+		if len(s.passedOver) > 0 {
+			cautions = append(cautions, fmt.Sprintf("%s: not taken for an asset, because of its name: column %s. If it is one, rename it.", s.Name, listed(s.passedOver, 8)))
+		}
 		if i := slices.IndexFunc(s.Dropped, func(d Dropped) bool { return d.Reason == dropCut }); i >= 0 {
 			cautions = append(cautions, fmt.Sprintf("%s: %s.", s.Name, s.Dropped[i]))
 		}

@@ -102,6 +102,7 @@ var layouts = []struct{ name, text, want string }{
 	{"settlement before last", "Date,Last,Settle\n2021-03-15,10.4,10.5\n2021-03-16,11.2,11.25\n", closes},
 	{"a date above the values", ";AAA\nDimension;Eins\nStand vom;04.04.2021\n15.03.2021;10,5\n16.03.2021;11,25\n", twoDays + "AAA [10.5 11.25]"},
 	{"an ISIN without a header", "FR0000000001;2021-03-15;10,5\nFR0000000001;2021-03-16;11,25\n", twoDays + "FR0000000001 [10.5 11.25]"},
+	{"a ticker like a foreign close", "Date,AAA,SLOT,BBB\n2021-03-15,1,2,3\n", "2021-03-15 | AAA [1] | SLOT [2] | BBB [3]"},
 	{"terminal codes", "Date,A\x1b[2J\n" + rows, twoDays + "A\ufffd[2J [10.5 11.25]"},
 }
 
@@ -244,4 +245,9 @@ func TestLateListingNamedLikeAKey(t *testing.T) {
 		text += day.Format("2006-01-02") + []string{",10.5,,\n", ",10.5,7.5,8.5\n"}[i/250]
 	}
 	wantPrinted(t, mustRead(t, text, data.Options{}).Names(), nil, "[AAA COIN dt]")
+}
+
+func TestColumnsPassedOverInAWideFileAreNamed(t *testing.T) {
+	p := mustRead(t, "Date,Stocks,Bonds,Dividend\n2021-03-15,10.5,70,31.5\n", data.Options{})
+	wantAmong(t, p.Cautions(), "because of its name: column Dividend.")
 }

@@ -48,6 +48,7 @@ func (f *priceFile) plan(s *sheet, g *grid, o Options) (keys []int, err error) {
 		return nil, errTooManyAssets
 	}
 	if len(f.quotes) > 1 {
+		g.source.passedOver = s.passedOver(f.quotes, features)
 		err = f.chooseQuotes(s, o.Assets)
 	} else if key := s.keyColumn(); key >= 0 {
 		keys = []int{key}
@@ -59,6 +60,18 @@ func (f *priceFile) plan(s *sheet, g *grid, o Options) (keys []int, err error) {
 		g.want(s, s.valueColumns()[0], true)
 	}
 	return keys, err
+}
+
+// passedOver names the columns that could have been further assets of a wide file.
+func (s *sheet) passedOver(quotes []quote, features []int) []string {
+	taken := slices.Clone(features)
+	for _, q := range quotes {
+		taken = append(taken, q.price)
+	}
+	wide := s.labels[quotes[0].price].text == quotes[0].name
+	return s.names(s.columnsWhere(func(c int) bool {
+		return wide && s.labels[c].text != "" && !slices.Contains(taken, c) && s.holdsFractions(c)
+	}))
 }
 
 // wantQuote finds a quote's features, and has all its columns read.

@@ -69,7 +69,8 @@ func (s *sheet) namedPrices(numeric []int) []int {
 	if len(plain) > 0 {
 		mayBeAsset := func(c int) bool {
 			l := s.labels[c]
-			return l.role > roleClose && mayBeTicker(l.text) && tickers >= fields || vagueNames[fold(l.text)] && unknown > 0 && fields == len(plain)
+			ticker := mayBeTicker(l.text) || l.role > roleClose && looksLikeTicker(l.text) && !strings.Contains(l.text, "_")
+			return ticker && tickers >= fields || vagueNames[fold(l.text)] && unknown > 0 && fields == len(plain)
 		}
 		if all(plain, mayBeAsset) && s.keyColumn() < 0 {
 			return nil

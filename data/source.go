@@ -18,6 +18,8 @@ type Source struct {
 	Unused     []string  `json:"unused_columns,omitempty"`
 	Rows       int       `json:"rows"` // with a time
 	Dropped    []Dropped `json:"dropped,omitempty"`
+
+	passedOver []string // the columns of a wide file that hold decimals, but are not named like assets
 }
 
 // Dropped counts the rows that were left out for one reason.
