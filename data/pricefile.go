@@ -64,13 +64,16 @@ func (f *priceFile) plan(s *sheet, g *grid, o Options) (keys []int, err error) {
 
 // passedOver names the columns that could have been further assets of a wide file.
 func (s *sheet) passedOver(quotes []quote, features []int) []string {
-	taken := slices.Clone(features)
+	taken := make([]bool, len(s.labels))
+	for _, c := range features {
+		taken[c] = true
+	}
 	for _, q := range quotes {
-		taken = append(taken, q.price)
+		taken[q.price] = true
 	}
 	wide := s.labels[quotes[0].price].text == quotes[0].name
 	return s.names(s.columnsWhere(func(c int) bool {
-		return wide && s.labels[c].text != "" && !slices.Contains(taken, c) && s.holdsFractions(c)
+		return wide && s.labels[c].text != "" && !taken[c] && s.holdsFractions(c)
 	}))
 }
 

@@ -254,3 +254,32 @@ func TestOwnLooksAheadArePointedOut(t *testing.T) {
 		}
 	}
 }
+
+func TestOwnLaterRowsChangeNoEarlierDecision(t *testing.T) {
+	const cut, tested = 540, 500
+	for _, assets := range []int{1, 2} {
+		f := newOwnFolder(t)
+		prices := f.simulate(assets, 560)
+		run := func(later float64) *backtest.Record {
+			wave := func(bar int) float64 {
+				if bar > cut {
+					return later
+				}
+				return math.Sin(float64(bar) / 5)
+			}
+			f.writeColumn("x.csv", "x", prices, 0, func(bar int) float64 { return 50 * wave(bar) })
+			f.writeColumn("t.csv", prices.Assets[0].Name, prices, tested, wave)
+			return f.run("--features-file x.csv --targets t.csv --cvar-limit 0.5%")
+		}
+		first, second := run(1), run(-1)
+		for i, track := range first.Tracks {
+			const known = cut + 1 - tested
+			if !slices.EqualFunc(track.Target[:known], second.Tracks[i].Target[:known], slices.Equal) {
+				t.Errorf("%d assets: %s looks ahead", assets, track.Name)
+			}
+		}
+		if ownTrack(first, "yours").Target[cut+1-tested][0] != 1 {
+			t.Errorf("%d assets: the first changed target is not on its own bar", assets)
+		}
+	}
+}
