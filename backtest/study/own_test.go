@@ -274,7 +274,8 @@ func TestOwnLaterRowsChangeNoEarlierDecision(t *testing.T) {
 		first, second := run(1), run(-1)
 		for i, track := range first.Tracks {
 			const known = cut + 1 - tested
-			if !slices.EqualFunc(track.Target[:known], second.Tracks[i].Target[:known], slices.Equal) {
+			// same-exposure is a yardstick, drawn from the whole test's mean exposure.
+			if track.Name != "same-exposure" && !slices.EqualFunc(track.Target[:known], second.Tracks[i].Target[:known], slices.Equal) {
 				t.Errorf("%d assets: %s looks ahead", assets, track.Name)
 			}
 		}
