@@ -31,9 +31,9 @@ func runIn(t *testing.T, dir, name string, args ...string) string {
 }
 
 // freshClone holds what is committed, and nothing else.
-func freshClone(t *testing.T) string {
+func freshClone(t *testing.T, repository string) string {
 	clone := t.TempDir()
-	runIn(t, repositoryRoot, "git", "clone", "--quiet", ".", clone)
+	runIn(t, repository, "git", "clone", "--quiet", ".", clone)
 	return clone
 }
 
@@ -56,7 +56,7 @@ func worksAlone(t *testing.T, program string) {
 
 // The archives are opened with the system's own sha256sum, tar and unzip, on Linux.
 func TestReleaseArchives(t *testing.T) {
-	clone := freshClone(t)
+	clone := freshClone(t, repositoryRoot)
 	runIn(t, clone, "go", "run", "./internal/dist")
 	dist := filepath.Join(clone, "dist")
 	within(t, "archives with a right checksum", float64(strings.Count(runIn(t, dist, "sha256sum", "--check", "SHA256SUMS"), ": OK")), 6, 6)
@@ -79,7 +79,7 @@ func TestReleaseArchives(t *testing.T) {
 		}
 	}
 
-	again := runIn(t, freshClone(t), "go", "run", "./internal/dist", "linux/amd64", "windows/arm64")
+	again := runIn(t, freshClone(t, clone), "go", "run", "./internal/dist", "linux/amd64", "windows/arm64")
 	for line := range strings.Lines(again) {
 		if !strings.Contains(readText(t, filepath.Join(dist, "SHA256SUMS")), line) {
 			t.Errorf("another clone gave other bytes: %s", line)
@@ -110,12 +110,12 @@ func checkBuild(t *testing.T, program, platform string) {
 func TestReleaseInstallsFromAFreshClone(t *testing.T) {
 	bin := t.TempDir()
 	t.Setenv("GOBIN", bin)
-	runIn(t, freshClone(t), "go", "install", "./cmd/drl-trade")
+	runIn(t, freshClone(t, repositoryRoot), "go", "install", "./cmd/drl-trade")
 	worksAlone(t, filepath.Join(bin, "drl-trade"))
 }
 
 func TestReleaseServesAnotherModule(t *testing.T) {
-	clone, module := freshClone(t), t.TempDir()
+	clone, module := freshClone(t, repositoryRoot), t.TempDir()
 	const ours = "github.com/drl-trade/drl-trade"
 	writeText(t, filepath.Join(module, "main.go"), readText(t, filepath.Join("testdata", "ownrule", "main.go")))
 	writeText(t, filepath.Join(module, "go.sum"), readText(t, filepath.Join(clone, "go.sum")))

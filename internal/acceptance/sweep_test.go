@@ -198,7 +198,7 @@ func (s sweeper) afterChanges() {
 
 // fiftySettings turns the prior off and allows shorts, so that trials differ and can chase noise.
 const fiftySettings = `prices = ["prices.csv"]
-from = 1995-10-02
+from = 2005-05-02
 fill = "close"
 prior-years = 0
 seeds = 2
@@ -210,12 +210,13 @@ policy = ["cvar", "variance", "sharpe", "mean-cvar", "mean"]
 rebalance = [1, 2, 5, 10, 21]
 `
 
+// The second half of 8,000 bars is tested, as in the checks for one asset.
 // Each market has a sweep of its own, so none is helped by the allowance for the others.
 func TestSweepTellsLuckFromAnEdge(t *testing.T) {
 	s := newSweeper(t, fiftySettings)
 	significant := func(kind string, markets int) (count float64) {
 		for seed := 1; seed <= markets; seed++ {
-			s.simulate(kind, "prices.csv", 3000, seed)
+			s.simulate(kind, "prices.csv", 8000, seed)
 			c := s.run("out").Contests[0]
 			t.Logf("%s %d: best of %d has Sharpe %.2f, deflated %.3f, overfitting %.2f, p %.4f", kind, seed, c.Candidates, c.Best.Sharpe, c.DeflatedSharpe, c.Overfitting, c.AdjustedP)
 			if c.Significant {
@@ -224,8 +225,8 @@ func TestSweepTellsLuckFromAnEdge(t *testing.T) {
 		}
 		return count
 	}
-	within(t, "random walks called significant, of 10", significant("random-walk", 10), 0, 2)
 	within(t, "planted edges called significant, of 3", significant("ar1", 3), 3, 3)
+	within(t, "random walks called significant, of 10", significant("random-walk", 10), 0, 2)
 }
 
 func TestSweepDeflatedSharpeMatchesTheReference(t *testing.T) {
