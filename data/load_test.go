@@ -176,3 +176,16 @@ func TestBarsStampedOnTheEveAreNotJoinedByDate(t *testing.T) {
 	_, err := data.Load(paths, data.Options{})
 	wantError(t, err, "eur.csv", "the next day's close")
 }
+
+func TestTradedClosesStayBesideTheAdjusted(t *testing.T) {
+	p := mustRead(t, "date,ticker,close,adj close\n2021-03-12,B,9,9\n2021-03-15,A,20,10\n2021-03-16,A,,11\n2021-03-17,A,12,12\n", data.Options{})
+	a, err := p.Select("A")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantShown(t, a.Slice(0, 2).AsTraded(), twoDays+"A [20 22]")
+	wantShown(t, a.Slice(0, 2), twoDays+"A [10 11]")
+
+	split := mustRead(t, "date,close\n2021-03-15,20\n2021-03-16,10\n", data.Options{Splits: []string{"2021-03-16=2"}})
+	wantShown(t, split.AsTraded(), twoDays+"stdin [20 10]")
+}

@@ -30,6 +30,9 @@ type Asset struct {
 	// Close is NaN where the asset has no bar: before its listing, after its
 	// end and on its own holidays. It is never filled.
 	Close []float64
+	// Traded is the close as it was quoted, which is what a unit was worth. It is
+	// nil unless Close is an adjustment of it.
+	Traded []float64
 	// Features are the columns named in Options.Features, as written on the asset's bars.
 	Features []Feature
 
@@ -77,8 +80,8 @@ func New(times []time.Time, assets ...Asset) (*Prices, error) {
 }
 
 func (a *Asset) validate(bars int) error {
-	if len(a.Close) != bars || a.Open != nil && len(a.Open) != bars {
-		return fmt.Errorf("%d closes and %d opens for %d times", len(a.Close), len(a.Open), bars)
+	if len(a.Close) != bars || a.Open != nil && len(a.Open) != bars || a.Traded != nil && len(a.Traded) != bars {
+		return fmt.Errorf("%d closes, %d opens and %d traded closes for %d times", len(a.Close), len(a.Open), len(a.Traded), bars)
 	}
 	if i := slices.IndexFunc(a.Features, func(f Feature) bool { return len(f.Values) != bars }); i >= 0 {
 		return fmt.Errorf("feature %q has %d values for %d times", a.Features[i].Name, len(a.Features[i].Values), bars)
@@ -129,17 +132,36 @@ func (p *Prices) Slice(from, to int) *Prices {
 	view.Times = p.Times[from:to:to]
 	view.Assets = slices.Clone(p.Assets)
 	for i := range view.Assets {
-		a := &view.Assets[i]
-		a.Close = a.Close[from:to:to]
-		if a.Open != nil {
-			a.Open = a.Open[from:to:to]
-		}
-		a.Features = slices.Clone(a.Features)
-		for k := range a.Features {
-			a.Features[k].Values = a.Features[k].Values[from:to:to]
-		}
+		view.Assets[i].reshape(func(values []float64) []float64 { return values[from:to:to] })
 	}
 	return &view
+}
+
+// reshape replaces each series of a copied asset, and leaves the original as it was.
+func (a *Asset) reshape(with func([]float64) []float64) {
+	a.Close = with(a.Close)
+	if a.Open != nil {
+		a.Open = with(a.Open)
+	}
+	if a.Traded != nil {
+		a.Traded = with(a.Traded)
+	}
+	a.Features = slices.Clone(a.Features)
+	for k := range a.Features {
+		a.Features[k].Values = with(a.Features[k].Values)
+	}
+}
+
+// AsTraded returns a view with the closes as they were quoted, and no opens.
+func (p *Prices) AsTraded() *Prices {
+	view := p.Slice(0, p.Len())
+	for i := range view.Assets {
+		a := &view.Assets[i]
+		if a.Open = nil; a.Traded != nil {
+			a.Close, a.Traded, a.Adjusted = a.Traded, nil, false
+		}
+	}
+	return view
 }
 
 // Search returns the index of the first bar at or after t, or Len if there is none.

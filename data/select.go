@@ -26,11 +26,7 @@ func (p *Prices) Select(names ...string) (*Prices, error) {
 	part := *p
 	part.Times, part.Assets = gather(p.Times, bars), gather(p.Assets, picked)
 	for i := range part.Assets {
-		a := &part.Assets[i]
-		a.Open, a.Close, a.Features = gather(a.Open, bars), gather(a.Close, bars), slices.Clone(a.Features)
-		for k := range a.Features {
-			a.Features[k].Values = gather(a.Features[k].Values, bars)
-		}
+		part.Assets[i].reshape(func(values []float64) []float64 { return gather(values, bars) })
 	}
 	return &part, nil
 }

@@ -118,11 +118,14 @@ func (s *series) asset(calendar []int64, features []string) Asset {
 	if s.open >= 0 {
 		a.Open = missing(len(calendar))
 	}
+	if s.raw >= 0 {
+		a.Traded = missing(len(calendar))
+	}
 	for _, name := range features {
 		a.Features = append(a.Features, Feature{name, missing(len(calendar))})
 	}
 	prices, raws, opens := f.values(s.price), f.values(s.raw), f.values(s.open)
-	i, last := 0, math.NaN()
+	i, last, factor := 0, math.NaN(), 1.0
 	for _, row := range s.rows {
 		for t := f.time(row); calendar[i] < t; {
 			i++
@@ -133,6 +136,11 @@ func (s *series) asset(calendar []int64, features []string) Asset {
 		}
 		if a.Close[i] = price; open != 0 && !math.IsInf(open, 0) && opens != nil {
 			a.Open[i] = open
+		}
+		if at(raws, row) > 0 {
+			a.Traded[i], factor = raws[row], raws[row]/price
+		} else if raws != nil {
+			a.Traded[i] = factor * price
 		}
 		for k, column := range s.features {
 			a.Features[k].Values[i] = f.values(column)[row]

@@ -24,11 +24,8 @@ func push[T any](column []T, value T) []T {
 	return append(column, value)
 }
 
-// gather returns the values at some indices, or nil if values is nil.
+// gather returns the values at some indices.
 func gather[T any, I int | int32](values []T, indices []I) []T {
-	if values == nil {
-		return nil
-	}
 	some := make([]T, len(indices))
 	for i, index := range indices {
 		some[i] = values[index]

@@ -141,6 +141,9 @@ func (a *Asset) divideBefore(i int, s split) error {
 		return usagef("--split %s does not fit: %s goes from %.6g to %.6g there; check the date and the ratio, which is new shares to old",
 			s.text, a.Name, a.Close[previous], a.Close[i])
 	}
+	if a.Traded == nil {
+		a.Traded = slices.Clone(a.Close)
+	}
 	for j := range i {
 		if a.Close[j] /= s.ratio; a.Open != nil {
 			a.Open[j] /= s.ratio

@@ -21,7 +21,7 @@ type Holding struct {
 	Cash  float64
 }
 
-// heldAccount is a holding valued at the last close. It has a ledger if it was given in units.
+// heldAccount is a holding valued at the last close, as traded. It has a ledger if it was given in units.
 type heldAccount struct {
 	names       []string
 	held, marks []float64
@@ -41,9 +41,10 @@ func (h Holding) account(prices *data.Prices, terms market.Terms) (heldAccount, 
 	if err != nil {
 		return account, err
 	}
+	traded := prices.AsTraded()
 	for asset, amount := range amounts {
 		var listed bool
-		if account.marks[asset], listed = market.Quote(prices, asset); !listed && amount != 0 {
+		if account.marks[asset], listed = market.Quote(traded, asset); !listed && amount != 0 {
 			return account, fmt.Errorf("%s is held, but has no recent price", account.names[asset])
 		}
 	}

@@ -284,3 +284,14 @@ func TestOwnLaterRowsChangeNoEarlierDecision(t *testing.T) {
 		}
 	}
 }
+
+func TestOwnUnitsAreValuedAtTheTradedClose(t *testing.T) {
+	f := newOwnFolder(t)
+	f.write("p.csv", "date,close,adj close\n2024-01-01,19,9.5\n2024-01-02,20,10\n2024-01-03,11,11\n")
+	s := f.study(nil, "--to 2024-01-02 --cost-bps 0")
+	account, err := Holding{Units: map[string]float64{"p": 5}, Cash: 100}.account(s.Inputs.Prices, s.Settings.Terms)
+	f.check(err)
+	if orders := account.orders([]float64{1}); account.held[0] != 0.5 || len(orders) != 1 || math.Abs(orders[0].Units-5) > 1e-9 || orders[0].Price != 20 {
+		t.Errorf("held %g, with the orders %+v", account.held, orders)
+	}
+}
