@@ -51,6 +51,9 @@ func OneAsset(plan backtest.Plan, alpha, limit float64) []backtest.Strategy {
 	}
 }
 
+// leastFeesInATrade keeps a small account from spending itself on order fees.
+const leastFeesInATrade = 20
+
 // sizedToLimit holds the largest long position whose forecast CVaR is within the limit.
 func sizedToLimit(name string, method forecast.Method, plan backtest.Plan, alpha, limit float64) backtest.Strategy {
 	_, most := plan.Terms.Bounds()
@@ -60,6 +63,9 @@ func sizedToLimit(name string, method forecast.Method, plan backtest.Plan, alpha
 			follower := Follow(method, plan, past, 0)
 			return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
 				wanted := limit / max(follower.At(past).Tail(alpha).CVaR, limit/most)
+				if math.Abs(wanted-held[0])*plan.Terms.Capital < leastFeesInATrade*plan.Terms.OrderFee {
+					return held
+				}
 				return []float64{Banded(held[0], wanted)}
 			}), nil
 		},

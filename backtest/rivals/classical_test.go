@@ -59,3 +59,22 @@ func TestOneAssetRivalsDoWhatTheirNamesSay(t *testing.T) {
 		}
 	}
 }
+
+func TestRivalsDoNotSpendASmallAccountOnFees(t *testing.T) {
+	prices, err := sim.Generate(sim.DefaultGARCH(), 3000, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	terms := market.DefaultTerms()
+	terms.Capital, terms.OrderFee = 2000, 10
+	plan := backtest.Plan{Prices: prices, Terms: terms, BarsPerYear: 252, Spans: backtest.Schedule(500, 3000, 0)}
+	tracks, err := backtest.Run(t.Context(), plan, rivals.OneAsset(plan, 0.05, 0.003)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, track := range tracks {
+		if track.Costs > terms.Capital/2 {
+			t.Errorf("%s paid %.0f", track.Name, track.Costs)
+		}
+	}
+}

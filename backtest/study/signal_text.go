@@ -76,7 +76,7 @@ func (s *Signal) riskText() string {
 	}
 	text := fmt.Sprintf("Over one bar this position has a %s VaR of %s and a CVaR of %s; %s. A single bar can lose far more.",
 		show.Exact(s.Alpha), show.Loss(s.VaR), show.Loss(s.CVaR), limit)
-	text += fmt.Sprintf(" The market's own risk is a standard deviation of %s.", show.Loss(s.MarketRisk))
+	text += fmt.Sprintf(" The market moves it with a standard deviation of %s.", show.Loss(s.MarketRisk))
 	if s.ModelDoubt.Defined() {
 		text += fmt.Sprintf(" The networks disagree about the VaR by %s.", show.Loss(s.ModelDoubt))
 	}
