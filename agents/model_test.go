@@ -55,6 +55,19 @@ func TestASavedModelComesBackTheSame(t *testing.T) {
 	}
 }
 
+// The file is a dueling quantile network with scaled inputs. The quantiles were
+// worked out from its tensors by the layout in docs/agents.md, without this package.
+func TestAFileOfVersionOneStillOpens(t *testing.T) {
+	model, err := LoadModel("testdata/version1.model")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := returnAt(model.Networks["net"], []float32{1}, 1)
+	for i, want := range []float64{-0.735969, 0.208516, 1.183496} {
+		wantNear(t, "a quantile", got.Values[i], want, 1e-5)
+	}
+}
+
 func TestAnyDamageIsCaught(t *testing.T) {
 	data := tinyModel(t, "qrdqn")
 	for i := range data {
