@@ -33,7 +33,8 @@ func (s syllabus) shrinkSharpes(sums, counts []float64) sharpes {
 	chiSquare, freedom := 0.0, -1.0
 	for asset, count := range counts {
 		if count > 0 {
-			chiSquare, freedom = chiSquare+count*math.Pow(sums[asset]/count-observed, 2), freedom+1
+			gap := sums[asset]/count - observed
+			chiSquare, freedom = chiSquare+count*gap*gap, freedom+1
 		}
 	}
 	chance := freedom + 2*math.Sqrt(2*freedom)

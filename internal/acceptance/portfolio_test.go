@@ -74,7 +74,7 @@ func TestPortfolioVarianceRuleFindsTheOptimum(t *testing.T) {
 				t.Fatal(err)
 			}
 			prices := generated(t, c.threeNormals, 8000)
-			flags := append(c.flags, "--policy=variance", fmt.Sprint("--lambda=", c.lambda), "--cost-bps=0", fromBar(prices, 6500))
+			flags := append([]string{"--policy=variance", fmt.Sprint("--lambda=", c.lambda), "--cost-bps=0", fromBar(prices, 6500)}, c.flags...)
 			record, err := studyOf(t, prices, flags...).Run(t.Context())
 			if err != nil {
 				t.Fatal(err)
