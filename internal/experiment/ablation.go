@@ -16,8 +16,11 @@ var rainbows = []variant{
 	{"no distribution", "rainbow", func(s *agents.Settings) { s.Head = agents.HeadScalar }},
 }
 
+// ablationCourses leave out MountainCar, where a short run of any Rainbow scores about the minimum.
+var ablationCourses = []course{cartPole.halved(), acrobot}
+
 var ablation = Experiment{
 	Name: "ablation", Question: "Which parts of Rainbow matter, and is QR-Rainbow better?", Seeds: 8,
-	trials: func(o Options) []trial { return trainings(o, shortCourses, rainbows, learn) },
-	draw:   func(r *Result) []picture { return []picture{r.speedPicture(cartPole), r.speedPicture(mountainCar)} },
+	trials: func(o Options) []trial { return trainings(o, ablationCourses, rainbows, learn) },
+	draw:   func(r *Result) []picture { return []picture{r.speedPicture(cartPole), r.speedPicture(acrobot)} },
 }

@@ -96,7 +96,7 @@ func TestAnInterruptedExperimentHasNoResult(t *testing.T) {
 }
 
 func TestEachAblationTakesSomethingAway(t *testing.T) {
-	for _, c := range shortCourses {
+	for _, c := range ablationCourses {
 		whole, err := agents.Preset("rainbow", c.task)
 		if err != nil {
 			t.Fatal(err)

@@ -43,7 +43,7 @@ var exploration = Experiment{
 			variants = append(variants, variant{name, "qrdqn", func(s *agents.Settings) { s.Explore = name }})
 		}
 		variants = append(variants, variant{"epsilon, planning", "qrdqn", func(s *agents.Settings) { s.Planning = 1 }})
-		return append(trials, trainings(o, shortCourses, variants, learn)...)
+		return append(trials, trainings(o, []course{cartPole.halved(), mountainCar.halved()}, variants, learn)...)
 	},
 	draw: func(r *Result) []picture {
 		cells := curves("Pure exploration of mountaincar", chart.Axis{Label: "episodes"}, chart.Axis{Label: CellsVisited, Zero: true}, r.of(mountainCar.task, cellsSoFar))

@@ -38,9 +38,7 @@ var (
 	mountainCar = course{"mountaincar", "mountaincar", classic.MountainCar, 60_000}
 )
 
-// shortCourses are for comparisons of many variants, where speed is the question.
-var shortCourses = []course{cartPole.halved(), mountainCar.halved()}
-
+// halved is for comparisons of many variants, where speed is the question.
 func (c course) halved() course {
 	c.steps /= 2
 	return c

@@ -100,7 +100,7 @@ func (e Estimate) decimals() int {
 	switch size := math.Abs(float64(e.Mean)); {
 	case size >= 20:
 		return 0
-	case size >= 2:
+	case size >= 2 || size == 0:
 		return 2
 	}
 	return 3
