@@ -16,11 +16,13 @@ type scene struct {
 	caption     string
 	observation []float32
 	actions     []string
+	// explorer is one with which every seed learns the task.
+	explorer string
 }
 
 var scenes = map[string]scene{
-	cartPole.task:    {"the pole falling to the right", []float32{0, 0, 0.12, 0.8}, []string{"left", "right"}},
-	mountainCar.task: {"rolling right through the valley", []float32{-0.5, 0.05}, []string{"left", "coast", "right"}},
+	cartPole.task:    {"the pole falling to the right", []float32{0, 0, 0.12, 0.8}, []string{"left", "right"}, "epsilon"},
+	mountainCar.task: {"rolling right through the valley", []float32{-0.5, 0.05}, []string{"left", "coast", "right"}, "gaussian"},
 }
 
 var distributions = Experiment{
@@ -57,6 +59,7 @@ func quantiles(measure string, d risk.Distribution) reading {
 var levelAxis = chart.Axis{Label: "quantile", Format: chart.Percent}
 
 func describeScene(ctx context.Context, c course, task agents.Task) (readings []reading, err error) {
+	task.Settings.Explore = scenes[c.task].explorer
 	returns, err := learnedReturns(ctx, task, scenes[c.task].observation)
 	if err != nil {
 		return nil, err
