@@ -1,12 +1,15 @@
 package f32
 
-// Kernels names the kernels in use: "AVX2/FMA", "NEON" or "portable". The
-// build tag purego forces the last.
+// Kernels names the kernels in use: "AVX-512", "AVX2/FMA", "NEON" or "portable".
+// The build tag purego forces the last.
 func Kernels() string {
-	if vectorised {
-		return instructionSet
+	switch {
+	case !vectorised:
+		return "portable"
+	case wide:
+		return "AVX-512"
 	}
-	return "portable"
+	return instructionSet
 }
 
 // Spin keeps the core's vector multiply-add units as busy as they can be, for
@@ -16,6 +19,9 @@ func Kernels() string {
 func Spin(rounds int) (flops float64) {
 	if !vectorised || rounds < 1 {
 		return 0
+	}
+	if wide {
+		return float64(rounds) * float64(spinWide(rounds))
 	}
 	return float64(rounds) * float64(spinSIMD(rounds))
 }

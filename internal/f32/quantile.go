@@ -19,10 +19,13 @@ func QuantileLoss(grad, estimates, levels, targets, weights []float32, kappa flo
 	if kappa == 0 {
 		kappa, scale = pinballKappa, 1/pinballKappa
 	}
-	if vectorised {
-		return quantileSIMD(grad, estimates, levels, targets, weights, kappa, scale)
+	switch {
+	case !vectorised:
+		return quantileGo(grad, estimates, levels, targets, weights, kappa, scale)
+	case wide && len(grad) > narrowWidth:
+		return quantileWide(grad, estimates, levels, targets, weights, kappa, scale)
 	}
-	return quantileGo(grad, estimates, levels, targets, weights, kappa, scale)
+	return quantileSIMD(grad, estimates, levels, targets, weights, kappa, scale)
 }
 
 // pinballKappa lets one kernel serve both losses: the Huber loss divided by so

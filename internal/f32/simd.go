@@ -2,7 +2,7 @@
 
 package f32
 
-//go:generate go run -C gen . -out avx2_amd64.s
+//go:generate go run -C gen . -out kernels_amd64.s
 
 // These kernels check no bounds. Those with a twin take the twin's arguments.
 

@@ -14,8 +14,10 @@ import (
 const (
 	stripWidth  = 16
 	narrowWidth = 8
+	wideWidth   = 2 * stripWidth
 	rowWidth    = 64 // a lone row needs this many columns to keep the FMA units busy
-	panelDepth  = 256
+	panelDepth  = 128
+	panelSize   = panelDepth * stripWidth
 )
 
 // strip is the argument of the product kernels. For each of its rows i and the
@@ -40,14 +42,19 @@ func (m *Multiplier) multiplySIMD(p *product) {
 		return
 	}
 	if m.panel == nil {
-		m.panel = make([]float32, panelDepth*stripWidth)
+		m.panel = make([]float32, 2*panelSize)
 	}
-	col := 0
-	for ; col+stripWidth <= p.cols; col += stripWidth {
-		m.fillStrip(p, col, stripWidth, p.c[col:], p.cols, p.startAt(col))
+	step := stripWidth
+	if wide {
+		step = wideWidth
 	}
-	if col < p.cols {
-		m.fillEdge(p, col)
+	for col := 0; col < p.cols; col += step {
+		switch width := min(step, p.cols-col); width {
+		case narrowWidth, stripWidth, wideWidth:
+			m.fillStrip(p, col, width, p.c[col:], p.cols, p.startAt(col))
+		default:
+			m.fillEdge(p, col)
+		}
 	}
 }
 
@@ -67,12 +74,12 @@ func multiplyRow(p *product) {
 // has room for its full width.
 func (m *Multiplier) fillEdge(p *product, col int) {
 	width := p.cols - col
-	var start [stripWidth]float32
+	var start [wideWidth]float32
 	copy(start[:], p.startAt(col))
-	m.edge = slices.Grow(m.edge[:0], p.rows*stripWidth)[:p.rows*stripWidth]
-	m.fillStrip(p, col, width, m.edge, stripWidth, start[:])
+	m.edge = slices.Grow(m.edge[:0], p.rows*wideWidth)[:p.rows*wideWidth]
+	m.fillStrip(p, col, width, m.edge, wideWidth, start[:])
 	for i := range p.rows {
-		copy(p.c[i*p.cols+col:][:width], m.edge[i*stripWidth:])
+		copy(p.c[i*p.cols+col:][:width], m.edge[i*wideWidth:])
 	}
 }
 
@@ -87,14 +94,20 @@ func (m *Multiplier) fillStrip(p *product, col, width int, dst []float32, dstRow
 		if k+s.depth == p.depth {
 			s.floor = p.floor()
 		}
-		if p.bTransposed {
-			stageTransposed(m.panel, p.b[col*p.depth+k:], p.depth, s.depth, width)
-		} else {
-			stage(m.panel, p.b[k*p.cols+col:], p.cols, s.depth)
+		for j := 0; j < width; j += stripWidth {
+			panel := m.panel[j*panelDepth:][:panelSize]
+			if p.bTransposed {
+				stageTransposed(panel, p.b[(col+j)*p.depth+k:], p.depth, s.depth, min(stripWidth, width-j))
+			} else {
+				stage(panel, p.b[k*p.cols+col+j:], p.cols, s.depth)
+			}
 		}
-		if width > narrowWidth {
+		switch {
+		case width > stripWidth:
+			stripWide(&s)
+		case width > narrowWidth:
 			stripSIMD(&s)
-		} else {
+		default:
 			narrowSIMD(&s)
 		}
 		s.start, s.startRow = s.c, s.cRow // the next panel carries the sums on

@@ -25,7 +25,7 @@ func eachCall(visit func(name string, c call)) {
 	shapes := []Shape{{0, 3, 5}, {1, 300, 65}, {3, 513, 19}, {530, 9, 70}, {7, 17, 261}, {64, 64, 64}, {1, 1, 128}}
 	for _, rows := range []int{1, 2, 5, 13, 23} {
 		for _, in := range []int{1, 3, 8, 12, 29} {
-			for _, out := range []int{1, 2, 8, 9, 16, 23, 102} {
+			for _, out := range []int{1, 2, 8, 9, 16, 23, 32, 40, 48, 63, 102} {
 				shapes = append(shapes, Shape{rows, in, out})
 			}
 		}
@@ -95,6 +95,21 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 			if !near(got[i], want[i], 2e-5) {
 				t.Fatalf("%s: value %d is %g, and the twin's is %g", name, i, got[i], want[i])
 			}
+		}
+	})
+}
+
+func TestWideKernelsGiveTheSameBits(t *testing.T) {
+	if !wide {
+		t.Skip("this processor has no AVX-512")
+	}
+	defer func() { wide = true }()
+	eachCall(func(name string, c call) {
+		wide = false
+		want := runGuarded(t, name, c)
+		wide = true
+		if !slices.Equal(runGuarded(t, name, c), want) {
+			t.Fatalf("%s differs", name)
 		}
 	})
 }

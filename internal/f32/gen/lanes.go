@@ -31,6 +31,25 @@ const (
 
 type vector = reg.VecVirtual
 
+// wide is set while the AVX-512 kernels are written, from the same descriptions.
+var wide bool
+
+const wideLanes = 2 * lanes
+
+func width() int {
+	if wide {
+		return wideLanes
+	}
+	return lanes
+}
+
+func newVector() vector {
+	if wide {
+		return ZMM()
+	}
+	return YMM()
+}
+
 func begin(name string) {
 	Implement(name)
 	Attributes(NOSPLIT)
@@ -61,13 +80,13 @@ func duplicate(r reg.Register) reg.Register {
 }
 
 func zero() vector {
-	v := YMM()
+	v := newVector()
 	VXORPS(v, v, v)
 	return v
 }
 
 func broadcast(m Mem) vector {
-	v := YMM()
+	v := newVector()
 	VBROADCASTSS(m, v)
 	return v
 }
@@ -88,86 +107,6 @@ func constant(value float32) vector {
 		constants[bits] = ConstData(fmt.Sprintf("f%08x", bits), U32(bits))
 	}
 	return broadcast(constants[bits])
-}
-
-// window slides over eight set lanes and eight clear ones, to mask a tail.
-var window = func() Mem {
-	table := GLOBL("window", RODATA|NOPTR)
-	for i := range lanes {
-		DATA(i*floatBytes, U32(math.MaxUint32))
-	}
-	for i := range lanes {
-		DATA(vectorBytes+i*floatBytes, U32(0))
-	}
-	return table
-}()
-
-// cursor is a place in equally long slices. At their tail it has a mask, and
-// the lanes beyond the end load as zero and are not stored.
-type cursor struct {
-	name  string
-	index reg.Register
-	mask  vector
-}
-
-func (c cursor) at(slice reg.Register) Mem {
-	return Mem{Base: slice, Index: c.index, Scale: floatBytes}
-}
-
-func (c cursor) load(slice reg.Register) vector {
-	v := YMM()
-	if c.mask == nil {
-		VMOVUPS(c.at(slice), v)
-	} else {
-		VMASKMOVPS(c.at(slice), c.mask, v)
-	}
-	return v
-}
-
-func (c cursor) store(v vector, slice reg.Register) {
-	if c.mask == nil {
-		VMOVUPS(v, c.at(slice))
-	} else {
-		VMASKMOVPS(v, c.mask, c.at(slice))
-	}
-}
-
-// accumulate adds to sum the lanes of v that lie within the slices.
-func (c cursor) accumulate(v, sum vector) {
-	if c.mask != nil {
-		VANDPS(c.mask, v, v)
-	}
-	VADDPS(v, sum, sum)
-}
-
-// walk is a pass over slices: the index reached and the elements left.
-type walk struct{ index, left reg.Register }
-
-func along(slice string) walk {
-	w := walk{GP64(), length(slice)}
-	XORQ(w.index, w.index)
-	return w
-}
-
-// by emits a loop that takes n elements at a time while there are as many.
-func (w walk) by(n int, body func(cursor)) {
-	name := fmt.Sprintf("by%d", n)
-	whileAtLeast(n, w.left, name, func() {
-		body(cursor{name: name, index: w.index})
-		ADDQ(U8(n), w.index)
-	})
-}
-
-// each emits body twice: for whole vectors, and under a mask for the tail.
-func (w walk) each(body func(cursor)) {
-	w.by(lanes, body)
-	NEGQ(w.left)
-	JZ(LabelRef("done"))
-	table, mask := GP64(), YMM()
-	LEAQ(window, table)
-	VMOVUPS(Mem{Base: table, Index: w.left, Scale: floatBytes, Disp: vectorBytes}, mask)
-	body(cursor{name: "tail", index: w.index, mask: mask})
-	Label("done")
 }
 
 // whileAtLeast emits a loop that takes n from count while it can.
@@ -193,7 +132,7 @@ func repeat(count reg.Register, label string, body func()) {
 // returnFolded combines the lanes of v with op, and returns the result.
 func returnFolded(op func(...Op), v vector) {
 	x, other := v.AsX(), XMM()
-	VEXTRACTF128(U8(1), v, other)
+	VEXTRACTF128(U8(1), v.AsY(), other)
 	op(other, x, x)
 	VMOVHLPS(x, x, other)
 	op(other, x, x)
@@ -217,3 +156,16 @@ func flusher() func(vector) {
 
 // raise sets v = max(v, floor). VMAXPS passes on a NaN only from its first operand.
 func raise(v, floor vector) { VMAXPS(v, floor, v) }
+
+// bySign returns negative in the lanes where u has its sign bit set, and otherwise positive.
+func bySign(u, negative, positive vector) vector {
+	chosen := newVector()
+	if wide {
+		signs := K()
+		VPMOVD2M(u, signs)
+		VBLENDMPS(negative, positive, signs, chosen)
+	} else {
+		VBLENDVPS(u, negative, positive, chosen)
+	}
+	return chosen
+}

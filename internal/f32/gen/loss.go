@@ -9,8 +9,8 @@ import (
 )
 
 // quantile holds a vector of estimates against one target at a time.
-func quantile() {
-	begin("quantileSIMD")
+func quantile(name string) {
+	begin(name)
 	grad, estimates, levels := base("grad"), base("estimates"), base("levels")
 	kappa, negativeKappa, half, total := scalar(Param("kappa")), zero(), constant(0.5), zero()
 	VSUBPS(kappa, negativeKappa, negativeKappa)
@@ -23,9 +23,9 @@ func quantile() {
 		for _, n := range []int{2, 1} {
 			whileAtLeast(n, left, fmt.Sprintf("%s_targets%d", c.name, n), func() {
 				for j := range n {
-					u, slope, force := broadcast(Mem{Base: target, Disp: j * floatBytes}), YMM(), YMM()
+					u, slope := broadcast(Mem{Base: target, Disp: j * floatBytes}), newVector()
 					VSUBPS(estimate, u, u)
-					VBLENDVPS(u, below, above, force)
+					force := bySign(u, below, above)
 					VMINPS(u, kappa, slope)
 					raise(slope, negativeKappa)
 					VMULPS(broadcast(Mem{Base: weight, Disp: j * floatBytes}), force, force)

@@ -1,6 +1,6 @@
-// Gen writes the AVX2/FMA kernels that package f32 declares in simd.go. It is
-// a module of its own so that building the product does not need avo. Run it
-// with go generate ./internal/f32.
+// Gen writes the amd64 kernels that package f32 declares in simd.go and
+// wide.go. It is a module of its own so that building the product does not
+// need avo. Run it with go generate ./internal/f32.
 package main
 
 import (
@@ -23,7 +23,7 @@ func main() {
 	stripKernel("rowSIMD", 8, 1)
 	stage()
 	transpose()
-	spin()
+	spin("spinSIMD")
 
 	dot()
 	affine()
@@ -31,9 +31,14 @@ func main() {
 	approach()
 	gate()
 	adam()
-	quantile()
+	quantile("quantileSIMD")
 	peak()
 	exp()
+
+	wide = true
+	stripKernel("stripWide", 2, 8, 4, 2, 1)
+	quantile("quantileWide")
+	spin("spinWide")
 
 	Generate()
 }

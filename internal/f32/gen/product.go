@@ -9,7 +9,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const panelRowBytes = 2 * vectorBytes
+// These repeat the layout of the panels in package f32.
+const (
+	panelRowBytes = 2 * vectorBytes
+	panelBytes    = 128 * panelRowBytes
+)
 
 // strip holds the registers that last from one tile of a strip to the next.
 type strip struct {
@@ -45,8 +49,8 @@ func (s strip) loadTile(height, vectors int) [][]vector {
 	sums := make([][]vector, height)
 	for i := range sums {
 		for j := range vectors {
-			sums[i] = append(sums[i], YMM())
-			VMOVUPS(Mem{Base: s.start, Disp: j * vectorBytes}, sums[i][j])
+			sums[i] = append(sums[i], newVector())
+			VMOVUPS(Mem{Base: s.start, Disp: j * width() * floatBytes}, sums[i][j])
 		}
 		ADDQ(startRow, s.start)
 	}
@@ -67,8 +71,11 @@ func (s strip) multiplyTile(sums [][]vector, label string) {
 		columns := make([]Op, len(sums[0]))
 		for j := range columns {
 			columns[j] = Mem{Base: b, Disp: j * vectorBytes}
+			if wide {
+				columns[j] = Mem{Base: b, Disp: j * panelBytes}
+			}
 			if len(sums) > 1 {
-				shared := YMM()
+				shared := newVector()
 				VMOVUPS(columns[j], shared)
 				columns[j] = shared
 			}
@@ -91,7 +98,7 @@ func (s strip) storeTile(sums [][]vector) {
 	for _, row := range sums {
 		for j, sum := range row {
 			raise(sum, floor)
-			VMOVUPS(sum, Mem{Base: s.c, Disp: j * vectorBytes})
+			VMOVUPS(sum, Mem{Base: s.c, Disp: j * width() * floatBytes})
 		}
 		ADDQ(cRow, s.c)
 	}
@@ -153,8 +160,8 @@ func transpose() {
 	end()
 }
 
-func spin() {
-	begin("spinSIMD")
+func spin(name string) {
+	begin(name)
 	// Enough chains to hide a latency of six cycles on two units.
 	var sums [12]vector
 	for i := range sums {
@@ -167,7 +174,7 @@ func spin() {
 		}
 	})
 	flops := GP64()
-	MOVQ(U32(2*lanes*len(sums)), flops)
+	MOVQ(U32(2*width()*len(sums)), flops)
 	Store(flops, Return("flops"))
 	end()
 }

@@ -1,0 +1,18 @@
+//go:build amd64 && !purego
+
+package f32
+
+import "golang.org/x/sys/cpu"
+
+// wide turns on the AVX-512 kernels, which give the same bits as their AVX2 namesakes.
+var wide = vectorised && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL
+
+// stripWide fills two strips at once, from two panels that lie end to end.
+//
+//go:noescape
+func stripWide(s *strip)
+
+//go:noescape
+func quantileWide(grad, estimates, levels, targets, weights []float32, kappa, scale float32) float32
+
+func spinWide(rounds int) (flops int)

@@ -1,0 +1,11 @@
+//go:build !amd64 || purego
+
+package f32
+
+var wide = false
+
+// Nothing calls these, but the code that would must compile.
+
+func stripWide(*strip)                                           {}
+func quantileWide(_, _, _, _, _ []float32, _, _ float32) float32 { return 0 }
+func spinWide(int) int                                           { return 0 }
