@@ -2,7 +2,6 @@ package journal
 
 import (
 	"encoding/csv"
-	"encoding/json"
 	"io"
 	"math"
 	"path/filepath"
@@ -30,11 +29,7 @@ func (a *Audit) Save(folder string) error {
 }
 
 // WriteJSON writes the audit as one object.
-func (a *Audit) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(a)
-}
+func (a *Audit) WriteJSON(w io.Writer) error { return show.JSON(w, a) }
 
 // WriteCSV writes a row a signal, ending in a column for each asset's target.
 func (a *Audit) WriteCSV(w io.Writer) error {

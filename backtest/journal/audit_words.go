@@ -142,11 +142,7 @@ func (a *Audit) WriteText(w io.Writer) error {
 		parts = append(parts, show.Wrap("", paragraph))
 	}
 	if len(a.Notes) > 0 {
-		notes := "Notes\n"
-		for _, note := range a.Notes {
-			notes += show.Wrap("- ", note)
-		}
-		parts = append(parts, notes)
+		parts = append(parts, show.Bullets("Notes", a.Notes))
 	}
 	_, err := io.WriteString(w, strings.Join(parts, "\n"))
 	return err

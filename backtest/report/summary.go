@@ -4,7 +4,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market"
 )
 
@@ -96,11 +96,7 @@ func Summarise(record *backtest.Record) *Summary {
 }
 
 // WriteJSON writes the summary as one indented object.
-func (s *Summary) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(s)
-}
+func (s *Summary) WriteJSON(w io.Writer) error { return show.JSON(w, s) }
 
 // Strategy finds a strategy by its name, and gives nil if there is none.
 func (s *Summary) Strategy(name string) *Strategy {

@@ -15,27 +15,27 @@ import (
 // WriteText writes the tables, the verdict and the notes for a terminal of 80 columns.
 func (s *Summary) WriteText(w io.Writer) error {
 	blocks := []string{
-		wrapEach("", s.Title+", "+s.span(), s.conditions()),
-		s.strategyTable().Text() + wrapEach("", s.strategyFootnotes()...),
+		wrapEach(s.Title+", "+s.span(), s.conditions()),
+		s.strategyTable().Text() + wrapEach(s.strategyFootnotes()...),
 	}
 	if len(s.Forecasts) > 0 {
 		blocks = append(blocks, s.forecastTable().Text()+
-			wrapEach("", "Aim: "+show.Exact(s.Alpha)+" breaches, an ES ratio of 1, test p above 0.05, a low pinball loss."))
+			wrapEach("Aim: "+show.Exact(s.Alpha)+" breaches, an ES ratio of 1, test p above 0.05, a low pinball loss."))
 	}
 	for _, paragraph := range s.Verdict {
 		blocks = append(blocks, show.Wrap("", paragraph))
 	}
 	if len(s.Notes) > 0 {
-		blocks = append(blocks, "Notes\n"+wrapEach("- ", s.Notes...))
+		blocks = append(blocks, show.Bullets("Notes", s.Notes))
 	}
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
 	return err
 }
 
-func wrapEach(lead string, paragraphs ...string) string {
+func wrapEach(paragraphs ...string) string {
 	var text strings.Builder
 	for _, paragraph := range paragraphs {
-		text.WriteString(show.Wrap(lead, paragraph))
+		text.WriteString(show.Wrap("", paragraph))
 	}
 	return text.String()
 }

@@ -43,7 +43,7 @@ func (s *Sweep) Merge(ctx context.Context) (*Summary, error) {
 			summary, err = s.gather(ctx, csv.NewWriter(w))
 			return err
 		}),
-		file(SummaryFile, func(w io.Writer) error { return summary.writeJSON(w) }),
+		file(SummaryFile, func(w io.Writer) error { return show.JSON(w, summary) }),
 		file(PageFile, func(w io.Writer) error { return summary.writeHTML(w) }),
 	)
 	if unfinished, ok := errors.AsType[*UnfinishedError](err); ok {

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/drl-trade/drl-trade/internal/safefile"
+	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/internal/version"
 )
 
@@ -57,8 +58,8 @@ func (s *Sweep) Submit(ctx context.Context, slurm Slurm) (Jobs, error) {
 		return jobs, err
 	}
 	// GOMAXPROCS keeps a job to its share of a node where Slurm does not.
-	script := fmt.Sprintf("#!/bin/sh\nexport GOMAXPROCS=\"${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}\"\nexec %s sweep %s --out %s ",
-		quote(program), quote(s.plan.path), quote(s.store.dir))
+	script := fmt.Sprintf("#!/bin/sh\nexport GOMAXPROCS=\"${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}\"\nexec %s ",
+		show.Command(program, "sweep", s.plan.path, "--out", s.store.dir))
 
 	var err error
 	// Tasks count from 0, because MaxArraySize bounds their numbers.
@@ -114,5 +115,3 @@ func largestArray(ctx context.Context) int {
 func logPattern(dir, name string) string {
 	return filepath.Join(strings.ReplaceAll(dir, "%", "%%"), name)
 }
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

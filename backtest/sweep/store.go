@@ -78,7 +78,8 @@ func write(files ...safefile.File) (err error) {
 
 // tidy removes what killed processes left behind.
 func (s store) tidy() {
-	for _, pattern := range []string{".draft-*", trialsFolder + "/*/.draft-*", trialsFolder + "/*.lock"} {
+	const drafts = safefile.DraftPrefix + "*"
+	for _, pattern := range []string{drafts, trialsFolder + "/*/" + drafts, trialsFolder + "/*.lock"} {
 		names, _ := fs.Glob(os.DirFS(s.dir), pattern)
 		for _, name := range names {
 			_ = os.Remove(filepath.Join(s.dir, name)) // What stays is never read.

@@ -2,9 +2,7 @@ package sweep
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/drl-trade/drl-trade/internal/show"
@@ -62,12 +60,6 @@ func (s *Summary) addNotes(notes []string) {
 			s.Notes = append(s.Notes, note)
 		}
 	}
-}
-
-func (s *Summary) writeJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(s)
 }
 
 // ranked puts the strongest evidence first.

@@ -12,10 +12,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/internal/safefile"
 	"github.com/drl-trade/drl-trade/internal/version"
 )
 
@@ -52,15 +52,9 @@ func Open(ctx context.Context, plan *Plan, dir string) (*Sweep, error) {
 // spareInputs fails if a result would replace a file that the plan reads.
 func (s *Sweep) spareInputs() error {
 	for _, name := range []string{ResultsFile, SummaryFile, PageFile} {
-		result, err := os.Stat(filepath.Join(s.store.dir, name))
-		if err != nil {
-			continue
-		}
 		for _, set := range s.dataSets {
-			for _, path := range set.paths {
-				if input, err := os.Stat(path); err == nil && os.SameFile(input, result) {
-					return usagef("the sweep would overwrite %s, which is an input: choose another folder", path)
-				}
+			if input, found := safefile.Endangered(filepath.Join(s.store.dir, name), set.paths); found {
+				return usagef("the sweep would overwrite %s, which is an input: choose another folder", input)
 			}
 		}
 	}

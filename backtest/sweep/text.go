@@ -33,11 +33,7 @@ func bullets(title string, lines []string) []string {
 	if len(lines) == 0 {
 		return nil
 	}
-	text := title + "\n"
-	for _, line := range lines[:min(len(lines), mostLines)] {
-		text += show.Wrap("- ", line)
-	}
-	return []string{text + omitted(len(lines))}
+	return []string{show.Bullets(title, lines[:min(len(lines), mostLines)]) + omitted(len(lines))}
 }
 
 func omitted(lines int) string {

@@ -1,14 +1,13 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
-	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 func wantsJSON(cmd *cobra.Command) bool {
@@ -16,27 +15,12 @@ func wantsJSON(cmd *cobra.Command) bool {
 	return asJSON
 }
 
-func writeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
+func writeJSON(w io.Writer, value any) error { return show.JSON(w, value) }
 
 // note tells the user something on standard error, apart from the results.
 func note(cmd *cobra.Command, format string, args ...any) {
 	fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...)
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
 // commandLine is this run's command, safe to paste into a shell.
-func commandLine() string {
-	words := []string{"drl-trade"}
-	for _, arg := range os.Args[1:] {
-		if !plainWord.MatchString(arg) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		words = append(words, arg)
-	}
-	return strings.Join(words, " ")
-}
+func commandLine() string { return "drl-trade " + show.Command(os.Args[1:]...) }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/drl-trade/drl-trade/internal/safefile"
 )
 
 // checkFolder fails if something that is no folder stands at a folder's path, or above it.
@@ -66,11 +68,8 @@ func checkResults(folder string, names, inputs []string) error {
 
 // checkNotInput refuses to write a result over one of the files that it was made from.
 func checkNotInput(path string, inputs []string) error {
-	result, missing := os.Stat(path)
-	for _, name := range inputs {
-		if input, err := os.Stat(name); missing == nil && err == nil && os.SameFile(input, result) {
-			return usagef("--out would overwrite %s, which is an input: choose another place", name)
-		}
+	if input, found := safefile.Endangered(path, inputs); found {
+		return usagef("--out would overwrite %s, which is an input: choose another place", input)
 	}
 	return nil
 }

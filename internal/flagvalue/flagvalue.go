@@ -1,5 +1,6 @@
-// Package flagvalue holds the kinds of flag that pflag lacks. Each prints as it
-// is typed, so a value can be read from one flag and set on another.
+// Package flagvalue holds the kinds of flag that pflag lacks, and reads their
+// values from TOML files. Each prints as it is typed, so a value can be read
+// from one flag and set on another. It imports nothing of ours.
 package flagvalue
 
 import (

@@ -1,4 +1,5 @@
 // Package progress draws a progress bar on a terminal, and nothing anywhere else.
+// It imports nothing of ours.
 package progress
 
 import (

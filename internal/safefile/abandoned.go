@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	draftPrefix = ".draft-"
+	// DraftPrefix starts the name of a file that is still being written.
+	DraftPrefix = ".draft-"
 	// longestWrite is far more than any writer that is still alive would need.
 	longestWrite = time.Hour
 )
@@ -17,7 +18,7 @@ const (
 func RemoveAbandoned(folder string) {
 	files, _ := os.ReadDir(folder)
 	for _, file := range files {
-		if info, err := file.Info(); err == nil && strings.HasPrefix(file.Name(), draftPrefix) && time.Since(info.ModTime()) > longestWrite {
+		if info, err := file.Info(); err == nil && strings.HasPrefix(file.Name(), DraftPrefix) && time.Since(info.ModTime()) > longestWrite {
 			_ = os.Remove(filepath.Join(folder, file.Name()))
 		}
 	}

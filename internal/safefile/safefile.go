@@ -1,5 +1,5 @@
 // Package safefile writes files so that a reader, a crash or a full disk finds
-// the old contents or the new ones, never a part.
+// the old contents or the new ones, never a part. It imports nothing of ours.
 package safefile
 
 import (
@@ -68,7 +68,7 @@ func (f File) draft() (draft, error) {
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return draft{}, err
 	}
-	temp := filepath.Join(filepath.Dir(target), draftPrefix+rand.Text())
+	temp := filepath.Join(filepath.Dir(target), DraftPrefix+rand.Text())
 	out, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return draft{}, err
@@ -99,4 +99,18 @@ func failure(path string, err error) error {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// Endangered gives the input that writing to a path would replace, under whatever name or link.
+func Endangered(path string, inputs []string) (input string, found bool) {
+	written, err := os.Stat(path)
+	if err != nil {
+		return "", false
+	}
+	for _, input := range inputs {
+		if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
+			return input, true
+		}
+	}
+	return "", false
 }

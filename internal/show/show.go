@@ -1,4 +1,5 @@
-// Package show words figures, lists and tables for people. It imports nothing of ours.
+// Package show words figures, lists and tables for people, and values for other
+// programs. It imports nothing of ours.
 package show
 
 import (

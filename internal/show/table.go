@@ -3,12 +3,8 @@ package show
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
-
-// Width is the number of columns that a terminal is sure to have.
-const Width = 80
 
 // Table holds worded cells. Its first column names the rows.
 type Table struct {
@@ -48,7 +44,7 @@ func (t Table) Text() string {
 	var text strings.Builder
 	for _, row := range rows {
 		for _, i := range shown {
-			cell := printable(row.Cells[i])
+			cell := Printable(row.Cells[i])
 			padding := strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell))
 			if i == 0 {
 				text.WriteString(cell + padding)
@@ -75,33 +71,4 @@ func (t Table) fitting(widths []int) []int {
 		shown, total = slices.DeleteFunc(shown, func(i int) bool { return i == sparest }), total-gap-widths[sparest]
 	}
 	return shown
-}
-
-// Wrap breaks text into lines that fit a terminal. The first starts with lead,
-// and the others are indented as far.
-func Wrap(lead, text string) string {
-	var wrapped strings.Builder
-	line, empty := lead, true
-	for word := range strings.FieldsSeq(printable(text)) {
-		switch {
-		case empty:
-		case utf8.RuneCountInString(line+" "+word) > Width:
-			wrapped.WriteString(line + "\n")
-			line = strings.Repeat(" ", len(lead))
-		default:
-			line += " "
-		}
-		line, empty = line+word, false
-	}
-	return wrapped.String() + line + "\n"
-}
-
-// printable keeps the names in users' files from driving the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -1,0 +1,56 @@
+package show
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Width is the number of columns that a terminal is sure to have.
+const Width = 80
+
+// Wrap breaks text into lines that fit a terminal. The first starts with lead,
+// and the others are indented as far.
+func Wrap(lead, text string) string {
+	var wrapped strings.Builder
+	line, empty := lead, true
+	for word := range strings.FieldsSeq(Printable(text)) {
+		switch {
+		case empty:
+		case utf8.RuneCountInString(line+" "+word) > Width:
+			wrapped.WriteString(line + "\n")
+			line = strings.Repeat(" ", len(lead))
+		default:
+			line += " "
+		}
+		line, empty = line+word, false
+	}
+	return wrapped.String() + line + "\n"
+}
+
+// Printable keeps the names in users' files from driving the terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Bullets lists sentences under a title.
+func Bullets(title string, sentences []string) string {
+	var text strings.Builder
+	text.WriteString(title + "\n")
+	for _, sentence := range sentences {
+		text.WriteString(Wrap("- ", sentence))
+	}
+	return text.String()
+}
+
+// LabelWidth is the column at which the text of a [Fact] starts.
+const LabelWidth = 10
+
+// Fact is a labelled line, wrapped under itself.
+func Fact(label, text string) string { return Wrap(fmt.Sprintf("%-*s", LabelWidth, label), text) }
