@@ -11,6 +11,7 @@ import (
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/inspection"
 )
 
 func newInspectCommand() *cobra.Command {
@@ -26,16 +27,24 @@ func newInspectCommand() *cobra.Command {
 			if slices.ContainsFunc(paths, meantAsModel) {
 				return inspectModel(cmd, paths)
 			}
-			files.Stdin = cmd.InOrStdin()
-			prices, err := data.Load(paths, files.Options)
-			if err != nil {
-				return err
-			}
-			return inspectPrices(cmd.OutOrStdout(), prices, wantsJSON(cmd))
+			return inspectPrices(cmd, paths, files.Options)
 		},
 	}
 	addFlags(cmd, "Price files", files.PriceFlags())
 	return cmd
+}
+
+func inspectPrices(cmd *cobra.Command, paths []string, options data.Options) error {
+	options.Stdin = cmd.InOrStdin()
+	prices, err := data.Load(paths, options)
+	if err != nil {
+		return err
+	}
+	reading := inspection.Of(prices)
+	if wantsJSON(cmd) {
+		return writeJSON(cmd.OutOrStdout(), reading)
+	}
+	return reading.WriteText(cmd.OutOrStdout())
 }
 
 // meantAsModel goes by the name too, so that a model whose start is damaged is called that.

@@ -1,0 +1,142 @@
+package inspection
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+// WriteText writes the reading for a terminal.
+func (r Reading) WriteText(w io.Writer) error {
+	var text strings.Builder
+	for _, source := range r.Files {
+		r.printFile(&text, source)
+	}
+	r.printCalendar(&text)
+	r.printAssets(&text)
+	if len(r.Notes) > 0 {
+		text.WriteString("\n" + show.Bullets("Notes", r.Notes))
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func fact(w io.Writer, label, format string, args ...any) {
+	fmt.Fprint(w, show.Fact(label, fmt.Sprintf(format, args...)))
+}
+
+func (r Reading) printFile(w io.Writer, s data.Source) {
+	header := "no header"
+	if s.HeaderLine > 0 {
+		header = fmt.Sprintf("header on line %d", s.HeaderLine)
+	}
+	fact(w, "File", "%s", s.Name)
+	fact(w, "Layout", "%s-separated, decimal %s, %s", s.Separator, s.Decimal, header)
+	fact(w, "Time", "column %s: %s", s.TimeColumn, s.TimeFormat)
+	if len(s.KeyColumns) > 0 {
+		fact(w, "Asset", "column %s", show.List(s.KeyColumns))
+	}
+	if prices := r.priceColumns(s.Name); len(prices) > 0 {
+		fact(w, "Price", "%s", someOf(prices, "; "))
+	}
+	if len(s.Unused) > 0 {
+		fact(w, "Not used", "%s", someOf(s.Unused, ", "))
+	}
+	fmt.Fprintln(w)
+}
+
+// priceColumns says where the prices of a file's assets come from, each way once.
+func (r Reading) priceColumns(file string) []string {
+	var ways []string
+	for _, a := range r.Assets {
+		way := "column " + a.Column
+		if a.Column == a.Name && len(r.Assets) > 1 {
+			way = "a column an asset"
+		}
+		switch {
+		case a.Adjusted && a.Opens:
+			way += ", adjusted, with opens on the same scale"
+		case a.Opens:
+			way += ", with opens"
+		case a.Adjusted:
+			way += ", adjusted, without opens"
+		default:
+			way += ", without opens"
+		}
+		if a.File == file && !slices.Contains(ways, way) {
+			ways = append(ways, way)
+		}
+	}
+	return ways
+}
+
+func someOf(items []string, separator string) string {
+	const most = 12
+	if len(items) > most {
+		items = append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
+	}
+	return strings.Join(items, separator)
+}
+
+func (r Reading) printCalendar(w io.Writer) {
+	p := r.prices
+	zone := map[data.Clock]string{data.Local: ", in a zone that the file does not name"}[p.Clock]
+	fact(w, "Bars", "%s, %s, %s a year", show.Count(r.Bars), data.BarName(p.BarLength()), show.Count(int(math.Round(r.BarsPerYear))))
+	fact(w, "Span", "%s to %s%s", p.Clock.Format(p.Times[0]), p.Clock.Format(p.Times[p.Len()-1]), zone)
+	var gaps []string
+	for _, gap := range r.LongestGaps {
+		gaps = append(gaps, gap.From+" to "+gap.To)
+	}
+	switch {
+	case r.Gaps == 0:
+		fact(w, "Gaps", "none")
+	case r.Gaps > len(gaps):
+		fact(w, "Gaps", "%s, the longest from %s", show.Count(r.Gaps), show.List(gaps))
+	default:
+		fact(w, "Gaps", "from %s", show.List(gaps))
+	}
+	label := "Top moves"
+	for _, move := range r.LargestMoves {
+		in := ""
+		if len(r.Assets) > 1 {
+			in = " in " + move.Asset
+		}
+		fact(w, label, "%s on %s%s", show.Signed(show.Loss(move.Return)), move.Time, in)
+		label = ""
+	}
+	fmt.Fprintln(w)
+}
+
+func (r Reading) printAssets(w io.Writer) {
+	const narrow, longestName = 16, 16
+	if a := r.Assets[0]; len(r.Assets) == 1 {
+		fact(w, "Prices", "%s, from %s to %s", a.Name, price(a.FirstPrice), price(a.LastPrice))
+		fmt.Fprintf(w, "%*s%s\n", show.LabelWidth, "", show.Sparkline(r.prices.Assets[0].Close, show.Width-show.LabelWidth))
+		return
+	}
+	table := show.Table{Columns: []show.Column{
+		{Name: "Asset"}, {Name: "Bars"}, {Name: "From", Spare: 1}, {Name: "To", Spare: 2}, {Name: "First"}, {Name: "Last"}, {Name: "Path"},
+	}}
+	for i, a := range r.Assets {
+		table.Rows = append(table.Rows, show.Row{Cells: []string{
+			fmt.Sprintf("%.*s", longestName, a.Name), show.Count(a.Bars), a.FirstTime, a.LastTime,
+			price(a.FirstPrice), price(a.LastPrice), show.Sparkline(r.prices.Assets[i].Close, narrow),
+		}})
+	}
+	fmt.Fprint(w, table.Text())
+}
+
+// price keeps seven digits, and takes an exponent only where the column would grow wide.
+func price(v float64) string {
+	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.7g", v), 64)
+	if plain := strconv.FormatFloat(rounded, 'f', -1, 64); len(plain) <= 12 {
+		return plain
+	}
+	return fmt.Sprintf("%.4g", v)
+}
