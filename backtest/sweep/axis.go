@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
@@ -99,7 +100,9 @@ func pricesValue(item any) (value, error) {
 	}
 	var paths []string
 	for _, entry := range list {
-		if path, _ := entry.(string); path != "" {
+		if path, _ := entry.(string); strings.ContainsFunc(path, unicode.IsControl) {
+			return value{}, errors.New(flagvalue.BackslashAdvice)
+		} else if path != "" {
 			paths = append(paths, path)
 		}
 	}

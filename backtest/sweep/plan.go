@@ -49,6 +49,9 @@ func ReadPlan(path string) (*Plan, error) {
 	return p, nil
 }
 
+// IsSetting reports whether a plan can have a key of this name.
+func IsSetting(name string) bool { return name == pricesKey || newSetup().flags().Lookup(name) != nil }
+
 // Trials counts the combinations of the grid's values.
 func (p *Plan) Trials() int { return p.trials }
 
@@ -63,6 +66,9 @@ func (p *Plan) read(fixed map[string]any) error {
 		return errors.New("grid must be one table: write [grid] on a line of its own, and lists below it")
 	}
 	delete(fixed, gridKey)
+	if len(fixed)+len(grid) == 0 {
+		return errors.New("the plan is empty: see drl-trade sweep --help for an example")
+	}
 	if err := checkKeys(fixed, grid); err != nil {
 		return err
 	}
@@ -91,11 +97,22 @@ func (p *Plan) read(fixed map[string]any) error {
 	return nil
 }
 
+// misplaced are the flags of a backtest that are no settings of a trial.
+var misplaced = map[string]string{
+	"out":    "give --out on the command line",
+	"json":   "give --json on the command line",
+	"config": "copy that file's settings in, above [grid]",
+	"model":  "each trial trains its own",
+}
+
 func checkKeys(fixed, grid map[string]any) error {
 	known := newSetup().flags()
 	known.String(pricesKey, "", "")
 	known.String(gridKey, "", "")
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(fixed)), slices.Sorted(maps.Keys(grid))) {
+		if reason, ok := misplaced[name]; ok {
+			return fmt.Errorf("%s cannot be in a plan: %s", name, reason)
+		}
 		if err := flagvalue.Check(known, name); err != nil {
 			return err
 		}

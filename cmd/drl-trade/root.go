@@ -46,9 +46,16 @@ func noUnknownCommand(root *cobra.Command, args []string) error {
 	return usagef("unknown command %q: see drl-trade --help", args[0])
 }
 
-func flagError(cmd *cobra.Command, err error) error {
+// unknownFlag gives the long flag that an error is about, if there is no such flag.
+func unknownFlag(err error) string {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
-		name := unknown.GetSpecifiedName()
+		return unknown.GetSpecifiedName()
+	}
+	return ""
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	if name := unknownFlag(err); name != "" {
 		return usagef("%s has no flag --%s: did you mean --%s?", cmd.Name(), name, flagvalue.Nearest(cmd.Flags(), name))
 	}
 	return usagef("%v", err)

@@ -48,6 +48,12 @@ flags of backtest, and its paths are relative to it:
 	cluster.IntVar(&o.slurm.Shards, "shards", sweep.DefaultShards, "most `tasks` in the job array")
 	cluster.StringArrayVar(&o.slurm.Options, "sbatch", nil, "one `option` for sbatch, such as --partition=short; may be repeated")
 	addFlags(cmd, "Clusters", cluster)
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if name := unknownFlag(err); sweep.IsSetting(name) {
+			return usagef("sweep has no flag --%s: set %s in the plan", name, name)
+		}
+		return flagError(cmd, err)
+	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args[0]) }
 	return cmd
 }

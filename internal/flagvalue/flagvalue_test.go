@@ -3,6 +3,7 @@ package flagvalue_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
@@ -47,6 +48,27 @@ func TestTOMLAsNotepadSavesIt(t *testing.T) {
 	for key, want := range map[string]string{"from": "2020-03-16", "hidden": "64,32", "capital": "10000000"} {
 		if got, err := flagvalue.Text(table[key]); got != want {
 			t.Errorf("%s: got %q, %v", key, got, err)
+		}
+	}
+}
+
+func TestTOMLErrorsNameTheLineAndTheCause(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "settings.toml")
+	for text, want := range map[string]string{
+		`targets = "C:\Users\me\own.csv"`: "single quotes",
+		"targets = “own.csv”":             "curly quotes",
+		"seeds =\u00a03":                  "no-break space",
+		"seed = 2":                        "already defined: keep one",
+		"Date,Close":                      "must be a TOML file",
+		"alpha = 5%":                      "percentages go in quotes",
+		"short = True":                    "lower case",
+		"hidden = [64,":                   "array",
+	} {
+		if err := os.WriteFile(path, []byte("seed = 1\n"+text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := flagvalue.ReadTOML(path); err == nil || !strings.Contains(err.Error(), ", line 2: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}
 }

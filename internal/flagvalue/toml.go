@@ -16,20 +16,43 @@ import (
 
 // ReadTOML reads a file of settings. A syntax error names its line.
 func ReadTOML(path string) (map[string]any, error) {
-	file, err := os.Open(path)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // It is only read.
 	var table map[string]any
-	err = toml.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))).Decode(&table)
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err == nil {
+		err = toml.Unmarshal(text, &table)
+	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		return nil, fmt.Errorf(`%s, line %d: %w (text and percentages go in quotes, as "1.5%%")`, path, line, err)
+		number, _ := syntax.Position()
+		lines := strings.Split(string(text), "\n")
+		return nil, fmt.Errorf("%s, line %d: %s", path, number, explain(syntax, lines[min(number, len(lines))-1]))
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return table, nil
+}
+
+// BackslashAdvice is for a Windows path in double quotes, where \t is a tab and \U an error.
+const BackslashAdvice = `a path with backslashes goes in single quotes, as 'data\spy.csv'`
+
+// explain adds to the parser's words what most likely went wrong on the line.
+func explain(syntax *toml.DecodeError, line string) string {
+	fault := strings.TrimPrefix(syntax.Error(), "toml: ")
+	switch {
+	case strings.Contains(fault, "already"):
+		return fault + ": keep one"
+	case strings.Contains(fault, "U+00E2") && strings.ContainsAny(line, "“”‘’"):
+		return `curly quotes are not TOML: type straight ones, as "spy.csv"`
+	case strings.Contains(fault, "U+00C2") && strings.Contains(line, "\u00a0"):
+		return "a no-break space is not TOML: type the line's spaces again"
+	case strings.Contains(fault, "escape"):
+		return fault + " (" + BackslashAdvice + ")"
+	case !strings.Contains(line, "="):
+		return fault + " (this must be a TOML file, with lines such as seeds = 3)"
+	}
+	return fault + ` (text and percentages go in quotes, as "1.5%"; true and false are in lower case)`
 }
 
 // Text writes a TOML value as it would be typed after a flag.
