@@ -29,6 +29,12 @@ func (e *UnfinishedError) Error() string {
 // Merge writes the results, the summary and the page. While a trial is missing
 // it changes nothing, and fails with an [*UnfinishedError].
 func (s *Sweep) Merge(ctx context.Context) (*Summary, error) {
+	// A glance at the folder spares each shard but the last from judging half a sweep.
+	for trial := range s.plan.trials {
+		if s.dataSetOf(trial).err == nil && !s.store.has(s.key(trial)) {
+			return nil, &UnfinishedError{s.plan.describe(trial)}
+		}
+	}
 	unlock, err := s.store.lock(ctx, "merge")
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -72,7 +71,8 @@ func resultOf(record *backtest.Record) *result {
 		}
 		r.Strategies = append(r.Strategies, row)
 	}
-	if f := record.Forecasts; len(f) > 0 && strings.HasPrefix(record.Tracks[0].Name, f[0].Name) {
+	// An agent that learns means alone forecasts nothing, and a rival's forecast then comes first.
+	if f := record.Forecasts; len(f) > 0 && slices.Contains(record.Settings, backtest.Setting{Name: "agent", Value: f[0].Name}) {
 		r.Strategies[0].Forecast = &report.ScoreForecasts(f[:1], record.Alpha)[0]
 	}
 	return r

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -80,17 +81,20 @@ func (r *runner) takeStock(ctx context.Context, share []group) (pending []task, 
 // dispatch leaves for last the tasks that another process is at, in case it dies.
 func (r *runner) dispatch(pending []task) error {
 	var claimed []task
+	// Two values that come to the same data give twin tasks, with one lock.
+	own := map[string]bool{}
 	for _, t := range pending {
 		if err := r.ctx.Err(); err != nil {
 			return err
 		}
 		if unlock := r.store.tryLock(t.lockName); unlock != nil {
+			own[t.lockName] = true
 			r.start(t, unlock)
 		} else {
 			claimed = append(claimed, t)
 		}
 	}
-	if len(claimed) > 0 {
+	if slices.ContainsFunc(claimed, func(t task) bool { return !own[t.lockName] }) {
 		r.tell("Another process has some of the trials; waiting for them.")
 	}
 	for _, t := range claimed {

@@ -209,3 +209,24 @@ func TestResultsNeverReplaceAnInput(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTwinTrialsRunOnceAndBlameNoOtherProcess(t *testing.T) {
+	d := newDesk(t)
+	s := d.open("prices = 'a.csv'\n[grid]\nto = [2030, 2031]", "out")
+	s.Notice = func(sentence string) { t.Errorf("told %q", sentence) }
+	if tally := must(s.Run(t.Context(), Shard{})); tally != (Tally{Ran: 1, Reused: 1}) {
+		t.Errorf("tally %+v", tally)
+	}
+}
+
+func TestTheBreachRateIsTheAgentsOrNobodys(t *testing.T) {
+	d := newDesk(t)
+	d.write("own.csv", "date,A\n1990-01-02,1\n")
+	for plan, scored := range map[string]bool{"targets = 'own.csv'": true, "agent = 'dqn'": false} {
+		d.sweep("prices = 'a.csv'\n"+plan, "out", Tally{Ran: 1})
+		sheet := d.sheet("out")
+		if rate := sheet[1][slices.Index(sheet[0], "breach_rate")]; (rate != "") != scored {
+			t.Errorf("%s: the breach rate is %q", plan, rate)
+		}
+	}
+}

@@ -44,6 +44,11 @@ func (s store) path(key string) string {
 
 func (s store) prepare() error { return os.MkdirAll(filepath.Join(s.dir, trialsFolder), 0o777) }
 
+func (s store) has(key string) bool {
+	_, err := os.Stat(s.path(key))
+	return err == nil
+}
+
 // load gives nil for a trial that is missing or damaged.
 func (s store) load(key string) *result {
 	var e envelope
