@@ -30,8 +30,23 @@ func (c *cloud) join(more swarm) {
 	s.subject, s.cvar, s.cagr = s.subject || more.subject, append(s.cvar, more.cvar...), append(s.cagr, more.cagr...)
 }
 
+// coloursOf gives each strategy one colour for all the charts of a page, the subjects first.
+func coloursOf(contests []Contest) map[string]chart.Colour {
+	colours := map[string]chart.Colour{benchmark: chart.Grey}
+	for _, subjects := range []bool{true, false} {
+		for _, c := range contests {
+			for _, s := range c.cloud {
+				if _, taken := colours[s.name]; !taken && s.subject == subjects {
+					colours[s.name] = chart.Palette(len(colours) - 1)
+				}
+			}
+		}
+	}
+	return colours
+}
+
 // scatter draws some contests' trials over their rivals, and marks the best of each.
-func scatter(contests ...Contest) chart.Chart {
+func scatter(colours map[string]chart.Colour, contests ...Contest) chart.Chart {
 	var all cloud
 	best := chart.Points{Look: chart.Look{Name: "highest Sharpe ratio", Colour: chart.Colour{A: 255}, Weight: chart.Bold}}
 	for _, c := range contests {
@@ -42,12 +57,12 @@ func scatter(contests ...Contest) chart.Chart {
 	}
 	var subjects, rivals []chart.Layer
 	for _, s := range all {
-		points := chart.Points{Look: chart.Look{Name: s.name}, X: s.cvar, Y: s.cagr}
+		points := chart.Points{Look: chart.Look{Name: s.name, Colour: colours[s.name]}, X: s.cvar, Y: s.cagr}
 		switch {
 		case s.subject:
 			subjects = append(subjects, points)
 		case s.name == benchmark:
-			points.Colour, points.Weight = chart.Grey, chart.Bold
+			points.Weight = chart.Bold
 			rivals = append(rivals, points)
 		default:
 			points.Weight = chart.Light

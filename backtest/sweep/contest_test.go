@@ -13,6 +13,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/metrics"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/stats"
+	"github.com/drl-trade/drl-trade/internal/chart"
 )
 
 const bars = 800
@@ -153,5 +154,46 @@ func TestStayingInCashIsNoResult(t *testing.T) {
 	c := d.sweep("cash-rate = '4%'\nprior-sharpe = -3\nprior-years = 1000\n"+oneFile, "out", Tally{Ran: 2}).Contests[0]
 	if c.Best.Trades > 0 || c.CashP != 1 || c.DeflatedSharpe.Defined() || !strings.Contains(c.Verdict, "no trial earned more than cash") {
 		t.Errorf("got %+v", c)
+	}
+}
+
+func TestASimplerRivalThatDidAsWellIsNamed(t *testing.T) {
+	for sharpe, named := range map[report.Figure]bool{1.9: false, 2.1: true} {
+		contests := []Contest{{Best: Best{Strategy: report.Strategy{Sharpe: 2}}, Rivals: []report.Strategy{
+			{Name: "same-exposure", Role: backtest.Hindsight, Sharpe: 3}, {Name: "vol-target", Role: backtest.Rival, Sharpe: sharpe},
+		}}}
+		if settle(contests); strings.Contains(contests[0].Verdict, "vol-target, a simpler way") != named || strings.Contains(contests[0].Verdict, "same-exposure") {
+			t.Errorf("against %g: %s", sharpe, contests[0].Verdict)
+		}
+	}
+}
+
+func TestWithoutEvidenceTheHighestSharpeRatioLeads(t *testing.T) {
+	contest := func(name string, sharpe, p report.Figure) Contest {
+		return Contest{Name: name, Best: Best{Strategy: report.Strategy{Sharpe: sharpe}}, CashP: p}
+	}
+	s := Summary{Contests: []Contest{contest("cash", report.Figure(math.NaN()), 1), contest("loser", -0.4, 0.7), contest("winner", 0.4, 0.9), contest("proven", 0.3, 0.01)}}
+	settle(s.Contests)
+	for i, want := range []string{"proven", "winner", "loser", "cash"} {
+		if got := s.ranked()[i].Name; got != want {
+			t.Errorf("place %d: got %s, want %s", i+1, got, want)
+		}
+	}
+}
+
+func TestAKeyThatChangesNothingIsNoted(t *testing.T) {
+	notes := strings.Join(newDesk(t).sweep(oneFile+"lambda = [1, 2]", "out", Tally{Ran: 4}).Notes, "\n")
+	if !strings.HasPrefix(notes, "Every value of lambda") || strings.Contains(notes, "cvar-limit") {
+		t.Errorf("notes: %s", notes)
+	}
+}
+
+func TestAStrategyKeepsItsColourAcrossCharts(t *testing.T) {
+	contests := []Contest{{cloud: cloud{{name: "a", subject: true}, {name: "rival"}}}, {cloud: cloud{{name: "b", subject: true}, {name: "c", subject: true}, {name: "rival"}}}}
+	for _, c := range contests {
+		layers := scatter(coloursOf(contests), c).Layers
+		if got := layers[len(layers)-1].(chart.Points).Colour; got != chart.Palette(3) {
+			t.Errorf("the rival is drawn in %v", got)
+		}
 	}
 }

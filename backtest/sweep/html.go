@@ -68,7 +68,7 @@ func (s *Summary) figure(contests ...Contest) page.Figure {
 	if slices.Contains(s.plan.gridKeys(), "alpha") {
 		caption += " Each CVaR is at its own trial's alpha."
 	}
-	return page.Figure{Heading: "Return against CVaR", Caption: caption, Chart: scatter(contests...), Height: 420}
+	return page.Figure{Heading: "Return against CVaR", Caption: caption, Chart: scatter(coloursOf(s.Contests), contests...), Height: 420}
 }
 
 func listBlocks(lines []string) []page.Block {

@@ -68,6 +68,7 @@ func (s *Sweep) gather(ctx context.Context, sheet *csv.Writer) (*Summary, error)
 		return nil, err
 	}
 	var contests []*entries
+	effects := newEffects(s.plan)
 	for trial := range s.plan.trials {
 		r, err := s.resultOf(ctx, trial)
 		if err != nil {
@@ -77,6 +78,7 @@ func (s *Sweep) gather(ctx context.Context, sheet *csv.Writer) (*Summary, error)
 			summary.addFailure(trial, r.Error)
 		} else {
 			contests = enter(contests, trial, r)
+			effects.add(trial, r)
 		}
 		if err := sheet.WriteAll(s.plan.rows(trial, r)); err != nil {
 			return nil, err
@@ -88,6 +90,7 @@ func (s *Sweep) gather(ctx context.Context, sheet *csv.Writer) (*Summary, error)
 			contests = nil
 		}
 	}
+	summary.addNotes(effects.notes())
 	for _, set := range s.dataSets {
 		summary.addNotes(set.notes)
 	}

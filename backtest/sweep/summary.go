@@ -18,7 +18,7 @@ type Summary struct {
 	// Contests has one entry for each data set and period, in the plan's order.
 	Contests []Contest `json:"contests"`
 	Failures []Failure `json:"failures"`
-	// Notes are what to know about the data.
+	// Notes are what to know about the plan and the data.
 	Notes []string `json:"notes"`
 
 	plan *Plan
@@ -62,10 +62,10 @@ func (s *Summary) addNotes(notes []string) {
 	}
 }
 
-// ranked puts the strongest evidence first.
+// ranked puts the strongest evidence first and, where there is none, the highest Sharpe ratio.
 func (s *Summary) ranked() []Contest {
 	return slices.SortedStableFunc(slices.Values(s.Contests), func(a, b Contest) int {
-		return cmp.Compare(max(a.CashP, a.HoldingP), max(b.CashP, b.HoldingP))
+		return cmp.Or(cmp.Compare(a.AdjustedP, b.AdjustedP), cmp.Compare(b.Best.Sharpe, a.Best.Sharpe))
 	})
 }
 

@@ -22,7 +22,11 @@ func (s *Summary) WriteText(w io.Writer) error {
 	}
 	if len(ranked) > 0 {
 		c := &ranked[0]
-		blocks = append(blocks, show.Wrap("", c.title())+show.Wrap("", c.winner()), c.table().Text(), show.Wrap("", c.bias()), show.Wrap("", c.Verdict))
+		blocks = append(blocks, show.Wrap("", c.title())+show.Wrap("", c.winner()), c.table().Text())
+		if bias := c.bias(); bias != "" {
+			blocks = append(blocks, show.Wrap("", bias))
+		}
+		blocks = append(blocks, show.Wrap("", c.Verdict))
 	}
 	blocks = slices.Concat(blocks, bullets("Failed", s.failureLines()), bullets("Notes", s.Notes))
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))

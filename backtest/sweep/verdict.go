@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
@@ -12,6 +14,9 @@ func (c *Contest) verdict(contests int) string {
 		return "Not significant: no trial earned more than cash."
 	}
 	sentences := []string{c.finding(contests)}
+	if rival := c.bestRival(); c.Significant && rival.Sharpe >= c.Best.Sharpe {
+		sentences = append(sentences, fmt.Sprintf("But %s, a simpler way, did as well: its Sharpe ratio was %s.", rival.Name, show.Number(rival.Sharpe, 2)))
+	}
 	if c.Significant && c.DeflatedSharpe < 1-level {
 		sentences = append(sentences, "The deflated Sharpe ratio is less sure, since it takes all differences between trials for luck.")
 	}
@@ -19,6 +24,16 @@ func (c *Contest) verdict(contests int) string {
 		sentences = append(sentences, "The best settings on one half of the bars were mostly below the median on the other, so do not trust their ranking.")
 	}
 	return strings.Join(sentences, " ")
+}
+
+// bestRival has the highest Sharpe ratio among the baselines of the best trial.
+func (c *Contest) bestRival() (best report.Strategy) {
+	for _, s := range c.Rivals {
+		if s.Role == backtest.Rival && s.Sharpe > best.Sharpe {
+			best = s
+		}
+	}
+	return best
 }
 
 func (c *Contest) finding(contests int) string {

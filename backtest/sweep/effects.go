@@ -1,0 +1,41 @@
+package sweep
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"slices"
+)
+
+// effects finds the keys of a grid that changed nothing, such as lambda under a
+// rule that has none. Each value sums the hashes of its trials' results.
+type effects struct {
+	plan *Plan
+	// sums are by axis and value.
+	sums [][]uint64
+}
+
+func newEffects(plan *Plan) effects {
+	e := effects{plan: plan}
+	for _, a := range plan.axes {
+		e.sums = append(e.sums, make([]uint64, len(a.values)))
+	}
+	return e
+}
+
+func (e effects) add(trial int, r *result) {
+	hash := fnv.New64a()
+	_ = json.NewEncoder(hash).Encode(r) // It was read from JSON.
+	for i, a := range e.plan.axes {
+		e.sums[i][a.index(trial)] += hash.Sum64()
+	}
+}
+
+func (e effects) notes() (notes []string) {
+	for i, sums := range e.sums {
+		if len(sums) > 1 && sums[0] != 0 && slices.Min(sums) == slices.Max(sums) {
+			notes = append(notes, fmt.Sprintf("Every value of %s gave the same results: check that it applies to these prices, agents and policies.", e.plan.axes[i].name))
+		}
+	}
+	return notes
+}
