@@ -43,6 +43,9 @@ type Jobs struct {
 // wait. The jobs run a copy of this program, which must be drl-trade, from the
 // sweep's folder: every node sees it there, and a rebuild cannot change it.
 func (s *Sweep) Submit(ctx context.Context, slurm Slurm) (Jobs, error) {
+	if i := slices.IndexFunc(slurm.Options, ownOptions.MatchString); i >= 0 {
+		return Jobs{}, usagef("--sbatch=%s: the sweep makes its own array and script; --shards sets the number of tasks", slurm.Options[i])
+	}
 	if _, err := exec.LookPath("sbatch"); err != nil {
 		return Jobs{}, errors.New("sbatch is not on the PATH: submit from a login node, or give --shard I/N to another scheduler")
 	}
@@ -95,6 +98,8 @@ func (s Slurm) sbatch(ctx context.Context, dir, script, log, essential string) (
 }
 
 var (
+	// ownOptions would be lost on the array, or make an array of the job that merges.
+	ownOptions  = regexp.MustCompile(`^(-a|--array|--wrap)`)
 	jobNumber   = regexp.MustCompile(`(?m)^(\d+)(;.*)?$`)
 	arrayLimits = regexp.MustCompile(`(?:MaxArraySize|max_array_tasks)\s*=\s*(\d+)`)
 )
