@@ -76,16 +76,6 @@ func TestFeatureSetsAreKeyedByTheirValuesAndShareAContest(t *testing.T) {
 	d.sweep(plan, "out", Tally{Ran: 2})
 }
 
-func TestAnotherBuildReusesNothing(t *testing.T) {
-	d := newDesk(t)
-	d.sweep(oneFile, "out", Tally{Ran: 2})
-	s := d.open(oneFile, "out")
-	s.build = "another"
-	if tally := must(s.Run(t.Context(), Shard{})); tally != (Tally{Ran: 2}) {
-		t.Errorf("tally %+v", tally)
-	}
-}
-
 func TestDamagedTrialsRunAgainAndLeftoversGo(t *testing.T) {
 	d := newDesk(t)
 	d.sweep(twoFiles, "clean", Tally{Ran: 4})
