@@ -24,6 +24,18 @@ func addFlags(cmd *cobra.Command, title string, flags *pflag.FlagSet) {
 	cmd.Flags().AddFlagSet(flags)
 }
 
+// checkHelpTopics makes "help" refuse a command that does not exist.
+func checkHelpTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, topic []string) error {
+		if found, _, _ := root.Find(topic); found == root {
+			return noUnknownCommand(root, topic)
+		}
+		return nil
+	}
+}
+
 func printUsage(cmd *cobra.Command) error {
 	out := cmd.OutOrStderr()
 	if cmd.HasAvailableSubCommands() {

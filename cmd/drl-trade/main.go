@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 const (
@@ -35,6 +36,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	root.SetOut(out)
 	root.SetErr(stderr)
+	addCompletion(root)
 	err := root.ExecuteContext(ctx)
 	if out.err != nil {
 		err = fmt.Errorf("cannot write the results: %w", out.err)
@@ -58,7 +60,7 @@ func oneLine(err error) string {
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		text = strings.TrimPrefix(text, path.Op+" ")
 	}
-	return strings.ReplaceAll(text, "\n", "; ")
+	return show.Printable(strings.ReplaceAll(text, "\n", "; "))
 }
 
 func usagef(format string, args ...any) error {

@@ -19,7 +19,7 @@ func writeJSON(w io.Writer, value any) error { return show.JSON(w, value) }
 
 // note tells the user something on standard error, apart from the results.
 func note(cmd *cobra.Command, format string, args ...any) {
-	fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...)
+	fmt.Fprintln(cmd.ErrOrStderr(), show.Printable(fmt.Sprintf(format, args...)))
 }
 
 // commandLine is this run's command, safe to paste into a shell.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -21,19 +22,35 @@ holding less. It does not promise profit.`,
   drl-trade backtest spy.csv --out results    test it on your own prices
   drl-trade train spy.csv --model spy.model
   drl-trade signal spy.csv --model spy.model --position 40%`,
-		Version:                    version.Number,
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
 		Args:                       noUnknownCommand,
-		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE:                       runRoot,
 	}
+	root.Flags().BoolP("version", "v", false, "print the version; with --json, the build too")
 	root.PersistentFlags().Bool("json", false, "print one JSON object on standard output, and nothing else there")
 	root.SetFlagErrorFunc(flagError)
 	root.SetUsageFunc(printUsage)
 	root.AddCommand(newBacktestCommand(), newTrainCommand(), newSignalCommand(), newAuditCommand(), newInspectCommand())
 	root.AddCommand(newSimulateCommand(), newExperimentCommand(), newSweepCommand())
+	checkHelpTopics(root)
 	return root
+}
+
+func runRoot(cmd *cobra.Command, _ []string) error {
+	if wanted, _ := cmd.Flags().GetBool("version"); !wanted {
+		return cmd.Help()
+	}
+	if !wantsJSON(cmd) {
+		fmt.Fprintln(cmd.OutOrStdout(), "drl-trade version", version.Number)
+		return nil
+	}
+	build, err := version.Build()
+	if err != nil {
+		return err
+	}
+	return writeJSON(cmd.OutOrStdout(), map[string]string{"version": version.Number, "build": build})
 }
 
 func noUnknownCommand(root *cobra.Command, args []string) error {

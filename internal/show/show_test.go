@@ -14,6 +14,7 @@ func TestWording(t *testing.T) {
 		{show.Loss(0.015), "1.50%"}, {show.Loss(0.00254), "0.254%"}, {show.Loss(0.0), "0.00%"}, {show.Exact(0.07), "7%"},
 		{show.P(0.0004), "<0.001"}, {show.P(math.NaN()), "-"}, {show.Signed("0.10"), "+0.10"}, {show.Signed("0.0%"), "0.0%"},
 		{show.Count(1234567), "1,234,567"}, {show.List([]string{"a", "b", "c"}), "a, b and c"}, {show.List(nil), ""},
+		{show.Command("a.csv", "", "it's $(id)"), `a.csv '' 'it'\''s $(id)'`}, {show.Sparkline([]float64{1, math.NaN(), 10}, 9), "▁ █"},
 		{show.Wrap("- ", strings.Repeat("x", 76)+" y z"), "- " + strings.Repeat("x", 76) + " y\n  z\n"},
 	} {
 		if c[0] != c[1] {

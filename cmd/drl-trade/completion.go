@@ -1,0 +1,77 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/explore"
+	"github.com/drl-trade/drl-trade/internal/experiment"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/market/classic"
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// addCompletion gives the root its completion command, which keeps the output
+// that the root has by now, and teaches it the words that flags and arguments take.
+func addCompletion(root *cobra.Command) {
+	flags := map[string]cobra.CompletionFunc{
+		"agent":       oneOf(agents.AgentNames()...),
+		"policy":      listOf(risk.RuleNames()...),
+		"env":         oneOf(classic.Names()...),
+		"explore":     oneOf(explore.Names()...),
+		"fill":        oneOf(string(market.FillNext), string(market.FillClose)),
+		"decimal":     oneOf("point", "comma"),
+		"date-format": oneOf("dmy", "mdy", "ymd"),
+	}
+	var experiments []string
+	for _, e := range experiment.All() {
+		experiments = append(experiments, cobra.CompletionWithDesc(e.Name, e.Question))
+	}
+	arguments := map[string]cobra.CompletionFunc{
+		"experiment": thenFiles(experiments...),
+		"simulate":   thenFiles(slices.Concat(syntheticKinds, []string{"bootstrap"})...),
+	}
+	for _, cmd := range root.Commands() {
+		if complete, ok := arguments[cmd.Name()]; ok {
+			cmd.ValidArgsFunction = complete
+		}
+		for name, complete := range flags {
+			_ = cmd.RegisterFlagCompletionFunc(name, complete) // It fails where the command has no such flag.
+		}
+	}
+
+	root.InitDefaultCompletionCmd()
+	// Left alone, it would print its help into the user's start-up file when it does not know the shell.
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args = cobra.ArbitraryArgs
+	completion.RunE = func(*cobra.Command, []string) error {
+		return usagef("completion needs a shell: bash, zsh, fish or powershell")
+	}
+}
+
+func oneOf(words ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
+}
+
+// listOf completes the word after the last comma.
+func listOf(words ...string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) (lists []string, _ cobra.ShellCompDirective) {
+		for _, word := range words {
+			lists = append(lists, typed[:strings.LastIndex(typed, ",")+1]+word)
+		}
+		return lists, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// thenFiles offers the words for the first argument alone.
+func thenFiles(words ...string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		return words, cobra.ShellCompDirectiveNoFileComp
+	}
+}
