@@ -10,11 +10,13 @@
 //  3. The columns to read are chosen, by name or else by how their values behave:
 //     quotes, unnamed, behaviour and keys for prices; table for anything else.
 //  4. One scan parses them into a grid: scan, undated, grid. Cells are read by
-//     stamp and counters, or by number.
+//     stamp and notation, or by number.
 //  5. What only a whole column shows is settled: the decimal mark in decimals, the
 //     order of day and month in order, the clock in gridtimes.
 //  6. Each asset's rows become a series, and all are put on one calendar: series,
 //     align, splits. A side table is laid on that calendar in join.
+//
+// What then deserves a refusal or a warning is in tradable and cautions.
 //
 // It imports nothing else of this module.
 package data

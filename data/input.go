@@ -97,7 +97,7 @@ func unzip(r io.Reader) (_ *bufio.Reader, zipped bool, _ error) {
 	}
 	z, err := gzip.NewReader(raw)
 	if err != nil {
-		return nil, true, readError(err)
+		return nil, true, damagedGzip(err)
 	}
 	return bufio.NewReader(damageReporter{z}), true, nil
 }
@@ -108,12 +108,12 @@ type damageReporter struct{ io.Reader }
 func (d damageReporter) Read(p []byte) (int, error) {
 	n, err := d.Reader.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = readError(err)
+		err = damagedGzip(err)
 	}
 	return n, err
 }
 
-func readError(err error) error {
+func damagedGzip(err error) error {
 	return fmt.Errorf("the gzip data is damaged or cut short (%s); download it again", err.Error())
 }
 

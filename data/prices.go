@@ -3,6 +3,7 @@ package data
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"time"
@@ -168,4 +169,20 @@ func (p *Prices) AsTraded() *Prices {
 func (p *Prices) Search(t time.Time) int {
 	i, _ := slices.BinarySearchFunc(p.Times, t, time.Time.Compare)
 	return i
+}
+
+// Steps yields the index of each of the asset's bars but the first, after that of the bar before it.
+func (a *Asset) Steps() iter.Seq2[int, int] {
+	return func(yield func(previous, i int) bool) {
+		previous := -1
+		for i, c := range a.Close {
+			if math.IsNaN(c) {
+				continue
+			}
+			if previous >= 0 && !yield(previous, i) {
+				return
+			}
+			previous = i
+		}
+	}
 }

@@ -44,10 +44,9 @@ func Fold(excess []float64) Folded {
 }
 
 // Overfitting is the probability of backtest overfitting, by combinatorially
-// symmetric cross-validation:
-// over every way to choose half of the stretches, how often the trial with the
-// best Sharpe ratio there falls in the lower half on the rest. Landing on the
-// median counts half. The trials must cover the same bars.
+// symmetric cross-validation: over every way to choose half of the stretches,
+// how often the trial with the best Sharpe ratio there falls in the lower half on
+// the rest. Landing on the median counts half. The trials must cover the same bars.
 func Overfitting(trials []Folded) float64 {
 	if len(trials) < 2 {
 		return math.NaN()

@@ -39,8 +39,7 @@ func (r TrackRecord) ProbabilisticSharpe(benchmark float64) float64 {
 }
 
 // DeflatedSharpe is the confidence that the best of several trials is better
-// than luck would make it. The variance is
-// that of the trials' Sharpe ratios a bar.
+// than luck would make it. The variance is that of the trials' Sharpe ratios a bar.
 func (r TrackRecord) DeflatedSharpe(trials int, variance float64) float64 {
 	return r.ProbabilisticSharpe(LuckiestSharpe(trials, variance))
 }

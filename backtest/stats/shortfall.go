@@ -11,9 +11,8 @@ const MinBreaches = 10
 
 // ExpectedShortfall holds the losses on breach bars against their forecast
 // CVaRs. It gives the ratio of the two sums, and a test that they differ by
-// nothing on average. Tail losses are strongly skewed,
-// which would make a plain t-test reject right forecasts, so the statistic goes
-// through Hall's cubic transformation.
+// nothing on average. Tail losses are strongly skewed, which would make a plain
+// t-test reject right forecasts, so the statistic goes through Hall's cubic transformation.
 func ExpectedShortfall(realised, valueAtRisk, cvar []float64) (ratio float64, test Test) {
 	var lost, forecast float64
 	var surprises []float64

@@ -42,8 +42,7 @@ func twoSided(estimate, standardError float64, degrees int) Test {
 }
 
 // Holm raises each p-value so that the chance of any false finding among them
-// all stays within the level they are held against. NaNs stay
-// and do not count.
+// all stays within the level they are held against. NaNs stay and do not count.
 func Holm(p []float64) []float64 {
 	var order []int
 	for i, value := range p {

@@ -2,8 +2,10 @@ package data
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -61,4 +63,36 @@ func (p *Prices) LargestMoves(n int) []Move {
 		}
 	}
 	return largest
+}
+
+// Summary says in one line what was read.
+func (p *Prices) Summary() string {
+	if p.Len() == 0 {
+		return listed(p.Names(), 4) + ": no bars"
+	}
+	line := fmt.Sprintf("%s: %s, %s to %s", listed(p.Names(), 4), counted(p.Len(), BarName(p.BarLength())+" bar"),
+		p.Clock.Format(p.Times[0]), p.Clock.Format(p.Times[p.Len()-1]))
+	var columns []string
+	for _, a := range p.Assets {
+		if a.Column != "" && a.Column != a.Name && !slices.Contains(columns, a.Column) {
+			columns = append(columns, a.Column)
+		}
+	}
+	dropped := 0
+	for _, s := range p.Sources {
+		for _, d := range s.Dropped {
+			dropped += d.Rows
+		}
+	}
+	parts := []string{line}
+	if p.IsSample() {
+		return line + ", " + SampleName
+	}
+	if len(columns) > 0 {
+		parts = append(parts, "column "+listed(columns, 2))
+	}
+	if dropped > 0 {
+		parts = append(parts, counted(dropped, "row")+" dropped (see inspect)")
+	}
+	return strings.Join(parts, ", ")
 }

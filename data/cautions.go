@@ -1,0 +1,54 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Cautions returns what should be named beside results on these prices: moves
+// that may be splits, price columns that may lack dividends, columns that may
+// be assets, and a last line that was cut short.
+func (p *Prices) Cautions() []string {
+	if p.IsSample() {
+		return []string{sampleNote}
+	}
+	var cautions, jumps, columns []string
+	for i := range p.Assets {
+		a := &p.Assets[i]
+		jumps = append(jumps, p.possibleSplits(a)...)
+		if !a.Adjusted && a.File != "" && !slices.Contains(columns, a.Column) {
+			columns = append(columns, a.Column)
+		}
+	}
+	if len(jumps) > 0 {
+		cautions = append(cautions, fmt.Sprintf("Taken as real, though it may be an unadjusted split or a bad price: %s. If it is a split, adjust with --split.", listed(jumps, 12)))
+	}
+	if len(columns) > 0 {
+		cautions = append(cautions, fmt.Sprintf("Not marked as adjusted, so returns may lack dividends: column %s.", listed(columns, 3)))
+	}
+	for _, s := range p.Sources {
+		if len(s.passedOver) > 0 {
+			cautions = append(cautions, fmt.Sprintf("%s: not taken for an asset, because of its name: column %s. If it is one, rename it.", s.Name, listed(s.passedOver, 8)))
+		}
+		if i := slices.IndexFunc(s.Dropped, func(d Dropped) bool { return d.Reason == dropCut }); i >= 0 {
+			cautions = append(cautions, fmt.Sprintf("%s: %s.", s.Name, s.Dropped[i]))
+		}
+	}
+	return cautions
+}
+
+// possibleSplits names the moves of a split's size. In an adjusted column only far larger ones count.
+func (p *Prices) possibleSplits(a *Asset) []string {
+	var jumps []string
+	for previous, i := range a.Steps() {
+		from, to := a.Close[previous], a.Close[i]
+		if !isJump(from, to) || from <= 0 || to <= 0 || slices.Contains(a.explained, p.Times[i].UnixMicro()) {
+			continue
+		}
+		factor := max(from/to, to/from)
+		if a.plainSplit(previous, i) == 0 && (factor > 4 || !a.Adjusted && (factor > 1.8 || splitRatio(from, to, 3) != 0)) {
+			jumps = append(jumps, fmt.Sprintf("%s %+.0f%% on %s", a.Name, 100*(to/from-1), p.Clock.Format(p.Times[i])))
+		}
+	}
+	return jumps
+}
