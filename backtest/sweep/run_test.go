@@ -21,14 +21,14 @@ const (
 	oneFile  = "prices = 'a.csv'\n[grid]\n" + limits
 )
 
-func (d desk) sheet(out string) [][]string {
-	return must(csv.NewReader(strings.NewReader(d.read(filepath.Join(out, ResultsFile)))).ReadAll())
+func (d desk) sheet() [][]string {
+	return must(csv.NewReader(strings.NewReader(d.read("out/" + ResultsFile))).ReadAll())
 }
 
 func TestATrialOnSharedNetworksIsTheBacktestAlone(t *testing.T) {
 	d := newDesk(t)
 	d.sweep(oneFile, "out", Tally{Ran: 2})
-	sheet := d.sheet("out")
+	sheet := d.sheet()
 	for _, limit := range []string{"0.005", "0.01"} {
 		alone := must(d.plan(quick + "prices = 'a.csv'\ncvar-limit = " + limit)).setup(0)
 		record := must(study.Study{Inputs: must(alone.files.Load(nil)), Settings: alone.settings}.Run(t.Context()))
@@ -161,7 +161,7 @@ func TestFailedTrialsStopNoOthers(t *testing.T) {
 	if strings.Contains(d.read("out/"+PageFile), d.dir) {
 		t.Error("the page names the user's folder")
 	}
-	if first := d.sheet("out")[1][0]; first != "10" {
+	if first := d.sheet()[1][0]; first != "10" {
 		t.Errorf("the first row is of trial %s, want 10", first)
 	}
 	d.savePrices("lost.csv", d.walk("L", 5))
@@ -183,7 +183,7 @@ func TestNamesStayTextAndNumbersStayNumbers(t *testing.T) {
 	d := newDesk(t)
 	d.savePrices("=1+1.csv", d.walk("<script>", 1))
 	d.sweep("[grid]\nprices = ['=1+1.csv']\ncash-rate = [-0.01]", "out", Tally{Ran: 1})
-	if got := d.sheet("out")[1][1:3]; !slices.Equal(got, []string{"'=1+1.csv", "-0.01"}) {
+	if got := d.sheet()[1][1:3]; !slices.Equal(got, []string{"'=1+1.csv", "-0.01"}) {
 		t.Errorf("got %q", got)
 	}
 	if page := d.read("out/" + PageFile); strings.Contains(page, "<script>") || !strings.Contains(page, "&lt;script&gt;") {
@@ -214,7 +214,7 @@ func TestTheBreachRateIsTheAgentsOrNobodys(t *testing.T) {
 	d.write("own.csv", "date,A\n1990-01-02,1\n")
 	for plan, scored := range map[string]bool{"targets = 'own.csv'": true, "agent = 'dqn'": false} {
 		d.sweep("prices = 'a.csv'\n"+plan, "out", Tally{Ran: 1})
-		sheet := d.sheet("out")
+		sheet := d.sheet()
 		if rate := sheet[1][slices.Index(sheet[0], "breach_rate")]; (rate != "") != scored {
 			t.Errorf("%s: the breach rate is %q", plan, rate)
 		}

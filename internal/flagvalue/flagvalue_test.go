@@ -10,7 +10,7 @@ import (
 )
 
 func TestFractionsReadAsTypedAndPrintBack(t *testing.T) {
-	for text, want := range map[string]float64{"0.011": 0.011, "1.1%": 0.011, " 1.1 % ": 0.011, "150%": 1.5, "-0.5%": -0.005} {
+	for text, want := range map[string]float64{"0.011": 0.011, "1.1%": 0.011, "  1.1 %  ": 0.011, "150%": 1.5, "-0.5%": -0.005} {
 		var got, again float64
 		flag := flagvalue.Fraction(&got)
 		if flag.Set(text) != nil || flagvalue.Fraction(&again).Set(flag.String()) != nil || got != want || again != want {
