@@ -46,6 +46,9 @@ func (a *account) step(bar int, policy Policy) error {
 	if row > 0 {
 		a.track.Costs += a.ledger.Accrue(a.carry, a.marks)
 	}
+	if a.plan.Decides(bar) && a.plan.Terms.Fill.Delay() == 0 {
+		a.orders = a.orders[:0] // This bar's own decision trades at the price that they wait for.
+	}
 	a.fillOrders(bar)
 	a.markToClose(past)
 	if a.track.Equity[row] = a.ledger.Equity(a.marks); a.track.Equity[row] <= 0 {
@@ -70,12 +73,13 @@ func (a *account) step(bar int, policy Policy) error {
 	return nil
 }
 
-// place turns a decision into orders. An asset that is not listed takes none.
+// place turns a decision into orders, in place of any still waiting. An asset that is not listed takes none.
 func (a *account) place(past *data.Prices, target []float64) error {
 	row := past.Len() - 1 - a.plan.From()
 	if len(target) != len(past.Assets) {
 		return fmt.Errorf("%d targets for %d assets", len(target), len(past.Assets))
 	}
+	a.orders = a.orders[:0]
 	for asset, wanted := range target {
 		if math.IsNaN(wanted) || math.IsInf(wanted, 0) {
 			return fmt.Errorf("the target for %s is %g", past.Assets[asset].Name, wanted)
@@ -88,7 +92,8 @@ func (a *account) place(past *data.Prices, target []float64) error {
 	return nil
 }
 
-// fillOrders fills the orders waiting. One for an asset that does not trade on this bar lapses.
+// fillOrders fills the orders waiting. One for an asset that does not trade on this
+// bar waits on, or weekly decisions on a Saturday would never trade a stock.
 func (a *account) fillOrders(bar int) {
 	if len(a.orders) == 0 {
 		return
@@ -99,8 +104,17 @@ func (a *account) fillOrders(bar int) {
 			a.marks[asset] = price
 		}
 	}
-	a.trade(bar, slices.DeleteFunc(a.orders, func(o Order) bool { return math.IsNaN(a.quotes[o.Asset]) }))
-	a.orders = a.orders[:0]
+	var due []Order
+	waiting := a.orders[:0]
+	for _, order := range a.orders {
+		if math.IsNaN(a.quotes[order.Asset]) {
+			waiting = append(waiting, order)
+		} else {
+			due = append(due, order)
+		}
+	}
+	a.orders = waiting
+	a.trade(bar, due)
 }
 
 // markToClose also sells, at its last price, an asset whose listing has ended.

@@ -70,10 +70,32 @@ func TestAssetsTradeOnlyWhileListed(t *testing.T) {
 	if track.Target[1][1] != 0 {
 		t.Error("an asset had a target before it listed")
 	}
-	// The order for the holiday lapses, the next fills, and two weeks of silence end the listing.
+	// The order for the holiday gives way to the next, and two weeks of silence end the listing.
 	want := []backtest.Trade{{Bar: 4, Asset: 1, Units: 100, Price: 10}, {Bar: 20, Asset: 1, Units: -100, Price: 20}}
 	if !slices.Equal(track.Trades, want) {
 		t.Errorf("trades %+v", track.Trades)
+	}
+}
+
+func TestAnOrderWaitsForItsMarketUntilTheNextDecision(t *testing.T) {
+	shut := math.NaN()
+	prices := daily(t, data.Asset{Close: []float64{1, 1, 1, 1, 1, 1}}, data.Asset{Close: []float64{10, shut, shut, 20, 25, 25}})
+	for _, c := range []struct {
+		fill      market.Fill
+		rebalance int
+		want      []backtest.Trade
+	}{
+		{market.FillNext, 7, []backtest.Trade{{Bar: 3, Asset: 1, Units: 25, Price: 20}}},
+		{market.FillClose, 7, []backtest.Trade{{Bar: 3, Asset: 1, Units: 25, Price: 20}}},
+		// The later decisions keep what is held, which is nothing.
+		{market.FillNext, 1, nil},
+		{market.FillClose, 2, nil},
+	} {
+		plan := planOf(prices, costless)
+		plan.Terms.Fill, plan.Rebalance, plan.Anchor = c.fill, c.rebalance, 1
+		if got := run(t, plan, scripted(nil, []float64{keep, 0.5})).Trades; !slices.Equal(got, c.want) {
+			t.Errorf("--fill %s --rebalance %d: trades %+v", c.fill, c.rebalance, got)
+		}
 	}
 }
 
