@@ -15,6 +15,7 @@ type account struct {
 	carry  market.Carry
 	ledger *Ledger
 	track  Track
+	names  []string
 	orders []Order
 	// marks holds each asset's latest price; quotes is scratch for a bar's fill prices.
 	marks, quotes []float64
@@ -27,6 +28,7 @@ func openAccount(plan Plan, entry Entry) *account {
 		carry:  plan.Terms.Carry(plan.BarsPerYear),
 		ledger: NewLedger(plan.Terms, plan.Terms.Capital, make([]float64, assets)),
 		track:  Track{Entry: entry, Equity: make([]float64, bars), Held: grid(bars, assets), Target: grid(bars, assets)},
+		names:  plan.Prices.Names(),
 		marks:  make([]float64, assets),
 		quotes: make([]float64, assets),
 	}
@@ -114,6 +116,7 @@ func (a *account) fillOrders(bar int) {
 		}
 	}
 	a.orders = waiting
+	SortByName(due, a.names)
 	a.trade(bar, due)
 }
 

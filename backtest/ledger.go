@@ -32,6 +32,12 @@ type Order struct {
 	Target float64
 }
 
+// SortByName puts orders in the order of their assets' names. Of equal purchases
+// [Ledger.Fill] cuts the last, and the order of a file's columns must not say which that is.
+func SortByName(orders []Order, names []string) {
+	slices.SortStableFunc(orders, func(a, b Order) int { return cmp.Compare(names[a.Asset], names[b.Asset]) })
+}
+
 // Ledger keeps cash and units in decimals. Valuations, which post nothing, are floats.
 type Ledger struct {
 	terms market.Terms

@@ -99,6 +99,15 @@ func TestAnOrderWaitsForItsMarketUntilTheNextDecision(t *testing.T) {
 	}
 }
 
+func TestTheOrderOfColumnsDoesNotSayWhichPurchaseIsCut(t *testing.T) {
+	plan := planOf(daily(t, data.Asset{Close: []float64{1, 1, 2}}, data.Asset{Close: []float64{1, 1, 1}}), costless)
+	plan.Terms.CostBps = 100
+	halves := scripted([]float64{0.5}, []float64{0.5})
+	want := run(t, plan, halves).Equity[2]
+	slices.Reverse(plan.Prices.Assets)
+	near(t, "equity", run(t, plan, halves).Equity[2], want, 1e-12)
+}
+
 func TestABadTargetIsAnError(t *testing.T) {
 	plan := planOf(daily(t, data.Asset{Close: []float64{1, 2}}), costless)
 	_, err := backtest.Run(t.Context(), plan, scripted([]float64{0, math.Inf(1)}))

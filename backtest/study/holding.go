@@ -97,6 +97,7 @@ func (a heldAccount) orders(targets []float64) []Order {
 			wanted = append(wanted, backtest.Order{Asset: asset, Target: target})
 		}
 	}
+	backtest.SortByName(wanted, a.names)
 	orders := []Order{}
 	for _, trade := range a.ledger.Fill(wanted, a.marks) {
 		orders = append(orders, Order{Asset: a.names[trade.Asset], Units: trade.Units, Price: trade.Price, Cost: trade.Cost()})
