@@ -69,6 +69,9 @@ func newOption(positions []float64, choice risk.Choice, seen foresight, rule ris
 		MeanZ: report.Figure(choice.Return.Mean()), SpreadZ: report.Figure(choice.Return.StdDev()),
 		VaR: report.Figure(seen.VaR), CVaR: report.Figure(seen.CVaR), Score: report.Figure(math.NaN()),
 	}
+	if math.IsNaN(seen.VaR) {
+		option.SpreadZ = report.Figure(math.NaN()) // An agent without distributions knows the mean alone.
+	}
 	if scorer, ok := rule.(interface{ Score(risk.Choice) float64 }); ok {
 		option.Score = report.Figure(scorer.Score(choice))
 	}

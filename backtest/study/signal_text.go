@@ -3,6 +3,7 @@ package study
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -108,19 +109,30 @@ func (s *Signal) optionText() string {
 			label, show.Percent(o.Cost, 3), show.Percent(o.MeanZ, 3), show.Percent(o.SpreadZ, 2), show.Loss(o.VaR), show.Loss(o.CVaR), score, remark,
 		}})
 	}
-	if !s.Options[0].MeanZ.Defined() {
-		return withoutColumns(table, "Mean Z", "SD of Z", "Score").Text()
+	var legend []string
+	if s.Options[0].MeanZ.Defined() {
+		legend = append(legend, "Z is the discounted return of the bars to come.")
 	}
-	return table.Text() + show.Wrap("", "Z is the discounted return of the bars to come. The rule maximises the score.")
+	if slices.ContainsFunc(s.Options, func(o Option) bool { return o.Score.Defined() }) {
+		legend = append(legend, "The rule maximises the score.")
+	}
+	text := withoutUndefinedColumns(table).Text()
+	if len(legend) > 0 {
+		text += show.Wrap("", strings.Join(legend, " "))
+	}
+	return text
 }
 
-func withoutColumns(table show.Table, names ...string) show.Table {
-	for i, column := range slices.Backward(table.Columns) {
-		if slices.Contains(names, column.Name) {
-			table.Columns = slices.Delete(table.Columns, i, i+1)
-			for row := range table.Rows {
-				table.Rows[row].Cells = slices.Delete(table.Rows[row].Cells, i, i+1)
-			}
+// withoutUndefinedColumns drops the figures that an agent or its rule gives for no option.
+func withoutUndefinedColumns(table show.Table) show.Table {
+	undefined := show.Number(math.NaN(), 0)
+	for i := range slices.Backward(table.Columns) {
+		if slices.ContainsFunc(table.Rows, func(row show.Row) bool { return row.Cells[i] != undefined }) {
+			continue
+		}
+		table.Columns = slices.Delete(table.Columns, i, i+1)
+		for row := range table.Rows {
+			table.Rows[row].Cells = slices.Delete(table.Rows[row].Cells, i, i+1)
 		}
 	}
 	return table
