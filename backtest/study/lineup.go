@@ -11,6 +11,9 @@ import (
 // pricesOnly marks the control that is denied the user's features.
 const pricesOnly = "-prices-only"
 
+// leastOutcomeQuantiles gives the next bar a middle and two tails.
+const leastOutcomeQuantiles = 3
+
 // An entrant is a learned strategy: a team of networks and the rule it acts by.
 type entrant struct {
 	backtest.Entry
@@ -67,7 +70,7 @@ func (s Settings) entrant(agent, policy string) (entrant, error) {
 	method := methodOf(agent)
 	if agent == method.greedyAgent() {
 		if policy != "mean" {
-			return e, usagef("%s learns means alone, so it cannot serve --policy %s: choose another --agent", agent, policy)
+			return e, usagef("%s learns means alone, so it cannot serve --policy %s: train another --agent", agent, policy)
 		}
 		e.Name = agent
 	}
@@ -97,10 +100,14 @@ func (s Settings) learner(agent string) (agents.Settings, error) {
 		return defaults, usagef("%v", err)
 	}
 	learner, err := s.Tuned(defaults)
-	if agent == method.greedyAgent() {
+	switch {
+	case err != nil:
+	case agent == method.greedyAgent():
 		learner.Head = defaults.Head
-	} else if err == nil && learner.Head == agents.HeadScalar {
+	case learner.Head == agents.HeadScalar:
 		err = usagef("%s needs a head that learns distributions: for means alone, give --agent %s", agent, method.greedyAgent())
+	case learner.OutcomeQuantiles < leastOutcomeQuantiles:
+		err = usagef("--outcome-quantiles must be at least %d, or the next bar has no tail to limit", leastOutcomeQuantiles)
 	}
 	return learner, err
 }

@@ -30,8 +30,8 @@ func (portfolio) trainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule
 	if err := cmp.Or(learner.Fits(smallest), learner.Climbs(rule)); err != nil {
 		return nil, usagef("%v", err)
 	}
-	if learner.Target != agents.TargetMean || learner.Planning > 0 {
-		return nil, usagef("--target and --planning are for agents that pick among positions, not %s", learner.Agent)
+	if learner.Target != agents.TargetMean || learner.Planning > 0 || len(learner.InputScale) > 0 {
+		return nil, usagef("on prices, --target, --planning and --input-scale are for agents that pick among positions, not %s", learner.Agent)
 	}
 	if _, ok := rule.(risk.CVaRLimit); ok {
 		return risk.CVaRLimit{Alpha: DefaultSettings().Alpha, Limit: dailyLimit}, nil

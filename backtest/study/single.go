@@ -37,6 +37,9 @@ func (single) learner(agent string, terms market.Terms) (agents.Settings, error)
 }
 
 func (single) trainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule, error) {
+	if learner.Anchoring > 0 {
+		return nil, usagef("--anchoring is for d4pg and ddpg, not %s", learner.Agent)
+	}
 	if learner.Target == agents.TargetMean || learner.Head == agents.HeadScalar {
 		return nil, nil
 	}

@@ -57,9 +57,6 @@ type singleLesson struct {
 
 func (single) prepare(c course) (lesson, error) {
 	prices := c.past.Prices
-	if len(prices.Assets) > 1 {
-		return nil, usagef("%s trades one asset and there are %d: choose one with --asset, or give --agent d4pg", c.Learner.Agent, len(prices.Assets))
-	}
 	l := &singleLesson{course: c, carry: c.Terms.Carry(c.BarsPerYear), anchors: c.Terms.Positions(anchors)}
 	l.state.Scalers = c.past.scalers(c.first)
 	returns := market.Returns(prices.Assets[0])[1:]

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 // A sitting is one model at work on the bars after its training.
@@ -68,8 +68,8 @@ func (m *Model) lineup(settings Settings, in Inputs) ([]entrant, error) {
 		// The model's λ may not suit this policy, which matters only where the rule was trained on.
 		then, _ := trained.entrant(settings.Agent, policy)
 		if !slices.Contains(m.Teams(), now.team.name) || !reflect.DeepEqual(now.team.trainedRule, then.team.trainedRule) {
-			return nil, usagef("this model learned --policy %s with its own alpha, lambda and limit, and serves no other: train again",
-				strings.Join(m.Settings.Policies, ","))
+			return nil, usagef("this model has networks for --policy %s as they were set in training: train again for this %s rule",
+				show.List(append(without(m.Settings.Policies, []string{"mean"}), "mean")), policy)
 		}
 	}
 	return in.ownLineup(slices.DeleteFunc(lineup, func(e entrant) bool { return !slices.Contains(m.Teams(), e.team.name) }))

@@ -34,7 +34,26 @@ func (s Study) validateForTraining() error {
 	if s.Inputs.Targets != nil && slices.ContainsFunc(s.Settings.Policies, func(policy string) bool { return policy != "cvar" }) {
 		return usagef("--targets are sized by --cvar-limit alone: leave out --policy")
 	}
-	return s.Inputs.validateForTraining()
+	if err := s.Inputs.validateForTraining(); err != nil {
+		return err
+	}
+	return s.validateAgent()
+}
+
+// validateAgent refuses what the agent named cannot do. Its rival shares its tuning, so a lineup cannot tell.
+func (s Study) validateAgent() error {
+	agent, assets := s.Settings.Agent, len(s.Inputs.Prices.Assets)
+	if agent == "" {
+		return nil
+	}
+	method := methodOf(agent)
+	if method == (single{}) && assets > 1 {
+		return usagef("%s trades one asset and there are %d: choose one with --asset, or give --agent d4pg", agent, assets)
+	}
+	if head, given := s.Settings.Tuning["head"]; given && head != agents.HeadScalar && agent == method.greedyAgent() {
+		return usagef("on prices %s learns means alone: leave out --head, or choose another --agent", agent)
+	}
+	return nil
 }
 
 // trainBefore fits a model to the bars before each end, keeping every core busy.

@@ -110,10 +110,12 @@ func (o *trainOptions) controlJob(cmd *cobra.Command) (controlJob, error) {
 // priceFlagGiven names a flag that was set and applies only to prices, if there is one.
 func priceFlagGiven(cmd *cobra.Command) (name string) {
 	shared := []string{"agent", "policy", "cvar-limit", "alpha", "lambda", "seed", "seeds"}
+	learnerOnPrices := []string{"anchoring", "outcome-quantiles", "outcome-min", "outcome-max"}
 	prices, learner := new(study.Settings).Flags(), new(study.Settings).LearnerFlags()
 	prices.AddFlagSet(new(study.Files).Flags())
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if prices.Lookup(flag.Name) != nil && learner.Lookup(flag.Name) == nil && !slices.Contains(shared, flag.Name) {
+		ofStudies := prices.Lookup(flag.Name) != nil && learner.Lookup(flag.Name) == nil
+		if ofStudies && !slices.Contains(shared, flag.Name) || slices.Contains(learnerOnPrices, flag.Name) {
 			name = flag.Name
 		}
 	})
