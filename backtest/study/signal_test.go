@@ -121,6 +121,17 @@ func TestSignalRefusesWhatTheModelCannotServe(t *testing.T) {
 	}
 }
 
+func TestAModelTakesItsOwnSettingsInAnySpelling(t *testing.T) {
+	prices := stormy(500)
+	model := must(quick(prices, "--seeds=1").Train(t.Context()))
+	if _, err := using(model, prices, "--gamma=0.90", "--steps=6e1").Signal(model, holds(0)); err != nil {
+		t.Error(err)
+	}
+	if _, err := using(model, prices, "--gamma=0.8").Signal(model, holds(0)); err == nil || !strings.Contains(err.Error(), "--gamma 0.8 differs") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestALongWeekendIsFreshAndTwoWeeksAreNot(t *testing.T) {
 	prices := stormy(500)
 	last := prices.Times[499]

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/spf13/pflag"
+
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/show"
@@ -41,18 +43,31 @@ func (s Study) sit(model *Model) (sitting, []entrant, error) {
 
 // keepsTraining refuses a change to what training has settled.
 func (s Settings) keepsTraining(trained Settings) error {
-	fixed := s.TrainingFlags()
-	fixed.AddFlagSet(s.LearnerFlags())
-	was := trained.Flags()
-	for _, setting := range s.List() {
-		if old := was.Lookup(setting.Name).Value.String(); fixed.Lookup(setting.Name) != nil && setting.Value != old {
-			return usagef("--%s %s differs from the model's training, which cannot be changed: train again with it", setting.Name, setting.Value)
-		}
-	}
 	if s.RefitEvery != 0 {
 		return usagef("--refit-every has no use with --model, which is tested as it was trained")
 	}
-	return nil
+	now, err := s.settled(trained.Agent)
+	if err != nil {
+		return err
+	}
+	was, err := trained.settled(trained.Agent)
+	if err != nil {
+		return err
+	}
+	now.VisitAll(func(flag *pflag.Flag) {
+		if value := flag.Value.String(); err == nil && value != "" && value != was.Lookup(flag.Name).Value.String() {
+			err = usagef("--%s %s differs from the model's training, which cannot be changed: train again with it", flag.Name, value)
+		}
+	})
+	return err
+}
+
+// settled gives the flags that training settles, with an agent's defaults filled in.
+func (s Settings) settled(agent string) (*pflag.FlagSet, error) {
+	learner, err := s.learner(agent)
+	flags := s.TrainingFlags()
+	learner.Bind(flags)
+	return flags, err
 }
 
 // lineup is that of the settings, if the model holds the networks for it.
