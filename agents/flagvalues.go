@@ -100,7 +100,7 @@ func (w word) String() string { return *w.value }
 func (word) Type() string { return "name" }
 
 func (w word) Set(text string) error {
-	*w.value = text
+	*w.value = strings.ToLower(text)
 	return nil
 }
 

@@ -29,7 +29,7 @@ func (s *Settings) Flags() *pflag.FlagSet {
 // RuleFlags say how actions are chosen.
 func (s *Settings) RuleFlags() *pflag.FlagSet {
 	f := flagvalue.NewSet()
-	f.Var(flagvalue.List(&s.Policies), "policy", "`rules` to act by, with commas: "+strings.Join(risk.RuleNames(), ", ")+" (default cvar)")
+	f.Var(policyList{flagvalue.List(&s.Policies), s}, "policy", "`rules` to act by, with commas: "+strings.Join(risk.RuleNames(), ", ")+" (default cvar)")
 	f.Var(flagvalue.PositiveFraction(&s.CVaRLimit), "cvar-limit", "mean `loss` allowed over the worst bars, as 0.015 or 1.5% (default 1.5% a day)")
 	f.Var(flagvalue.Fraction(&s.Alpha), "alpha", "`share` of bars that count as the worst")
 	f.Var(flagvalue.Optional(&s.Lambda), "lambda", "`aversion` to risk (default 8 for variance, 0.25 for mean-cvar)")
@@ -40,7 +40,7 @@ func (s *Settings) RuleFlags() *pflag.FlagSet {
 // AccountFlags say what trading costs.
 func (s *Settings) AccountFlags() *pflag.FlagSet {
 	f, t := flagvalue.NewSet(), &s.Terms
-	f.StringVar((*string)(&t.Fill), "fill", string(t.Fill), "`price` at which orders trade: next, or the optimistic close")
+	f.Var(anyCase(&t.Fill), "fill", "`price` at which orders trade: next, or the optimistic close")
 	f.Float64Var(&t.CostBps, "cost-bps", t.CostBps, "commission on a trade's value, in basis `points`")
 	f.Float64Var(&t.SlippageBps, "slippage-bps", t.SlippageBps, "slippage on a trade's value, in basis `points`")
 	f.Float64Var(&t.OrderFee, "order-fee", t.OrderFee, "`money` paid for each order")
@@ -61,7 +61,7 @@ func (s *Settings) PeriodFlags() *pflag.FlagSet {
 // TrainingFlags say what is learned. A trained model has settled them.
 func (s *Settings) TrainingFlags() *pflag.FlagSet {
 	f, t := flagvalue.NewSet(), &s.Terms
-	f.StringVar(&s.Agent, "agent", s.Agent, "`learner`: "+strings.Join(agents.AgentNames(), ", ")+" (default qrdqn; d4pg for several assets)")
+	f.Var(anyCase(&s.Agent), "agent", "`learner`: "+strings.Join(agents.AgentNames(), ", ")+" (default qrdqn; d4pg for several assets)")
 	f.BoolVar(&t.Short, "short", t.Short, "allow short positions")
 	f.Float64Var(&t.Leverage, "leverage", t.Leverage, "most gross exposure, as a `multiple` of equity")
 	f.Var(flagvalue.PositiveFraction(&t.MaxWeight), "max-weight", "largest `share` of equity in one asset, as 0.2 or 20%")
@@ -82,6 +82,30 @@ func (s *Settings) LearnerFlags() *pflag.FlagSet {
 	return f
 }
 
+// anyCase is the flag of a name that may be typed in any letter case.
+func anyCase[T ~string](field *T) pflag.Value {
+	parse := func(text string) (T, error) { return T(strings.ToLower(text)), nil }
+	return flagvalue.Of(field, parse, func(name T) string { return string(name) })
+}
+
+// policyList takes the built-in rules in any letter case, and one's own as they are spelled.
+type policyList struct {
+	pflag.Value
+	settings *Settings
+}
+
+func (p policyList) Set(text string) error {
+	if err := p.Value.Set(text); err != nil {
+		return err
+	}
+	for i, policy := range p.settings.Policies {
+		if lower := strings.ToLower(policy); p.settings.Rules[policy] == nil && slices.Contains(risk.RuleNames(), lower) {
+			p.settings.Policies[i] = lower
+		}
+	}
+	return nil
+}
+
 type tuned struct {
 	pflag.Value
 	name     string
@@ -94,7 +118,7 @@ func (t tuned) Set(text string) error {
 	// Copies of the settings share the map, so it is replaced rather than changed.
 	tuning := map[string]string{}
 	maps.Copy(tuning, t.settings.Tuning)
-	tuning[t.name] = text
+	tuning[t.name] = strings.ToLower(text)
 	t.settings.Tuning = tuning
 	return t.Value.Set(text)
 }

@@ -37,7 +37,7 @@ func newSimulateCommand() *cobra.Command {
   drl-trade simulate garch --drift 0.03%,0.01% --volatility 1.2%,0.4% > two.csv
   drl-trade simulate bootstrap spy.csv --block 63 --seed 7 --out spy-7.csv`,
 		Args: needArgs(1, -1),
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args[0], args[1:]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, strings.ToLower(args[0]), args[1:]) },
 	}
 	cmd.Flags().IntVar(&o.bars, "bars", 5000, "`number` of bars")
 	cmd.Flags().Uint64Var(&o.seed, "seed", 1, "`number` that decides every random draw")
