@@ -27,6 +27,9 @@ const (
 	headerStart = 8
 )
 
+// ErrForeign means that a file is not of the kind asked for, rather than a damaged one.
+var ErrForeign = errors.New("not a drl-trade")
+
 var (
 	blankChecksum = strings.Repeat("0", 2*sha256.Size)
 	errTooLarge   = errors.New("it is past the limit of 1 GiB")
@@ -123,7 +126,7 @@ func readArchive(path string) ([]byte, error) {
 
 // parseArchive checks that data is a whole file of that kind, and decodes its contents.
 func parseArchive(data []byte, kind string, contents any) (tensors safetensors.SafeTensors, err error) {
-	foreign := fmt.Errorf("not a %s%s", formatPrefix, kind)
+	foreign := fmt.Errorf("%w %s", ErrForeign, kind)
 	if !startsArchive(data) {
 		return tensors, foreign
 	}

@@ -72,7 +72,7 @@ func (c *Checkpoints) parse(data []byte) error {
 		return err
 	}
 	if saved.Job != c.contents.Job {
-		return errors.New("it was written for other data or flags: give the same ones, or start afresh without --resume")
+		return errors.New("it was written for other data or flags: give the same ones, or delete it to start afresh")
 	}
 	for name, run := range saved.Runs {
 		for i := range run.Parts {
@@ -147,7 +147,7 @@ func (c *Checkpoints) join(t Training, parts []any) (*bookmark, error) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(b.given)) {
 		if was, now := saved.Given[key], b.given[key]; was != nil && !slices.Equal(was, now) {
-			return nil, fmt.Errorf("%s was trained with %s %s, not %s: give the same, or start afresh without --resume", c.path, key, was, now)
+			return nil, fmt.Errorf("%s was trained with %s %s, not %s: give the same, or delete it to start afresh", c.path, key, was, now)
 		}
 	}
 	if err := saved.state.restore(parts); err != nil {

@@ -1,13 +1,8 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
-
 	"github.com/spf13/cobra"
 
-	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/internal/progress"
 )
 
@@ -25,7 +20,8 @@ func newTrainCommand() *cobra.Command {
 keeps its rule, limit, costs and fill as the defaults wherever it is used.
 
 Long or interrupted training leaves MODEL.checkpoint, from which --resume goes
-on. An earlier model stays as it is until the new one is whole.`,
+on; delete it to start afresh. An earlier model stays as it is until the new one
+is whole.`,
 		Example: `  drl-trade train spy.csv --model spy.model --cvar-limit 1%
   drl-trade train spy.csv --model old.model --to 2019-12-31
   drl-trade train --env cartpole --agent c51`,
@@ -48,7 +44,7 @@ func (o *trainOptions) run(cmd *cobra.Command, paths []string) error {
 	case o.model == "" && (o.env == "" || o.resume):
 		return usagef("say where to save the model, as in --model spy.model")
 	case o.model != "":
-		if err := checkModelPath(o.model); err != nil {
+		if err := o.checkNothingIsLost(); err != nil {
 			return err
 		}
 	}
@@ -63,18 +59,14 @@ func (o *trainOptions) runPrices(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	job, err := json.Marshal([]any{s.Inputs.Hash(), s.Settings})
-	if err != nil {
-		return err
-	}
-	if s.Checkpoints, err = o.checkpoints(string(job)); err != nil {
+	if s.Checkpoints, err = o.checkpoints([]any{s.Inputs.Hash(), s.Settings}); err != nil {
 		return err
 	}
 	bar := progress.New(cmd.ErrOrStderr(), "Training")
 	s.Progress = announcing(cmd, s, bar.Set)
 	model, err := s.Train(cmd.Context())
 	if bar.Close(); err != nil {
-		return o.stopped(cmd, err)
+		return o.stopped(cmd, s.Checkpoints, err)
 	}
 	if err := model.Save(o.model); err != nil {
 		return err
@@ -83,20 +75,4 @@ func (o *trainOptions) runPrices(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	return describeTradingModel(cmd, o.model, model, s.Inputs.Cautions())
-}
-
-// checkpoints are kept beside the model. job is whatever must be the same to resume.
-func (o *trainOptions) checkpoints(job string) (*agents.Checkpoints, error) {
-	if o.resume {
-		return agents.ResumeCheckpoints(o.model+".checkpoint", job)
-	}
-	return agents.NewCheckpoints(o.model+".checkpoint", job), nil
-}
-
-// stopped says how to go on after Ctrl-C.
-func (o *trainOptions) stopped(cmd *cobra.Command, err error) error {
-	if errors.Is(err, context.Canceled) && isModelFile(o.model+".checkpoint") {
-		note(cmd, "The work so far is in %s.checkpoint. To go on, run the same command with --resume.", o.model)
-	}
-	return err
 }

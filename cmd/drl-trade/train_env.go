@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,11 +28,7 @@ func (o *trainOptions) runEnv(cmd *cobra.Command) error {
 		return err
 	}
 	if o.model != "" {
-		key, err := json.Marshal(map[string]any{"job": job, "agent": task.Settings.Agent})
-		if err != nil {
-			return err
-		}
-		if task.Checkpoints, err = o.checkpoints(string(key)); err != nil {
+		if task.Checkpoints, err = o.checkpoints(map[string]any{"job": job, "agent": task.Settings.Agent}); err != nil {
 			return err
 		}
 	}
@@ -44,7 +39,7 @@ func (o *trainOptions) runEnv(cmd *cobra.Command) error {
 	record := controlRecord{controlJob: job, Steps: solution.Steps, Updates: solution.Updates}
 	if err != nil {
 		o.rescue(cmd, record, solution.Networks)
-		return o.stopped(cmd, err)
+		return o.stopped(cmd, task.Checkpoints, err)
 	}
 	record.MeanReturn = &solution.MeanReturn
 	if o.model != "" {

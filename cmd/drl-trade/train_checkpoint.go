@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/agents"
+)
+
+func (o *trainOptions) checkpointPath() string { return o.model + ".checkpoint" }
+
+// checkNothingIsLost lets training replace an earlier model, and no other file.
+func (o *trainOptions) checkNothingIsLost() error {
+	if err := checkModelPath(o.model); err != nil {
+		return err
+	}
+	// A checkpoint, or another program's weights, starts just as a model does.
+	if isModelFile(o.model) {
+		if _, err := agents.LoadModel(o.model); errors.Is(err, agents.ErrForeign) {
+			return usagef("--model %s would overwrite a file that is not a drl-trade model: choose another name", o.model)
+		}
+	}
+	switch _, err := os.Stat(o.checkpointPath()); {
+	case o.resume && errors.Is(err, os.ErrNotExist):
+		return fmt.Errorf("%s: no such file, so there is nothing to go on from: leave out --resume", o.checkpointPath())
+	case !o.resume && err == nil:
+		return fmt.Errorf("%s holds unfinished training: go on with --resume, or delete it to start afresh", o.checkpointPath())
+	}
+	return nil
+}
+
+// checkpoints are kept beside the model. job is whatever must be the same to
+// resume. Users' files hold its JSON, so a new field in it needs omitzero.
+func (o *trainOptions) checkpoints(job any) (*agents.Checkpoints, error) {
+	key, err := json.Marshal(job)
+	if err != nil {
+		return nil, err
+	}
+	if o.resume {
+		return agents.ResumeCheckpoints(o.checkpointPath(), string(key))
+	}
+	return agents.NewCheckpoints(o.checkpointPath(), string(key)), nil
+}
+
+// stopped says how to go on after Ctrl-C. Training that diverged would do so
+// again, so its checkpoint would only bar the next attempt.
+func (o *trainOptions) stopped(cmd *cobra.Command, checkpoints *agents.Checkpoints, err error) error {
+	switch {
+	case checkpoints == nil:
+	case errors.Is(err, agents.ErrDiverged):
+		return errors.Join(err, checkpoints.Remove())
+	case errors.Is(err, context.Canceled) && isModelFile(o.checkpointPath()):
+		note(cmd, "The work so far is in %s. To go on, run the same command with --resume.", o.checkpointPath())
+	}
+	return err
+}
