@@ -87,6 +87,24 @@ func TestAPortfoliosSignalIsTheBacktestsDecision(t *testing.T) {
 	}
 }
 
+func TestMissingPricesAreReported(t *testing.T) {
+	prices := ragged(609) // The last bar is one of the fourth asset's holidays.
+	model := must(quick(prices.Slice(0, 500), "--seeds=1", "--steps=1").Train(t.Context()))
+	on := func(asset string, bar int) string { return asset + " on " + prices.Clock.Format(prices.Times[bar]) }
+	wantNotes := func(notes []string, wanted ...string) {
+		t.Helper()
+		for _, want := range wanted {
+			if !strings.Contains(strings.Join(notes, "\n"), want) {
+				t.Errorf("%q is not in %q", want, notes)
+			}
+		}
+	}
+	wantNotes(must(using(model, prices).Test(t.Context(), model)).Notes,
+		"not held before: "+on("SIM2", 540), "may pay less: "+on("SIM3", 570), "orders waited: SIM4 (11).")
+	wantNotes(must(using(model, prices).Signal(model, holds(0))).Notes,
+		"an earlier one: "+on("SIM4", 607), "the prices stop: "+on("SIM3", 570))
+}
+
 func TestTheOrderOfColumnsChangesNothing(t *testing.T) {
 	prices := basket(4, 560)
 	shuffled := withAssets(prices, 2, 0, 3, 1)

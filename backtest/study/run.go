@@ -137,7 +137,8 @@ func (s Study) race(ctx context.Context, all sittings, lineup []entrant) (*backt
 func (s Study) newRecord(plan backtest.Plan) *backtest.Record {
 	record := &backtest.Record{
 		Prices: plan.Tested(), BarsPerYear: plan.BarsPerYear, Terms: plan.Terms,
-		Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.CVaRLimit, Settings: s.Settings.List(), Notes: s.Inputs.Cautions(),
+		Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.CVaRLimit, Settings: s.Settings.List(),
+		Notes: append(s.Inputs.Cautions(), absenceNotes(plan.Prices, plan.From())...),
 	}
 	for _, span := range plan.Spans {
 		record.Refits = append(record.Refits, plan.Prices.Times[span.From])

@@ -1,0 +1,75 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// mostNamed keeps a note about a large portfolio short.
+const mostNamed = 8
+
+// A roll gathers the assets that one note is about.
+type roll []string
+
+func (r *roll) add(format string, args ...any) { *r = append(*r, fmt.Sprintf(format, args...)) }
+
+// note is empty if no asset was added.
+func (r roll) note(treatment string) []string {
+	if len(r) == 0 {
+		return nil
+	}
+	if more := len(r) - mostNamed; more > 0 {
+		r = append(r[:mostNamed:mostNamed], fmt.Sprintf("%d more", more))
+	}
+	return []string{fmt.Sprintf("%s: %s.", treatment, show.List(r))}
+}
+
+// absenceNotes say what a backtest did about the assets that lack some of the bars tested.
+func absenceNotes(prices *data.Prices, from int) []string {
+	var late, ended, gapped roll
+	tested := prices.Slice(from, prices.Len())
+	for i, asset := range prices.Assets {
+		first, last, bars := asset.Span()
+		if bars == 0 {
+			continue
+		}
+		if first > from {
+			late.add("%s on %s", asset.Name, prices.Clock.Format(prices.Times[first]))
+		}
+		if _, listed := market.Quote(prices, i); !listed {
+			ended.add("%s on %s", asset.Name, prices.Clock.Format(prices.Times[last]))
+		}
+		if first, last, bars := tested.Assets[i].Span(); bars > 0 && bars <= last-first {
+			gapped.add("%s (%s)", asset.Name, show.Count(last-first+1-bars))
+		}
+	}
+	return slices.Concat(
+		late.note("Listed during the test, and not held before"),
+		ended.note("Ended, and sold at the last price if held, though a real delisting may pay less"),
+		gapped.note("Without a price on some bars, on which it earned 0 and its orders waited"),
+	)
+}
+
+// silenceNotes name the assets without a price at the last bar, as when one of several files was not refreshed.
+func silenceNotes(prices *data.Prices) []string {
+	var stale, ended roll
+	for i, asset := range prices.Assets {
+		_, last, bars := asset.Span()
+		if bars == 0 || last == prices.Len()-1 {
+			continue
+		}
+		silent := &stale
+		if _, listed := market.Quote(prices, i); !listed {
+			silent = &ended
+		}
+		silent.add("%s on %s", asset.Name, prices.Clock.Format(prices.Times[last]))
+	}
+	return slices.Concat(
+		stale.note("Without a price at this bar, so valued and sized at an earlier one"),
+		ended.note("Taken to have ended, and given no weight, since the prices stop"),
+	)
+}
