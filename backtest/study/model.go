@@ -70,8 +70,7 @@ func (m *Model) barsUpTo(prices *data.Prices, last int) []pastBar {
 	recent := prices.Slice(max(0, last-rememberedBars), last+1)
 	bars := make([]pastBar, recent.Len())
 	for _, name := range m.Assets {
-		asset := recent.Assets[max(0, slices.Index(recent.Names(), name))]
-		for i, r := range market.Returns(asset) {
+		for i, r := range market.Returns(assetNamed(recent, name)) {
 			bars[i] = pastBar{Time: recent.Times[i], Returns: append(bars[i].Returns, r)}
 		}
 	}
@@ -128,20 +127,31 @@ func (m *Model) checkReturns(in Inputs, last int) error {
 	for _, bar := range m.barsUpTo(in.Prices, last) {
 		given[bar.Time.UnixMicro()] = bar.Returns
 	}
-	for asset, name := range m.Assets {
+	for i, name := range m.Assets {
+		asset := assetNamed(in.Prices, name)
+		first, _, _ := asset.Span()
+		if traded := func(bar pastBar) bool { return bar.Returns[i] != 0 }; first > last && slices.ContainsFunc(m.lastBars, traded) {
+			return fmt.Errorf("%s needs more history: the model goes on from the last price of %s up to %s, which is not in it", in.name(), name, m.Clock.Format(m.To))
+		}
 		var gap, size float64
 		for _, bar := range m.lastBars {
-			if returns, ok := given[bar.Time.UnixMicro()]; ok {
-				gap += math.Abs(returns[asset] - bar.Returns[asset])
-				size += math.Abs(bar.Returns[asset])
+			// An asset's first price in the file shows no return.
+			if returns, ok := given[bar.Time.UnixMicro()]; ok && bar.Time.After(in.Prices.Times[max(first, 0)]) {
+				gap += math.Abs(returns[i] - bar.Returns[i])
+				size += math.Abs(bar.Returns[i])
 			}
 		}
 		if gap > size/3 {
 			return fmt.Errorf("the model was trained on %s, whose returns up to %s are not those of %s in %s: train a model on these prices",
-				name, m.Clock.Format(m.To), in.Prices.Names()[max(0, slices.Index(in.Prices.Names(), name))], in.name())
+				name, m.Clock.Format(m.To), asset.Name, in.name())
 		}
 	}
 	return nil
+}
+
+// assetNamed falls back on the first, since a lone asset may go by any name.
+func assetNamed(prices *data.Prices, name string) data.Asset {
+	return prices.Assets[max(0, slices.Index(prices.Names(), name))]
 }
 
 // describeSpan writes a length of time in its largest whole unit.

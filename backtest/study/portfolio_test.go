@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -84,6 +85,22 @@ func TestAPortfoliosSignalIsTheBacktestsDecision(t *testing.T) {
 	}
 	if last := track.Held[len(track.Held)-1]; last[1] <= 0 || last[2] != 0 {
 		t.Errorf("it ends with %v, after one asset listed and the next ended", last)
+	}
+}
+
+// The fourth asset has a holiday on bar 500.
+func TestAFileThatStartsOnAHolidayGivesTheSameSignalOrAsksForMore(t *testing.T) {
+	prices := withAssets(ragged(520), 0, 2, 3)
+	signalFrom := func(model *study.Model, first int) (*study.Signal, error) {
+		return using(model, prices.Slice(first, 520)).Signal(model, holds(0))
+	}
+	onTheHoliday := must(quick(prices.Slice(0, 501), "--seeds=1", "--steps=1").Train(t.Context()))
+	if _, err := signalFrom(onTheHoliday, 500); err == nil || !strings.Contains(err.Error(), "more history: the model goes on from the last price of SIM4") {
+		t.Errorf("got %v", err)
+	}
+	afterIt := must(quick(prices.Slice(0, 502), "--seeds=1", "--steps=1").Train(t.Context()))
+	if got, want := must(signalFrom(afterIt, 500)), must(signalFrom(afterIt, 0)); !maps.Equal(got.Targets, want.Targets) {
+		t.Errorf("got %v, want %v", got.Targets, want.Targets)
 	}
 }
 
