@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -54,4 +55,24 @@ func TestTrainingNeverReplacesACheckpoint(t *testing.T) {
 	if !bytes.Equal(contentsOf(t, "m.checkpoint"), before) {
 		t.Error("the checkpoint changed")
 	}
+}
+
+// The files stand for users' own, so they are never written again. Each was interrupted part of the way.
+func TestCheckpointsOfVersionOneStillResume(t *testing.T) {
+	const (
+		control = "train --env cartpole --agent qr-rainbow --steps 6000 --warmup 20 --hidden 4 --quantiles 3 --batch 4 " +
+			"--replay 16 --eval-every 100 --eval-episodes 1 --resume --model control"
+		prices = "train --to 1987-12-31 --seeds 1 --steps 3000 --hidden 2 --quantiles 2 --outcome-quantiles 3 --batch 4 --resume --model prices"
+	)
+	folder := t.TempDir()
+	for _, name := range []string{"control.checkpoint", "prices.checkpoint"} {
+		if err := os.WriteFile(filepath.Join(folder, name), contentsOf(t, "testdata/checkpoints/version1-"+name), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Chdir(folder)
+	// Only a run that is found in the file can be refused so, rather than started anew.
+	wantRun(t.Context(), t, control+" --batch 5", exitFailed, "trained with batch 4, not 5")
+	wantRun(t.Context(), t, control, 0, "")
+	wantRun(t.Context(), t, prices, 0, "")
 }

@@ -1,0 +1,90 @@
+package study_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/backtest/study"
+)
+
+// The files stand for users' own, so they are never written again. They were
+// trained on simulated prices, and the figures are what the release that wrote them gave.
+func TestModelsOfFormatOneStillGiveTheirSignals(t *testing.T) {
+	for name, want := range map[string]struct {
+		targets                     []float64
+		valueAtRisk, meanZ, spreadZ float64
+		forecasts                   int
+	}{
+		"one-asset": {[]float64{0.7}, 0.00681430, 0.00282508, 0.0108966, 19},
+		"portfolio": {[]float64{0.431030, 0.439986}, 0.00635137, 0.00315163, 0.00879669, 20},
+	} {
+		t.Run(name, func(t *testing.T) {
+			packed := must(os.ReadFile("testdata/format1-" + name + ".model.gz"))
+			file := must(agents.ParseModel(must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(packed)))))))
+			model := must(study.ModelOf(file))
+			wantWhole(t, file, must(agents.ParseModel(bytesOf(t, model))))
+
+			inputs := must(study.Files{Prices: []string{"testdata/format1-prices.csv"}}.Load(model))
+			signal := must(study.Study{Inputs: inputs, Settings: model.Settings}.Signal(model, holds(0)))
+			chosen := signal.Options[slices.IndexFunc(signal.Options, func(o study.Option) bool { return o.Chosen })]
+			got := slices.Concat(chosen.Positions, []float64{float64(signal.VaR), float64(chosen.MeanZ), float64(chosen.SpreadZ)})
+			figures := slices.Concat(want.targets, []float64{want.valueAtRisk, want.meanZ, want.spreadZ})
+			if !slices.EqualFunc(got, figures, func(a, b float64) bool { return math.Abs(a/b-1) < 1e-4 }) {
+				t.Errorf("targets, VaR, and Z's mean and spread are %v, want %v", got, figures)
+			}
+			if record := signal.Model; record.Breaches != 1 || record.Forecasts != want.forecasts || signal.Unfamiliar {
+				t.Errorf("record %+v, unfamiliar %v", record, signal.Unfamiliar)
+			}
+		})
+	}
+}
+
+// wantWhole fails if a model that was loaded and saved again lacks anything that was stored.
+func wantWhole(t *testing.T, stored, saved agents.Model) {
+	t.Helper()
+	if got, want := slices.Sorted(maps.Keys(saved.Networks)), slices.Sorted(maps.Keys(stored.Networks)); !slices.Equal(got, want) {
+		t.Errorf("networks %v, want %v", got, want)
+	}
+	now := leavesOf(t, saved.Metadata)
+	for path, want := range leavesOf(t, stored.Metadata) {
+		if now[path] != want {
+			t.Errorf("%s is %v, want %v", path, now[path], want)
+		}
+	}
+}
+
+// leavesOf gives every value in some JSON, by its path.
+func leavesOf(t *testing.T, text []byte) map[string]any {
+	t.Helper()
+	var root any
+	if err := json.Unmarshal(text, &root); err != nil {
+		t.Fatal(err)
+	}
+	leaves := map[string]any{}
+	var walk func(path string, node any)
+	walk = func(path string, node any) {
+		switch node := node.(type) {
+		case map[string]any:
+			for key, child := range node {
+				walk(path+"/"+key, child)
+			}
+		case []any:
+			for i, child := range node {
+				walk(fmt.Sprint(path, "/", i), child)
+			}
+		default:
+			leaves[path] = node
+		}
+	}
+	walk("", root)
+	return leaves
+}
