@@ -2,6 +2,8 @@ package study_test
 
 import (
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -70,4 +72,24 @@ func trackOf(t testing.TB, record *backtest.Record, name string) *backtest.Track
 		t.Fatalf("no strategy is named %s", name)
 	}
 	return &record.Tracks[i]
+}
+
+func holds(fraction float64) study.Holding {
+	return study.Holding{Fractions: map[string]float64{"": fraction}}
+}
+
+// savedPath saves a model in a folder of the test's own.
+func savedPath(t testing.TB, model *study.Model) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "model")
+	if err := model.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func bytesOf(t testing.TB, model *study.Model) []byte { return must(os.ReadFile(savedPath(t, model))) }
+
+func reloaded(t testing.TB, model *study.Model) *study.Model {
+	return must(study.LoadModel(savedPath(t, model)))
 }

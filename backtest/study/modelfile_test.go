@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -12,15 +11,6 @@ import (
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/backtest/study"
 )
-
-func bytesOf(t testing.TB, model *study.Model) []byte {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "model")
-	if err := model.Save(path); err != nil {
-		t.Fatal(err)
-	}
-	return must(os.ReadFile(path))
-}
 
 func TestModelBytesSurviveThreadsReloadingAndInterruption(t *testing.T) {
 	s := quick(stormy(500), "--steps=300", "--seeds=3")

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/market"
@@ -72,12 +71,7 @@ func (b *board) returns(weights []float64) risk.Distribution {
 	return b.meanReturn
 }
 
-// doubt is the members' standard deviation about one quantile of the outcome. It is NaN for a lone member.
+// doubt is how far the members disagree about one quantile of the outcome.
 func (b *board) doubt(weights []float64, level float64) float64 {
-	quantiles := make([]float64, len(b.members))
-	for i, member := range b.members {
-		member.Outcome(&b.decoded, weights)
-		quantiles[i] = b.decoded.SmoothQuantile(level)
-	}
-	return stat.StdDev(quantiles, nil)
+	return b.disagreement(level, len(b.members), func(member int) { b.members[member].Outcome(&b.decoded, weights) })
 }

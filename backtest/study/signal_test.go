@@ -2,7 +2,6 @@ package study_test
 
 import (
 	"math"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -10,19 +9,6 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 )
-
-func holds(fraction float64) study.Holding {
-	return study.Holding{Fractions: map[string]float64{"": fraction}}
-}
-
-func reloaded(t *testing.T, model *study.Model) *study.Model {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "model")
-	if err := model.Save(path); err != nil {
-		t.Fatal(err)
-	}
-	return must(study.LoadModel(path))
-}
 
 func TestSignalGivesTheBacktestsDecisionAtEveryBar(t *testing.T) {
 	const trained, bars = 500, 640

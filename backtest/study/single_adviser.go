@@ -29,29 +29,6 @@ type singleAdviser struct {
 	scaled      risk.Distribution
 }
 
-// A side is the calibrated forecast for a full long or a full short position, in units of σ.
-type side struct {
-	calibration risk.Calibration
-	nextBar     risk.Distribution
-	// issued holds the tails whose outcome is not yet known, the latest last.
-	issued              []risk.Tail
-	breaches, forecasts int
-}
-
-func (s *side) issue(forecast risk.Distribution) {
-	tail := s.calibration.Correct(forecast)
-	tail.Reshape(&s.nextBar, forecast, s.calibration.Alpha)
-	s.issued = append(s.issued, tail)
-}
-
-func (s *side) resolve(outcome float64) {
-	if s.forecasts++; -outcome > s.issued[0].VaR {
-		s.breaches++
-	}
-	s.calibration.Learn(s.issued[0], outcome)
-	s.issued = append(s.issued[:0], s.issued[1:]...)
-}
-
 func (single) advise(b briefing) (adviser, error) {
 	var state singleState
 	if err := json.Unmarshal(b.state, &state); err != nil {

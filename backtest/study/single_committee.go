@@ -1,11 +1,7 @@
 package study
 
 import (
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/drl-trade/drl-trade/agents"
-	"github.com/drl-trade/drl-trade/agents/head"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -26,31 +22,6 @@ type committee struct {
 	meanOutcome risk.Distribution
 }
 
-// An averager takes the mean of distributions cell by cell.
-type averager struct {
-	decoded risk.Distribution
-	cells   []float64
-}
-
-// average has decode write each member's distribution to decoded.
-func (a *averager) average(mean risk.Distribution, members int, decode func(member int)) {
-	a.cells = append(a.cells[:0], mean.Values...)
-	clear(mean.Values)
-	for member := range members {
-		decode(member)
-		a.decoded.CellMeans(a.cells, mean.Probs)
-		floats.AddScaled(mean.Values, 1/float64(members), a.cells)
-	}
-}
-
-// cellCounts are the sizes of a team's averages.
-func cellCounts(network *agents.Network) (returnCells, outcomeCells int) {
-	if !network.HasOutcome() {
-		return 1, 1
-	}
-	return network.Settings().Quantiles, network.Settings().OutcomeQuantiles
-}
-
 func newCommittee(networks []*agents.Network, states *market.States) *committee {
 	returnCells, outcomeCells := cellCounts(networks[0])
 	c := &committee{states: states, meanOutcome: blank(outcomeCells)}
@@ -61,10 +32,6 @@ func newCommittee(networks []*agents.Network, states *market.States) *committee 
 		c.members = append(c.members, network.NewPredictor())
 	}
 	return c
-}
-
-func blank(cells int) risk.Distribution {
-	return risk.Distribution{Values: make([]float64, cells), Probs: head.Tailed(cells).Widths}
 }
 
 // predicted returns a row's place in the members' predictions.
@@ -94,13 +61,8 @@ func (c *committee) outcome(row int) risk.Distribution {
 	return c.meanOutcome
 }
 
-// doubt is the members' standard deviation about one quantile of the outcome. It is NaN for a lone member.
+// doubt is how far the members disagree about one quantile of the outcome.
 func (c *committee) doubt(row int, level float64) float64 {
 	at := c.predicted(row)
-	quantiles := make([]float64, len(c.members))
-	for i, member := range c.members {
-		member.Outcome(&c.decoded, at)
-		quantiles[i] = c.decoded.SmoothQuantile(level)
-	}
-	return stat.StdDev(quantiles, nil)
+	return c.disagreement(level, len(c.members), func(member int) { c.members[member].Outcome(&c.decoded, at) })
 }
