@@ -27,15 +27,6 @@ func (n *Network) Problem() Problem {
 // HasOutcome reports whether the network forecasts the distribution of the next bar.
 func (n *Network) HasOutcome() bool { return n.problem.Market && n.settings.Head != HeadScalar }
 
-// Parameters counts the weights and biases.
-func (n *Network) Parameters() int {
-	count := 0
-	for _, part := range n.parts {
-		count += len(part.Params)
-	}
-	return count
-}
-
 // frozen copies a network that is being trained, without the noise that only training uses.
 func (n *Network) frozen() *Network {
 	kept := &Network{settings: n.Settings(), problem: n.Problem()}

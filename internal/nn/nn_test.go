@@ -124,13 +124,13 @@ func TestNoiseHasTheStatedSpreadAndClears(t *testing.T) {
 	mean, variance := m.Forward(&w, x)[0], 0.0
 	for range draws {
 		m.SampleNoise(&w, rng)
-		variance += math.Pow(float64(m.Forward(&w, x)[0]-mean), 2) / draws
+		gap := float64(m.Forward(&w, x)[0] - mean)
+		variance += gap * gap / draws
 	}
 	if math.Abs(variance/want-1) > 0.05 {
 		t.Errorf("variance %g, want %g", variance, want)
 	}
-	w.ClearNoise()
-	expectNear(t, "output without noise", m.Forward(&w, x), []float32{mean}, 0)
+	expectNear(t, "output without noise", m.Forward(new(Workspace), x), []float32{mean}, 0)
 }
 
 func TestDecayShrinksOnlyWeights(t *testing.T) {

@@ -29,9 +29,6 @@ func (m *MLP) SampleNoise(w *Workspace, rng *rand.Rand) {
 	}
 }
 
-// ClearNoise returns w to evaluating the mean network.
-func (w *Workspace) ClearNoise() { w.noise = w.noise[:0] }
-
 // noiseFactor returns sign(z)·√|z| for a standard normal z.
 func noiseFactor(rng *rand.Rand) float32 {
 	z := rng.NormFloat64()
