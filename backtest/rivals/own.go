@@ -19,14 +19,16 @@ const Yours = "yours"
 // Targets are the positions that the user's own strategy wants. What they say of
 // a bar depends on no later one.
 type Targets struct {
-	given [][]float64
+	prices *data.Prices
+	fill   market.Fill
+	given  [][]float64
 	// standing holds, by bar, the latest targets as prices have moved them since.
 	standing [][]float64
 }
 
 // NewTargets takes fractions of equity by asset and bar, with NaN where there is no target.
-func NewTargets(prices *data.Prices, given [][]float64) *Targets {
-	t := &Targets{given: given, standing: make([][]float64, prices.Len())}
+func NewTargets(prices *data.Prices, fill market.Fill, given [][]float64) *Targets {
+	t := &Targets{prices: prices, fill: fill, given: given, standing: make([][]float64, prices.Len())}
 	returns := returnsByAsset(prices)
 	weights, moves := make([]float64, len(given)), make([]float64, len(given))
 	for bar := range t.standing {
@@ -60,14 +62,29 @@ func returnsByAsset(prices *data.Prices) [][]float64 {
 // Standing is what the strategy holds or wants at a bar, before any sizing.
 func (t *Targets) Standing(bar int) []float64 { return t.standing[bar] }
 
-// latest is an asset's last target within so many bars up to this one, or NaN.
+// latest is an asset's last target since the decision so many bars before, or NaN.
+// A decision replaces the orders that wait, so a target still unfilled counts as new.
 func (t *Targets) latest(asset, bar, bars int) float64 {
-	for _, target := range slices.Backward(t.given[asset][max(0, bar+1-bars) : bar+1]) {
+	settled := bar - bars
+	for settled >= 0 && t.waits(asset, settled, settled+bars) {
+		settled -= bars
+	}
+	for _, target := range slices.Backward(t.given[asset][max(0, settled+1) : bar+1]) {
 		if !math.IsNaN(target) {
 			return target
 		}
 	}
 	return math.NaN()
+}
+
+// waits reports whether an order placed at one decision would meet no price before the next.
+func (t *Targets) waits(asset, placed, next int) bool {
+	delay := t.fill.Delay()
+	if slices.ContainsFunc(t.prices.Assets[asset].Close[placed+delay:next+delay], func(price float64) bool { return !math.IsNaN(price) }) {
+		return false
+	}
+	_, listed := market.Quote(t.prices.Slice(0, placed+1), asset)
+	return listed
 }
 
 // Wanted gives the targets of the latest bars, and what is held where there are none.

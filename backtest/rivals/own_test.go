@@ -42,7 +42,7 @@ func targetsAt(prices *data.Prices, byBar map[int]float64) *Targets {
 	for bar, target := range byBar {
 		series[bar] = target
 	}
-	return NewTargets(prices, [][]float64{series})
+	return NewTargets(prices, market.FillNext, [][]float64{series})
 }
 
 func TestTargetsTradeOnlyWhereGiven(t *testing.T) {
@@ -58,6 +58,26 @@ func TestTargetsTradeOnlyWhereGiven(t *testing.T) {
 		}
 		if !slices.Equal(bars, fills) || track.Target[0][0] != 0.5 {
 			t.Errorf("every %d bars: fills on %v from a target of %g, want %v from 0.5", rebalance, bars, track.Target[0][0], fills)
+		}
+	}
+}
+
+func TestATargetWaitsForItsAssetToTrade(t *testing.T) {
+	prices := randomWalk(t, 2, 320)
+	for bar := 304; bar < 309; bar++ {
+		prices.Assets[1].Close[bar] = math.NaN()
+	}
+	none := slices.Repeat([]float64{math.NaN()}, prices.Len())
+	given := [][]float64{none, slices.Clone(none)}
+	given[1][304] = 0.6
+	for _, fill := range []market.Fill{market.FillNext, market.FillClose} {
+		for _, rebalance := range []int{1, 2} {
+			plan := planFrom(prices, 300)
+			plan.Terms.Fill, plan.Rebalance = fill, rebalance
+			trades := runAll(t, plan, NewTargets(prices, fill, given).AsGiven())[0].Trades
+			if len(trades) != 1 || trades[0].Bar != 9 {
+				t.Errorf("at the %s, every %d bars: trades %v, want one on bar 9", fill, rebalance, trades)
+			}
 		}
 	}
 }

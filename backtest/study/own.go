@@ -43,7 +43,7 @@ func (s Study) checkTargets(ctx context.Context, plan backtest.Plan) error {
 	if s.Inputs.Targets == nil {
 		return nil
 	}
-	tracks, err := backtest.Run(ctx, plan, rivals.NewTargets(plan.Prices, s.Inputs.Targets).AsGiven())
+	tracks, err := backtest.Run(ctx, plan, s.Inputs.sizing(s.Settings).Targets.AsGiven())
 	for row := 0; err == nil && row < len(tracks[0].Target); row++ {
 		err = s.checkFunded(plan.From()+row, tracks[0].Held[row], tracks[0].Target[row])
 	}
@@ -56,7 +56,7 @@ func (s Study) checkLastTarget(held []float64) error {
 		return nil
 	}
 	bar := s.Inputs.Prices.Len() - 1
-	return s.checkFunded(bar, held, rivals.NewTargets(s.Inputs.Prices, s.Inputs.Targets).Wanted(bar, s.Settings.Rebalance, held))
+	return s.checkFunded(bar, held, s.Inputs.sizing(s.Settings).Targets.Wanted(bar, s.Settings.Rebalance, held))
 }
 
 func (s Study) checkFunded(bar int, held, wanted []float64) error {

@@ -101,7 +101,7 @@ func (in Inputs) ownForecast(plan backtest.Plan, positions [][]float64) backtest
 	if in.Targets == nil || len(in.Targets) == 1 {
 		return f
 	}
-	targets := rivals.NewTargets(in.Prices, in.Targets)
+	targets := rivals.NewTargets(in.Prices, plan.Terms.Fill, in.Targets)
 	for row, sized := range positions {
 		share := math.NaN()
 		if full := market.Gross(targets.Standing(plan.From() + row)); full > 0 {

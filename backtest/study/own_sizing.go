@@ -16,7 +16,7 @@ type sizer struct {
 }
 
 func (in Inputs) sizing(s Settings) rivals.Sizing {
-	return rivals.Sizing{Targets: rivals.NewTargets(in.Prices, in.Targets), Limit: s.CVaRLimit, Leverage: s.Terms.Leverage, Rebalance: s.Rebalance}
+	return rivals.Sizing{Targets: rivals.NewTargets(in.Prices, s.Terms.Fill, in.Targets), Limit: s.CVaRLimit, Leverage: s.Terms.Leverage, Rebalance: s.Rebalance}
 }
 
 // sized gives the adviser for the sitting's targets, if it has any.
