@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"io"
 	"iter"
+	"math"
 	"path/filepath"
 
 	"github.com/drl-trade/drl-trade/backtest"
@@ -95,20 +96,29 @@ func (s sheets) decisions(yield func([]string) bool) {
 	if !yield([]string{"time", "fill_time", "strategy", "asset", "held", "target"}) {
 		return
 	}
+	fillTimes := each(s.Prices.Assets, s.fillTimes)
 	for bar, time := range s.times {
-		fillTime := ""
-		if fill := bar + s.Terms.Fill.Delay(); fill < len(s.times) {
-			fillTime = s.times[fill]
-		}
 		for _, track := range s.Tracks {
 			name := data.SafeCell(track.Name)
 			for i, asset := range s.assets {
-				if !yield([]string{time, fillTime, name, asset, cell(track.Held[bar][i]), cell(track.Target[bar][i])}) {
+				if !yield([]string{time, fillTimes[i][bar], name, asset, cell(track.Held[bar][i]), cell(track.Target[bar][i])}) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// fillTimes gives, by bar, when an order placed then first meets a price of the asset, if it ever does.
+func (s sheets) fillTimes(asset data.Asset) []string {
+	times, next := make([]string, len(s.times)), ""
+	for bar := len(times) - 1; bar >= s.Terms.Fill.Delay(); bar-- {
+		if !math.IsNaN(asset.Close[bar]) {
+			next = s.times[bar]
+		}
+		times[bar-s.Terms.Fill.Delay()] = next
+	}
+	return times
 }
 
 func (s sheets) forecasts(yield func([]string) bool) {

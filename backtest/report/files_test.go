@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,6 +51,21 @@ func TestCSVFiles(t *testing.T) {
 		if files[name] != want {
 			t.Errorf("%s is\n%s\nwant\n%s", name, files[name], want)
 		}
+	}
+}
+
+func TestTheFillTimeWaitsForTheAssetsPrice(t *testing.T) {
+	terms := frictionless()
+	terms.Fill = market.FillNext
+	assets := []data.Asset{asset("X", make([]float64, 3)), {Name: "Y", Close: []float64{5, math.NaN(), 5, math.NaN()}}}
+	files := saved(t, run(t, terms, assets, agent(holding(0, 1))))
+	for _, row := range []string{"01,2020-01-02,agent,X", "01,2020-01-03,agent,Y", "02,2020-01-03,agent,Y", "03,,agent,Y"} {
+		if !strings.Contains(files["decisions.csv"], "\n2020-01-"+row) {
+			t.Errorf("no row %s in\n%s", row, files["decisions.csv"])
+		}
+	}
+	if !strings.Contains(files["trades.csv"], "\n2020-01-03,agent,Y") {
+		t.Error(files["trades.csv"])
 	}
 }
 
