@@ -30,8 +30,7 @@ func (r roll) note(treatment string) []string {
 
 // absenceNotes say what a backtest did about the assets that lack some of the bars tested.
 func absenceNotes(prices *data.Prices, from int) []string {
-	var late, ended, gapped roll
-	tested := prices.Slice(from, prices.Len())
+	var late, ended, gapped, halted roll
 	for i, asset := range prices.Assets {
 		first, last, bars := asset.Span()
 		if bars == 0 {
@@ -43,13 +42,26 @@ func absenceNotes(prices *data.Prices, from int) []string {
 		if _, listed := market.Quote(prices, i); !listed {
 			ended.add("%s on %s", asset.Name, prices.Clock.Format(prices.Times[last]))
 		}
-		if first, last, bars := tested.Assets[i].Span(); bars > 0 && bars <= last-first {
-			gapped.add("%s (%s)", asset.Name, show.Count(last-first+1-bars))
+		waited := 0
+		for before, after := range asset.Steps() {
+			if after <= from || after == before+1 {
+				continue
+			}
+			if _, listed := market.Quote(prices.Slice(0, after), i); listed {
+				waited += after - max(from, before+1)
+			} else {
+				move := show.Signed(show.Percent(asset.Close[after]/asset.Close[before]-1, 1))
+				halted.add("%s (%s on %s)", asset.Name, move, prices.Clock.Format(prices.Times[after]))
+			}
+		}
+		if waited > 0 {
+			gapped.add("%s (%s)", asset.Name, show.Count(waited))
 		}
 	}
 	return slices.Concat(
 		late.note("Listed during the test, and not held before"),
 		ended.note("Ended, and sold at the last price if held, though a real delisting may pay less"),
+		halted.note("Silent for over two weeks, so sold at the last price if held. A real halt allows no such sale, and the results lack the move that ended it"),
 		gapped.note("Without a price on some bars, on which it earned 0 and its orders waited"),
 	)
 }

@@ -120,6 +120,12 @@ func TestMissingPricesAreReported(t *testing.T) {
 		"not held before: "+on("SIM2", 540), "may pay less: "+on("SIM3", 570), "orders waited: SIM4 (11).")
 	wantNotes(must(using(model, prices).Signal(model, holds(0))).Notes,
 		"an earlier one: "+on("SIM4", 607), "the prices stop: "+on("SIM3", 570))
+
+	closes := prices.Assets[0].Close
+	copy(closes[520:550], slices.Repeat([]float64{math.NaN()}, 30))
+	closes[550] = 0.75 * closes[519]
+	wantNotes(must(using(model, prices).Test(t.Context(), model)).Notes,
+		"the results lack the move that ended it: "+on("SIM1 (-25.0%", 550)+").", "orders waited: SIM4 (11).")
 }
 
 func TestTheOrderOfColumnsChangesNothing(t *testing.T) {
