@@ -30,7 +30,7 @@ func (s *Settings) Flags() *pflag.FlagSet {
 func (s *Settings) RuleFlags() *pflag.FlagSet {
 	f := flagvalue.NewSet()
 	f.Var(policyList{flagvalue.List(&s.Policies), s}, "policy", "`rules` to act by, with commas: "+strings.Join(risk.RuleNames(), ", ")+" (default cvar)")
-	f.Var(flagvalue.PositiveFraction(&s.CVaRLimit), "cvar-limit", "mean `loss` allowed over the worst bars, as 0.015 or 1.5% (default 1.5% a day)")
+	f.Var(flagvalue.PositiveFraction(&s.CVaRLimit, 0), "cvar-limit", "mean `loss` allowed over the worst bars, as 0.015 or 1.5% (default 1.5% a day)")
 	f.Var(flagvalue.Fraction(&s.Alpha), "alpha", "`share` of bars that count as the worst")
 	f.Var(flagvalue.Optional(&s.Lambda), "lambda", "`aversion` to risk (default 8 for variance, 0.25 for mean-cvar)")
 	f.IntVar(&s.Rebalance, "rebalance", s.Rebalance, "`bars` between decisions")
@@ -64,7 +64,7 @@ func (s *Settings) TrainingFlags() *pflag.FlagSet {
 	f.Var(anyCase(&s.Agent), "agent", "`learner`: "+strings.Join(agents.AgentNames(), ", ")+" (default qrdqn; d4pg for several assets)")
 	f.BoolVar(&t.Short, "short", t.Short, "allow short positions")
 	f.Float64Var(&t.Leverage, "leverage", t.Leverage, "most gross exposure, as a `multiple` of equity")
-	f.Var(flagvalue.PositiveFraction(&t.MaxWeight), "max-weight", "largest `share` of equity in one asset, as 0.2 or 20%")
+	f.Var(flagvalue.PositiveFraction(&t.MaxWeight, mostLeverage), "max-weight", "largest `share` of equity in one asset, as 0.2 or 20%")
 	f.IntVar(&s.TrainWindow, "train-window", s.TrainWindow, "latest `bars` to train on (default all)")
 	f.Uint64Var(&s.Seed, "seed", s.Seed, "the first network's `seed`")
 	f.IntVar(&s.Seeds, "seeds", s.Seeds, "`number` of networks, whose average acts")

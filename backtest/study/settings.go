@@ -76,7 +76,7 @@ func (s Settings) Validate() error {
 		{between(t.CashRate, -0.5, 10), "--cash-rate must be from -50% to 1000%"},
 		{between(t.BorrowRate, 0, 10), "--borrow-rate must be from 0 to 1000%"},
 		{t.Leverage > 0 && t.Leverage <= mostLeverage, "--leverage must be above 0 and at most 10"},
-		{between(t.MaxWeight, 0, mostLeverage), "--max-weight must be from 0 to 10"},
+		{between(t.MaxWeight, 0, mostLeverage), "--max-weight must be from 0 to 1000%"},
 		{s.RefitEvery >= 0, "--refit-every must not be negative"},
 		{s.TrainWindow == 0 || s.TrainWindow >= minTrainingBars, "--train-window must be at least 250 bars"},
 		{s.Rebalance >= 1, "--rebalance must be at least 1"},

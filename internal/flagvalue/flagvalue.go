@@ -76,10 +76,13 @@ func Optional(field **float64) pflag.Value {
 func Fraction(field *float64) pflag.Value { return Of(field, parseFraction, formatFraction) }
 
 // PositiveFraction is a [Fraction] whose zero value stands for a default, and so cannot be given.
-func PositiveFraction(field *float64) pflag.Value {
+// Where a bare number could also be meant as it stands, being at most the ceiling, both readings are offered.
+func PositiveFraction(field *float64, ceiling float64) pflag.Value {
 	parse := func(text string) (float64, error) {
 		fraction, err := parseFraction(text)
-		if err == nil && fraction <= 0 {
+		if bare, _ := ParseShare(text); err != nil && bare >= 1 && bare <= ceiling {
+			err = fmt.Errorf("that could be %s or %g%%; write one of those", formatFraction(bare), bare)
+		} else if err == nil && fraction <= 0 {
 			err = errors.New("it must be above 0")
 		}
 		return fraction, err
