@@ -103,6 +103,20 @@ func startsArchive(data []byte) bool {
 	return len(data) > headerStart && string(data[headerStart/2:headerStart+1]) == "\x00\x00\x00\x00{"
 }
 
+// IsArchive reports whether the file at path starts as models and checkpoints do, and other safetensors files.
+func IsArchive(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false // A look into a pipe would take the bytes from its reader.
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	start, _ := bufio.NewReader(file).Peek(headerStart + 1)
+	return startsArchive(start)
+}
+
 // readArchive reads a file, but no more than its start if that shows it to be something else.
 func readArchive(path string) ([]byte, error) {
 	file, err := os.Open(path)

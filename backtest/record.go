@@ -53,6 +53,16 @@ const (
 	Hindsight Role = "hindsight"
 )
 
+// The names that mean something to those who judge a record.
+const (
+	// Benchmark is the rival that results are set beside.
+	Benchmark = "buy-and-hold"
+	// Yours is the user's own strategy or forecast, and starts the names of those made from it.
+	Yours = "yours"
+	// PricesOnly ends the name of the control that is denied the user's features.
+	PricesOnly = "-prices-only"
+)
+
 // Entry describes a strategy to the reader of a report.
 type Entry struct {
 	Name string

@@ -20,9 +20,6 @@ var (
 	percentAxis = chart.Axis{Format: chart.Percent, Zero: true}
 )
 
-// benchmark is the rival that charts draw in grey and the headline figures are set beside.
-const benchmark = "buy-and-hold"
-
 // twinOf names a later track that a control cannot be told from in a chart, if there is one.
 func (v view) twinOf(i int) string {
 	tracks := v.record.Tracks
@@ -43,7 +40,7 @@ func (v view) trackLines(wanted func(i int) bool, series func(*backtest.Track) [
 		}
 		track := &v.record.Tracks[i]
 		look := chart.Look{Name: track.Name, Colour: chart.Grey, Weight: chart.Light}
-		if track.Name != benchmark {
+		if track.Name != backtest.Benchmark {
 			look.Colour = chart.Palette(coloured)
 			coloured++
 		}

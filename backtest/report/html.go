@@ -44,7 +44,7 @@ type view struct {
 func (v view) cards() []page.Card {
 	subject := &v.Strategies[0]
 	beside := func(figure func(*Strategy) string) string {
-		if plain := v.Strategy(benchmark); plain != nil && plain != subject {
+		if plain := v.Strategy(backtest.Benchmark); plain != nil && plain != subject {
 			return plain.Name + " " + figure(plain)
 		}
 		return ""

@@ -67,7 +67,7 @@ func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
 		p.say("The account is the reason: it allows at most %s.", show.Exact(s.mostExposure()))
 	case subject.Limited && limitUsed >= bindingShare:
 		p.say("The limit is the reason: these prices move too much for it to allow more.")
-	case strings.HasPrefix(subject.Name, ownStrategy):
+	case strings.HasPrefix(subject.Name, backtest.Yours):
 		p.say("The targets it was given are the reason.")
 	case subject.Limited && limitUsed >= mostlyCash:
 		p.say("The reason is partly the limit, and partly that it often expected too little gain to pay for the costs.")
@@ -82,13 +82,6 @@ func (s *Summary) mostExposure() float64 {
 	_, each := s.Terms.Bounds()
 	return min(s.Terms.Leverage, each*float64(len(s.Data)))
 }
-
-// The names of strategies that rest on the user's own targets start with
-// ownStrategy, and a control without the user's features ends in withoutFeatures.
-const (
-	ownStrategy     = "yours"
-	withoutFeatures = "-prices-only"
-)
 
 func (s *Summary) limitKept(subject *Strategy) (p paragraph) {
 	var outcome string

@@ -47,7 +47,7 @@ func (s *Summary) standing(subject *Strategy) (p paragraph) {
 	p = append(p, s.onSharpe(subject, others)...)
 	p = append(p, s.onRisk(subject, others)...)
 	for _, c := range s.Comparisons {
-		if c.Strategy == name && c.Against == name+withoutFeatures && c.Sharpe.Finding != Untested {
+		if c.Strategy == name && c.Against == name+backtest.PricesOnly && c.Sharpe.Finding != Untested {
 			p.say("Your features %s.", featureEffect(c.Sharpe.Finding))
 		}
 	}

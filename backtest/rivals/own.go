@@ -13,9 +13,6 @@ import (
 	"github.com/drl-trade/drl-trade/market"
 )
 
-// Yours names the user's own strategy or forecast, and starts the names of those made from it.
-const Yours = "yours"
-
 // Targets are the positions that the user's own strategy wants. What they say of
 // a bar depends on no later one.
 type Targets struct {
@@ -101,7 +98,7 @@ func (t *Targets) Wanted(bar, bars int, held []float64) []float64 {
 // AsGiven trades the targets as they are. It serves one run.
 func (t *Targets) AsGiven() backtest.Strategy {
 	seen := 0
-	return backtest.Fixed(backtest.Entry{Name: Yours, Role: backtest.Control},
+	return backtest.Fixed(backtest.Entry{Name: backtest.Yours, Role: backtest.Control},
 		backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
 			unseen := past.Len() - seen
 			seen = past.Len()
@@ -175,7 +172,7 @@ func withinBand(held, wanted []float64) bool {
 // ByGARCH is the sizing done with GJR-GARCH's forecasts.
 func (s Sizing) ByGARCH(plan backtest.Plan, alpha float64) backtest.Strategy {
 	return backtest.Strategy{
-		Entry: backtest.Entry{Name: Yours + "-garch", Role: backtest.Rival, Limited: true},
+		Entry: backtest.Entry{Name: backtest.Yours + "-garch", Role: backtest.Rival, Limited: true},
 		Fit: func(past *data.Prices) (backtest.Policy, error) {
 			cvar := garchCVaR(plan, past, alpha)
 			return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {

@@ -33,7 +33,7 @@ func keptWithin(share, held, wanted float64) float64 {
 // decision, and never trades them again. It serves one run.
 func BuyAndHold() backtest.Strategy {
 	var listed []int
-	return backtest.Fixed(backtest.Entry{Name: "buy-and-hold", Role: backtest.Rival},
+	return backtest.Fixed(backtest.Entry{Name: backtest.Benchmark, Role: backtest.Rival},
 		backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
 			if listed == nil {
 				listed = listedAssets(past)

@@ -53,7 +53,7 @@ func (s sittings) forecast(e entrant, positions [][]float64) (backtest.Forecast,
 		below:    make([]int, len(coverageLevels)), least: math.Inf(1), most: math.Inf(-1),
 	}
 	if e.team.blind {
-		log.forecast.Name += pricesOnly
+		log.forecast.Name += backtest.PricesOnly
 	}
 	for i, span := range s.plan.Spans {
 		adviser, err := s.each[i].adviser(e, wholeTeam)

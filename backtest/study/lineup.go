@@ -8,9 +8,6 @@ import (
 	"github.com/drl-trade/drl-trade/risk"
 )
 
-// pricesOnly marks the control that is denied the user's features.
-const pricesOnly = "-prices-only"
-
 // leastOutcomeQuantiles gives the next bar a middle and two tails.
 const leastOutcomeQuantiles = 3
 
@@ -55,8 +52,8 @@ func (s Settings) lineup(ownFeatures bool) ([]entrant, error) {
 			return nil, err
 		}
 		if e.Role, e.team.blind = p.role, p.blind; p.blind {
-			e.Name += pricesOnly
-			e.team.name += pricesOnly
+			e.Name += backtest.PricesOnly
+			e.team.name += backtest.PricesOnly
 		}
 		if !slices.ContainsFunc(lineup, func(other entrant) bool { return other.Name == e.Name }) {
 			lineup = append(lineup, e)

@@ -21,8 +21,8 @@ func (in Inputs) ownLineup(lineup []entrant) ([]entrant, error) {
 	}
 	var sized []entrant
 	for i, e := range lineup {
-		if e.Name, e.Limited = rivals.Yours+"-cvar", true; e.team.blind {
-			e.Name += pricesOnly
+		if e.Name, e.Limited = backtest.Yours+"-cvar", true; e.team.blind {
+			e.Name += backtest.PricesOnly
 		}
 		if i == 0 || e.team.blind {
 			sized = append(sized, e)

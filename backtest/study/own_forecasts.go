@@ -95,7 +95,7 @@ func largestDeviation(prices *data.Prices) float64 {
 // ownForecast cuts the user's forecasts to the tested bars, and scales them to the positions that all are scored on.
 func (in Inputs) ownForecast(plan backtest.Plan, positions [][]float64) backtest.Forecast {
 	f := backtest.Forecast{
-		Name: rivals.Yours, Realised: plan.Realised(positions),
+		Name: backtest.Yours, Realised: plan.Realised(positions),
 		VaR: slices.Clone(in.Forecasts.VaR[plan.From():]), CVaR: slices.Clone(in.Forecasts.CVaR[plan.From():]),
 	}
 	if in.Targets == nil || len(in.Targets) == 1 {

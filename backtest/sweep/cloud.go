@@ -32,7 +32,7 @@ func (c *cloud) join(more swarm) {
 
 // coloursOf gives each strategy one colour for all the charts of a page, the subjects first.
 func coloursOf(contests []Contest) map[string]chart.Colour {
-	colours := map[string]chart.Colour{benchmark: chart.Grey}
+	colours := map[string]chart.Colour{backtest.Benchmark: chart.Grey}
 	for _, subjects := range []bool{true, false} {
 		for _, c := range contests {
 			for _, s := range c.cloud {
@@ -61,7 +61,7 @@ func scatter(colours map[string]chart.Colour, contests ...Contest) chart.Chart {
 		switch {
 		case s.subject:
 			subjects = append(subjects, points)
-		case s.name == benchmark:
+		case s.name == backtest.Benchmark:
 			points.Weight = chart.Bold
 			rivals = append(rivals, points)
 		default:

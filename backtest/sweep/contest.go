@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/stats"
 )
@@ -131,5 +132,5 @@ func settle(contests []Contest) {
 }
 
 func (c *Contest) benchmark() report.Strategy {
-	return c.Rivals[slices.IndexFunc(c.Rivals, func(s report.Strategy) bool { return s.Name == benchmark })]
+	return c.Rivals[slices.IndexFunc(c.Rivals, func(s report.Strategy) bool { return s.Name == backtest.Benchmark })]
 }

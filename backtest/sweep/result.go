@@ -12,9 +12,6 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/stats"
 )
 
-// benchmark is the rival that a best trial must add something to.
-const benchmark = "buy-and-hold"
-
 // A result is what is kept of a trial. Its size does not grow with the bars.
 type result struct {
 	// Error is all that a failed trial has.
@@ -59,7 +56,7 @@ func resultOf(record *backtest.Record) *result {
 	excess := func(track *backtest.Track) []float64 {
 		return metrics.Excess(track.Returns(), record.Terms.Carry(record.BarsPerYear).Interest)
 	}
-	holding := excess(&record.Tracks[slices.IndexFunc(record.Tracks, func(t backtest.Track) bool { return t.Name == benchmark })])
+	holding := excess(&record.Tracks[slices.IndexFunc(record.Tracks, func(t backtest.Track) bool { return t.Name == backtest.Benchmark })])
 	for i := range record.Tracks {
 		track := &record.Tracks[i]
 		row := row{Strategy: report.Measure(record, track)}

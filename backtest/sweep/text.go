@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
@@ -87,7 +88,7 @@ func contestTable(contests []Contest) show.Table {
 		{Name: "Data"},
 		{Name: "Trial", Help: "The trial with the highest Sharpe ratio"},
 		{Name: "Sharpe"},
-		{Name: "Holding", Help: "The Sharpe ratio of " + benchmark, Spare: 1},
+		{Name: "Holding", Help: "The Sharpe ratio of " + backtest.Benchmark, Spare: 1},
 		{Name: "Deflated", Help: "Deflated Sharpe ratio"},
 		{Name: "Overfit", Help: "Probability of backtest overfitting"},
 		{Name: "p", Help: "The chance of such a result by luck, allowing for all that the plan tried", Spare: 2},

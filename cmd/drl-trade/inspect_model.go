@@ -61,7 +61,6 @@ func describeLearner(learner agents.Settings) string {
 	return fmt.Sprintf("hidden layers of %s and %s steps", strings.Join(widths, "×"), show.Count(learner.Steps))
 }
 
-// fact prints a labelled line, wrapped under itself.
 func fact(out io.Writer, label, format string, args ...any) {
-	fmt.Fprint(out, show.Wrap(fmt.Sprintf("%-10s", label), fmt.Sprintf(format, args...)))
+	fmt.Fprint(out, show.Fact(label, fmt.Sprintf(format, args...)))
 }

@@ -2,10 +2,10 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
+	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/internal/safefile"
 )
 
@@ -35,20 +35,8 @@ func checkModelPath(path string) error {
 	return nil
 }
 
-// isModelFile looks for the start of a safetensors file: a 64-bit length and then JSON.
-func isModelFile(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false // A look into a pipe would take the bytes from its reader.
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close() //nolint:errcheck // It is only read.
-	var start [9]byte
-	_, err = io.ReadFull(file, start[:])
-	return err == nil && string(start[4:]) == "\x00\x00\x00\x00{"
-}
+// isModelFile goes by the first bytes alone, so it holds for a damaged model too.
+func isModelFile(path string) bool { return agents.IsArchive(path) }
 
 // checkResults refuses, before any work, a folder that cannot take the results or where they would replace an input.
 func checkResults(folder string, names, inputs []string) error {
