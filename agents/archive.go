@@ -149,7 +149,11 @@ func parseArchive(data []byte, kind string, contents any) (tensors safetensors.S
 		return tensors, damaged(kind, errors.New("it is cut short, or its header is broken"))
 	}
 	metadata := header.Metadata()
-	if metadata["format"] != formatPrefix+kind {
+	switch metadata["format"] {
+	case formatPrefix + kind:
+	case formatPrefix + checkpointKind:
+		return tensors, fmt.Errorf("%w but a checkpoint of unfinished training: run the same train command with --resume, or delete it to start afresh", foreign)
+	default:
 		return tensors, foreign
 	}
 	version, err := strconv.Atoi(metadata["version"])

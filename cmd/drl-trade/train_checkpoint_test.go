@@ -52,6 +52,7 @@ func TestTrainingNeverReplacesACheckpoint(t *testing.T) {
 		wantRun(t.Context(), t, train+" --model m", exitFailed, "go on with --resume, or delete it")
 		wantRun(t.Context(), t, train+" --model m.checkpoint", exitUsage, "not a drl-trade model")
 	}
+	wantRun(t.Context(), t, "inspect m.checkpoint", exitFailed, "a checkpoint of unfinished training: run the same train command with --resume, or delete it")
 	if !bytes.Equal(contentsOf(t, "m.checkpoint"), before) {
 		t.Error("the checkpoint changed")
 	}
