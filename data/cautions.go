@@ -12,19 +12,15 @@ func (p *Prices) Cautions() []string {
 	if p.IsSample() {
 		return []string{sampleNote}
 	}
-	var cautions, jumps, columns []string
+	var cautions, jumps []string
 	for i := range p.Assets {
-		a := &p.Assets[i]
-		jumps = append(jumps, p.possibleSplits(a)...)
-		if !a.Adjusted && a.File != "" && !slices.Contains(columns, a.Column) {
-			columns = append(columns, a.Column)
-		}
+		jumps = append(jumps, p.possibleSplits(&p.Assets[i])...)
 	}
 	if len(jumps) > 0 {
 		cautions = append(cautions, fmt.Sprintf("Taken as real, though it may be an unadjusted split or a bad price: %s. If it is a split, adjust with --split.", listed(jumps, 12)))
 	}
-	if len(columns) > 0 {
-		cautions = append(cautions, fmt.Sprintf("Not marked as adjusted, so returns may lack dividends: column %s.", listed(columns, 3)))
+	if columns := p.Unadjusted(); len(columns) > 0 {
+		cautions = append(cautions, UnadjustedCaution(columns))
 	}
 	for _, s := range p.Sources {
 		if len(s.passedOver) > 0 {
@@ -35,6 +31,22 @@ func (p *Prices) Cautions() []string {
 		}
 	}
 	return cautions
+}
+
+// Unadjusted returns, for each asset whose prices came from a file and are not marked as adjusted, their column.
+func (p *Prices) Unadjusted() []string {
+	var columns []string
+	for _, a := range p.Assets {
+		if !a.Adjusted && a.File != "" && !p.IsSample() {
+			columns = append(columns, a.Column)
+		}
+	}
+	return columns
+}
+
+// UnadjustedCaution is the one of the Cautions that names such columns.
+func UnadjustedCaution(columns []string) string {
+	return fmt.Sprintf("Not marked as adjusted, so returns may lack dividends: column %s.", listed(unique(columns), 3))
 }
 
 // possibleSplits names the moves of a split's size. In an adjusted column only far larger ones count.

@@ -122,14 +122,11 @@ func (g *grid) describe(s *sheet, keys []int, decimal mark) {
 	src.Separator, src.Decimal, src.HeaderLine, src.Rows = s.dialect.name, decimal.String(), s.main.line, len(g.lines)
 	src.TimeColumn, src.TimeFormat = strings.Join(s.names(s.times.columns()), " + "), s.times.describe()
 	src.KeyColumns = s.names(keys)
-	seen := map[string]bool{}
-	src.Unused = s.names(s.columnsWhere(func(c int) bool {
+	src.Unused = unique(s.names(s.columnsWhere(func(c int) bool {
 		numbers, texts := s.content(c)
 		wanted := g.byIndex[c] != nil && !g.byIndex[c].lenient || slices.Contains(keys, c)
-		first := !seen[s.name(c)]
-		seen[s.name(c)] = true
-		return !wanted && first && (s.labels[c].text != "" || numbers+texts > 0)
-	}))
+		return !wanted && (s.labels[c].text != "" || numbers+texts > 0)
+	})))
 }
 
 // notes returns what a user should know about the rows.

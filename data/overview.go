@@ -72,9 +72,12 @@ func (p *Prices) Summary() string {
 	}
 	line := fmt.Sprintf("%s: %s, %s to %s", listed(p.Names(), 4), counted(p.Len(), BarName(p.BarLength())+" bar"),
 		p.Clock.Format(p.Times[0]), p.Clock.Format(p.Times[p.Len()-1]))
+	if p.IsSample() {
+		return line + ", " + SampleName
+	}
 	var columns []string
 	for _, a := range p.Assets {
-		if a.Column != "" && a.Column != a.Name && !slices.Contains(columns, a.Column) {
+		if a.Column != "" && a.Column != a.Name {
 			columns = append(columns, a.Column)
 		}
 	}
@@ -85,11 +88,8 @@ func (p *Prices) Summary() string {
 		}
 	}
 	parts := []string{line}
-	if p.IsSample() {
-		return line + ", " + SampleName
-	}
 	if len(columns) > 0 {
-		parts = append(parts, "column "+listed(columns, 2))
+		parts = append(parts, "column "+listed(unique(columns), 2))
 	}
 	if dropped > 0 {
 		parts = append(parts, counted(dropped, "row")+" dropped (see inspect)")

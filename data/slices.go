@@ -33,6 +33,16 @@ func gather[T any, I int | int32](values []T, indices []I) []T {
 	return some
 }
 
+// unique returns the first of each value, in order.
+func unique(values []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(values), func(value string) bool {
+		repeat := seen[value]
+		seen[value] = true
+		return repeat
+	})
+}
+
 // at returns a column's value on a row, or NaN if there is no such column.
 func at(column []float64, row int32) float64 {
 	if column == nil {

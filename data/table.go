@@ -187,13 +187,12 @@ func (t *Table) Distinct(key Key) []string {
 
 func (t *Table) distinct(of func(*Series) (string, bool)) []string {
 	var values []string
-	seen := map[string]bool{}
 	for i := range t.Series {
-		if value, ok := of(&t.Series[i]); ok && !seen[value] {
-			values, seen[value] = append(values, value), true
+		if value, ok := of(&t.Series[i]); ok {
+			values = append(values, value)
 		}
 	}
-	return values
+	return unique(values)
 }
 
 // Where returns the part of the table whose key has a value, in any letter

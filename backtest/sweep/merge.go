@@ -91,9 +91,7 @@ func (s *Sweep) gather(ctx context.Context, sheet *csv.Writer) (*Summary, error)
 		}
 	}
 	summary.addNotes(effects.notes())
-	for _, set := range s.dataSets {
-		summary.addNotes(set.notes)
-	}
+	summary.addNotes(notesOf(s.dataSets))
 	settle(summary.Contests)
 	return summary, nil
 }

@@ -9,12 +9,15 @@ import (
 	"slices"
 
 	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/data"
 )
 
 // A dataSet is what a run of trials reads. Its prices are not kept.
 type dataSet struct {
 	paths, assets, notes []string
-	hash                 string
+	// unadjusted are the price columns that may lack dividends.
+	unadjusted []string
+	hash       string
 	// err fails all its trials.
 	err error
 }
@@ -30,10 +33,24 @@ func loadDataSet(files study.Files) (dataSet, study.Inputs) {
 		err = inputs.Prices.Tradable()
 	}
 	if set.err = err; err == nil {
-		set.assets, set.notes = inputs.Prices.Names(), inputs.Cautions()
+		set.assets, set.notes, set.unadjusted = inputs.Prices.Names(), inputs.Cautions(), inputs.Prices.Unadjusted()
 		set.hash = fmt.Sprint(inputs.Hash(), inputs.Prices.Clock)
 	}
 	return set, inputs
+}
+
+// notesOf gathers the data sets' notes, with one for all the columns that may lack dividends.
+func notesOf(sets []dataSet) []string {
+	var notes, unadjusted []string
+	for _, set := range sets {
+		own := data.UnadjustedCaution(set.unadjusted)
+		notes = append(notes, slices.DeleteFunc(slices.Clone(set.notes), func(note string) bool { return note == own })...)
+		unadjusted = append(unadjusted, set.unadjusted...)
+	}
+	if len(unadjusted) > 0 {
+		notes = append(notes, data.UnadjustedCaution(unadjusted))
+	}
+	return notes
 }
 
 // survey reads each data set, and looks for a trial that can use each value of the plan.
