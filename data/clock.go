@@ -14,8 +14,20 @@ const (
 	Local
 )
 
-// Format writes t as 2020-03-16 for Dates and as in RFC 3339 otherwise. Local
-// times go without the Z, which would claim a zone that nobody stated.
+// unknownOffset is how RFC 3339 declines to name a zone.
+const unknownOffset = "-00:00"
+
+// Stamp writes t for results: as 2020-03-16 for Dates, and in RFC 3339 otherwise.
+// Local times get the offset -00:00, and are read back as Local.
+func (c Clock) Stamp(t time.Time) string {
+	if c == Local {
+		return c.Format(t) + unknownOffset
+	}
+	return c.Format(t)
+}
+
+// Format writes t for messages, and to show how a file was read. It is
+// [Clock.Stamp], but that Local times go without an offset, as the file has them.
 func (c Clock) Format(t time.Time) string {
 	switch c {
 	case Dates:

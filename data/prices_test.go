@@ -139,6 +139,7 @@ func TestRoundTrips(t *testing.T) {
 		mustNew(t, days, data.Asset{Name: "=cmd()", Close: thirds}, data.Asset{Name: "'a, \"b\"", Close: []float64{math.NaN(), 1.234}}),
 		mustNew(t, days, data.Asset{Name: "volume", Close: []float64{math.NaN(), 2}}, data.Asset{Name: "-1+1", Close: thirds}),
 		mustNew(t, sessions(days[:1], time.Hour, time.Millisecond, 2), data.Asset{Name: "A", Open: []float64{0.3, math.NaN()}, Close: thirds}),
+		mustRead(t, timed("2021-03-15 09:30;2021-03-15 10:30"), data.Options{}),
 	} {
 		var text strings.Builder
 		if err := p.WriteCSV(&text); err != nil {

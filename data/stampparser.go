@@ -152,6 +152,10 @@ func billionths(digits string) time.Duration {
 }
 
 func (p *stampParser) zoneOffset() bool {
+	if p.rest == unknownOffset {
+		p.rest = ""
+		return true
+	}
 	west := p.rest[0] == '-'
 	p.rest = p.rest[1:]
 	hours, width := p.digits()

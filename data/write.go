@@ -38,7 +38,7 @@ func (p *Prices) rows(spell func(name string) string) iter.Seq[[]string] {
 			row = append(row, spell(a.Name))
 		}
 		for i := 0; yield(row) && i < p.Len(); i++ {
-			row[0] = p.Clock.Format(p.Times[i])
+			row[0] = p.Clock.Stamp(p.Times[i])
 			for j := range p.Assets {
 				row[j+1] = numberCell(p.Assets[j].Close[i])
 			}
@@ -53,7 +53,7 @@ func (p *Prices) longRows(spell func(name string) string) iter.Seq[[]string] {
 		}
 		for i, t := range p.Times {
 			for _, a := range p.Assets {
-				row := []string{p.Clock.Format(t), spell(a.Name), numberCell(at(a.Open, int32(i))), numberCell(a.Close[i])}
+				row := []string{p.Clock.Stamp(t), spell(a.Name), numberCell(at(a.Open, int32(i))), numberCell(a.Close[i])}
 				if (i == 0 || !math.IsNaN(a.Close[i])) && !yield(row) { // the first rows fix the assets' order
 					return
 				}

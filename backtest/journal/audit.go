@@ -90,7 +90,7 @@ func (j *Journal) Audit(prices *data.Prices, from time.Time) (*Audit, error) {
 	}
 	latest := entries[len(entries)-1]
 	a := &Audit{
-		Assets: named.Names(), From: named.Clock.Format(entries[0].Time), To: named.Clock.Format(latest.Time), Signals: len(entries),
+		Assets: named.Names(), From: named.Clock.Stamp(entries[0].Time), To: named.Clock.Stamp(latest.Time), Signals: len(entries),
 		Alpha: latest.Alpha, CVaRLimit: latest.CVaRLimit, AlarmAt: stats.AlarmEvidence, Revisions: []Revision{}, Notes: []string{},
 	}
 	if a.resolve(entries, named); a.Resolved+a.Pending == 0 {
@@ -128,7 +128,7 @@ func barOf(prices *data.Prices, t time.Time) int {
 func (a *Audit) resolve(entries []Entry, prices *data.Prices) {
 	labels := map[market.Fill][][]float64{market.FillNext: market.FillNext.Labels(prices), market.FillClose: market.FillClose.Labels(prices)}
 	for _, e := range entries {
-		row := Row{Time: prices.Clock.Format(e.Time), Model: e.Model, Targets: e.Targets, VaR: e.VaR, CVaR: e.CVaR, at: e.Time, bar: barOf(prices, e.Time)}
+		row := Row{Time: prices.Clock.Stamp(e.Time), Model: e.Model, Targets: e.Targets, VaR: e.VaR, CVaR: e.CVaR, at: e.Time, bar: barOf(prices, e.Time)}
 		switch bar, earned := row.bar, labels[e.Fill]; {
 		case bar >= len(earned[0]):
 			a.Pending++

@@ -129,7 +129,7 @@ func (r *Revision) pair(was, now *data.Prices, asset int) (both shared) {
 			after = now.Assets[asset].Close[k]
 			k++
 		}
-		switch time := was.Clock.Format(at); {
+		switch time := was.Clock.Stamp(at); {
 		case before > 0 && after > 0:
 			both = shared{append(both.times, time), append(both.was, before), append(both.now, after)}
 		case before > 0:

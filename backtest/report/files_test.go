@@ -5,8 +5,10 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/report"
@@ -66,6 +68,28 @@ func TestTheFillTimeWaitsForTheAssetsPrice(t *testing.T) {
 	}
 	if !strings.Contains(files["trades.csv"], "\n2020-01-03,agent,Y") {
 		t.Error(files["trades.csv"])
+	}
+}
+
+func TestTimesWithoutAZoneAreRFC3339AndReadBack(t *testing.T) {
+	record := single(t, noise(1, 2, 0), agent(holding(1)))
+	prices := record.Prices
+	prices.Clock = data.Local
+	for bar := range prices.Times {
+		prices.Times[bar] = time.Date(2020, 3, 16, 9+bar, 30, 0, 0, time.UTC)
+	}
+	from := report.Summarise(record).Period.From
+	if _, err := time.Parse(time.RFC3339, from); err != nil || from != "2020-03-16T09:30:00-00:00" {
+		t.Errorf("from %s, error %v", from, err)
+	}
+	for _, name := range []string{"equity.csv", "decisions.csv", "forecasts.csv"} {
+		table, err := data.LoadTable("-", data.Options{Stdin: strings.NewReader(saved(t, record)[name])})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s := table.Series[0]; s.Clock != data.Local || !slices.Equal(s.Times, prices.Times) {
+			t.Errorf("%s reads back as %v on clock %v", name, s.Times, s.Clock)
+		}
 	}
 }
 

@@ -42,7 +42,7 @@ func (s *Summary) ForecastFrame() dataframe.DataFrame {
 
 // EquityFrame has a row a bar: its time, then each strategy's equity.
 func EquityFrame(record *backtest.Record) dataframe.DataFrame {
-	columns := []series.Series{seriesOf(record.Prices.Times, "time", series.String, record.Prices.Clock.Format)}
+	columns := []series.Series{seriesOf(record.Prices.Times, "time", series.String, record.Prices.Clock.Stamp)}
 	for _, track := range record.Tracks {
 		columns = append(columns, series.New(track.Equity, series.Float, track.Name))
 	}

@@ -85,7 +85,7 @@ func Summarise(record *backtest.Record) *Summary {
 		Command:    record.Command, Version: record.Version,
 	}
 	for _, refit := range record.Refits {
-		s.Refits = append(s.Refits, prices.Clock.Format(refit))
+		s.Refits = append(s.Refits, prices.Clock.Stamp(refit))
 	}
 	for _, setting := range record.Settings {
 		s.Settings[setting.Name] = setting.Value
@@ -107,7 +107,7 @@ func (s *Summary) Strategy(name string) *Strategy {
 }
 
 func timeAt(record *backtest.Record, bar int) string {
-	return record.Prices.Clock.Format(record.Prices.Times[bar])
+	return record.Prices.Clock.Stamp(record.Prices.Times[bar])
 }
 
 func cashPerBar(record *backtest.Record) float64 {

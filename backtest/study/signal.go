@@ -119,10 +119,10 @@ func (s Study) Signal(model *Model, holding Holding) (*Signal, error) {
 
 	bar := prices.Len() - 1
 	signal := &Signal{
-		Time: prices.Clock.Format(prices.Times[bar]), Fill: describeFill(prices, settings.Terms.Fill), Strategy: lineup[0].Name,
+		Time: prices.Clock.Stamp(prices.Times[bar]), Fill: describeFill(prices, settings.Terms.Fill), Strategy: lineup[0].Name,
 		Alpha: settings.Alpha, CVaRLimit: settings.CVaRLimit, Assets: prices.Names(),
 		Notes: append([]string{}, slices.Concat(silenceNotes(prices), s.Inputs.Cautions())...),
-		Model: ModelRecord{TrainedTo: model.Clock.Format(model.To), AgeBars: bar - one.last}, limited: lineup[0].Limited,
+		Model: ModelRecord{TrainedTo: model.Clock.Stamp(model.To), AgeBars: bar - one.last}, limited: lineup[0].Limited,
 	}
 	targets := account.held
 	if schedule := (backtest.Plan{Rebalance: settings.Rebalance, Anchor: one.last + 1}); bar == one.last || schedule.Decides(bar) {

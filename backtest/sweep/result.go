@@ -50,7 +50,7 @@ type evidence struct {
 func resultOf(record *backtest.Record) *result {
 	times, clock := record.Prices.Times, record.Prices.Clock
 	r := &result{
-		Period:    Period{clock.Format(times[0]), clock.Format(times[len(times)-1]), len(times) - 1, record.BarsPerYear},
+		Period:    Period{clock.Stamp(times[0]), clock.Stamp(times[len(times)-1]), len(times) - 1, record.BarsPerYear},
 		CVaRLimit: record.CVaRLimit,
 	}
 	excess := func(track *backtest.Track) []float64 {

@@ -16,7 +16,7 @@ import (
 
 func describeTradingModel(cmd *cobra.Command, path string, model *study.Model, notes []string) error {
 	s, out := model.Settings, cmd.OutOrStdout()
-	from, to := model.Clock.Format(model.From), model.Clock.Format(model.To)
+	from, to := model.Clock.Stamp(model.From), model.Clock.Stamp(model.To)
 	if wantsJSON(cmd) {
 		return writeJSON(out, map[string]any{
 			"model": path, "agent": s.Agent, "assets": model.Assets, "features": append([]string{}, model.Features...),

@@ -97,7 +97,7 @@ func (o *simulateOptions) describe(prices *data.Prices, kind string) simulation 
 		return s
 	}
 	for _, t := range prices.Times {
-		s.Times = append(s.Times, prices.Clock.Format(t))
+		s.Times = append(s.Times, prices.Clock.Stamp(t))
 	}
 	for _, asset := range prices.Assets {
 		s.Prices[asset.Name] = asset.Close
