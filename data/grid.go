@@ -42,6 +42,9 @@ func readGrid(name string, r io.Reader, o settings, plan planner) (*sheet, *grid
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := s.checkEra(); err != nil {
+		return nil, nil, err
+	}
 	s.times.order = o.order
 	g := &grid{source: Source{Name: name}, byIndex: map[int]*numberColumn{}}
 	keys, err := plan(s, g)

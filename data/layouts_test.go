@@ -123,6 +123,7 @@ var refusals = []struct{ name, text, want string }{
 	{"bad only cell", "Date,Close\n2021-03-17,abc\n", `line 2: no row has a number beside its date; this one has "abc"`},
 	{"infinity", "Date,Close\n" + rows + "2021-03-17,1e999\n", "line 4"},
 	{"no such day", "Date,Close\n2021-02-30,10\n" + rows, "line 2: there is no such date"},
+	{"Buddhist years", "Date,Close\n28/02/2567,10\n29/02/2567,11\n01/03/2567,12\n", `line 2: "28/02/2567" is centuries ahead; if the years are Buddhist, take 543`},
 	{"bad first date", "Date,Close\nsoon,10.1\n" + rows, `line 2: "soon" in column Date is not a date`},
 	{"bad last date", "Date,Close\n" + rows + "2021-033-17,10\n", "line 4"},
 	{"no date", "Date,Close\n" + rows + ",10\n2021-03-18,10\n", "line 4"},

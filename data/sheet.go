@@ -68,6 +68,20 @@ func (s *sheet) belongsToData(row record) bool {
 	return 2*numbers >= s.usual.width() && (fractions > 0 || strings.ContainsAny(s.times.text(row), "0123456789"))
 }
 
+// checkEra refuses years of the Buddhist era, which would pass for far ones with other weekdays and leap years.
+func (s *sheet) checkEra() error {
+	const ahead, oldest = 543, 1900
+	buddhist := func(row record) bool {
+		t, _ := s.times.stamp(row)
+		year := slices.Max(t.date[:]) - ahead
+		return year >= oldest && year <= thisYear+1
+	}
+	if !all(s.sample, buddhist) {
+		return nil
+	}
+	return linef(s.sample[0].line, "%s is centuries ahead; if the years are Buddhist, take %d from each", quoted(s.times.text(s.sample[0])), ahead)
+}
+
 // isColumnNumbers recognises the 0,1,2 that pandas writes over columns without names.
 func isColumnNumbers(row record) bool {
 	cells := row.cells
