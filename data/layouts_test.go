@@ -186,6 +186,14 @@ func TestDroppedRowsAreCounted(t *testing.T) {
 	}
 }
 
+func TestATotalReturnIsThePriceOnlyIfItIsAnIndex(t *testing.T) {
+	for fields, want := range map[string]string{"ca": "Total Return", "cg": "Close"} {
+		if a := mustRead(t, history("Date,Close,Total Return", fields), data.Options{}).Assets[0]; a.Column != want || a.Adjusted != (want != "Close") {
+			t.Errorf("%s: column %s, adjusted %t, want %s", fields, a.Column, a.Adjusted, want)
+		}
+	}
+}
+
 func TestPriceColumn(t *testing.T) {
 	const text = "Date,Open,Close,Adj Close,Other\n2021-03-15,10,10.5,5.25,1\n2021-03-16,11,11.25,11.25,2\n"
 	for column, want := range map[string]string{

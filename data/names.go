@@ -103,8 +103,9 @@ var (
 	unitWords = wordSet(`in pence cents points dollars euros rupees`)
 	timeWords = wordSet(`date time datetime timestamp unix epoch t ts datum fecha data`)
 	// vagueNames may head the price, or one asset among others, as in Value, Growth, Momentum.
-	vagueNames = wordSet(`value mid spot rate level nav`)
-	sideWords  = wordSet(`bid ask mid`)
+	vagueNames       = wordSet(`value mid spot rate level nav`)
+	totalReturnNames = wordSet(`totalreturn totalreturns totreturn grosstotalreturn nettotalreturn tri closetr trclose trindex`)
+	sideWords        = wordSet(`bid ask mid`)
 )
 
 // label is a column's name, and what it says.

@@ -28,6 +28,7 @@ var errReturns = errors.New("holds returns, not prices; compound them into an in
 func (s *sheet) quotes(o Options, features []int) ([]quote, error) {
 	numeric := slices.DeleteFunc(s.numericColumns(), func(c int) bool { return slices.Contains(features, c) })
 	s.readLetters(numeric)
+	s.readTotalReturns(numeric)
 	switch {
 	case o.PriceColumn != "":
 		return s.chosenQuotes(o.PriceColumn)
@@ -51,6 +52,20 @@ func (s *sheet) readLetters(numeric []int) {
 	if len(bar) == 4 && s.isBar(bar) {
 		for i, r := range []role{roleOpen, roleHigh, roleLow, roleClose} {
 			s.labels[bar[i]].role = r
+		}
+	}
+}
+
+// readTotalReturns takes a total return for the adjusted close where it moves with
+// the close as an index does. The same name may head a return of one bar, or a running one.
+func (s *sheet) readTotalReturns(numeric []int) {
+	prices := s.columnsWhere(func(c int) bool { return s.labels[c].role.isPrice() && s.labels[c].owner == "" })
+	if len(prices) == 0 || s.column(roleAdjusted) >= 0 {
+		return
+	}
+	for _, c := range numeric {
+		if l := &s.labels[c]; totalReturnNames[joined(withoutNoise(words(l.text)))] && s.shadows(c, prices[0]) {
+			l.role, l.owner = roleAdjusted, ""
 		}
 	}
 }
