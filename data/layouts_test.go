@@ -259,4 +259,17 @@ func TestLateListingNamedLikeAKey(t *testing.T) {
 func TestColumnsPassedOverInAWideFileAreNamed(t *testing.T) {
 	p := mustRead(t, "Date,Stocks,Bonds,Dividend\n2021-03-15,10.5,70,31.5\n", data.Options{})
 	wantAmong(t, p.Cautions(), "because of its name: column Dividend.")
+	p = mustRead(t, "date,aaa,var\n2021-03-15,10.5,70.5\n", data.Options{})
+	wantAmong(t, p.Cautions(), "because of its name: column var.")
+}
+
+func TestLowerCaseTickersNamedLikePrices(t *testing.T) {
+	for _, name := range []string{"low", "open", "last", "px"} {
+		text := "date,aaa," + name + ",bbb\n2021-03-15,10.5,70.5,3.5\n"
+		_, err := read(text, data.Options{})
+		wantError(t, err, "line 1", "--price-column", "--asset")
+		wantShown(t, mustRead(t, text, data.Options{Assets: []string{"aaa", name}}), "2021-03-15 | aaa [10.5] | "+name+" [70.5]")
+		wantShown(t, mustRead(t, text, data.Options{PriceColumn: name}), "2021-03-15 | stdin [70.5]")
+	}
+	wantShown(t, mustRead(t, "date,close,vix,rsi\n2021-03-15,10.5,70.5,3.5\n", data.Options{}), "2021-03-15 | stdin [10.5]")
 }

@@ -47,8 +47,10 @@ func (f *priceFile) plan(s *sheet, g *grid, o Options) (keys []int, err error) {
 	if len(f.quotes) > g.maxGroups {
 		return nil, errTooManyAssets
 	}
-	if len(f.quotes) > 1 {
+	if len(o.Assets) == 0 && o.PriceColumn == "" {
 		g.source.passedOver = s.passedOver(f.quotes, features)
+	}
+	if len(f.quotes) > 1 {
 		err = f.chooseQuotes(s, o.Assets)
 	} else if key := s.keyColumn(); key >= 0 {
 		keys = []int{key}
@@ -71,7 +73,7 @@ func (s *sheet) passedOver(quotes []quote, features []int) []string {
 	for _, q := range quotes {
 		taken[q.price] = true
 	}
-	wide := s.labels[quotes[0].price].text == quotes[0].name
+	wide := quotes[0].name != "" && s.labels[quotes[0].price].text == quotes[0].name
 	return s.names(s.columnsWhere(func(c int) bool {
 		return wide && s.labels[c].text != "" && !taken[c] && s.holdsFractions(c)
 	}))

@@ -34,6 +34,8 @@ func (s *sheet) quotes(o Options, features []int) ([]quote, error) {
 		return s.chosenQuotes(o.PriceColumn)
 	case s.main.line == 0:
 		return s.headlessQuotes(numeric)
+	case s.mayBeLowerCaseTickers(numeric):
+		return s.quotesInDoubt(numeric, o.Assets)
 	}
 	if prices := s.namedPrices(numeric); len(prices) > 0 {
 		return s.fieldQuotes(prices)

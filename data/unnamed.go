@@ -39,11 +39,44 @@ func (s *sheet) wideQuotes(numeric []int, wanted []string) ([]quote, error) {
 	case len(assets) > 1 && !named && !s.areAssets(assets):
 		return nil, s.notUnderstood(assets)
 	}
-	quotes := make([]quote, len(assets))
-	for i, c := range assets {
+	return s.asAssets(assets), nil
+}
+
+func (s *sheet) asAssets(columns []int) []quote {
+	quotes := make([]quote, len(columns))
+	for i, c := range columns {
 		quotes[i] = priceOnly(s.labels[c].text, c)
 	}
-	return quotes, nil
+	return quotes
+}
+
+// mayBeLowerCaseTickers reports whether the names of a bar's prices could as well be
+// tickers, as low and last can among aapl and msft. In capitals they are taken for tickers.
+func (s *sheet) mayBeLowerCaseTickers(numeric []int) bool {
+	const longestTicker = 5
+	fields, tickers := 0, 0
+	for _, c := range numeric {
+		l := s.labels[c]
+		lower := l.text == strings.ToLower(l.text)
+		switch {
+		case l.role == roleUnknown:
+			tickers += oneIf(lower && len(l.text) <= longestTicker && s.holdsFractions(c))
+		case !l.role.isField() || l.role >= roleVolume || vagueNames[l.text]:
+		case lower && len(l.text) > 1 && mayBeTicker(strings.ToUpper(l.text)):
+			fields++
+		default:
+			return false
+		}
+	}
+	return fields > 0 && tickers >= fields && s.keyColumn() < 0
+}
+
+// quotesInDoubt takes the columns for assets only on the user's word.
+func (s *sheet) quotesInDoubt(numeric []int, wanted []string) ([]quote, error) {
+	if len(wanted) > 0 && slices.ContainsFunc(numeric, func(c int) bool { return isChosen(s.labels[c].text, wanted) }) {
+		return s.asAssets(numeric), nil
+	}
+	return nil, linef(s.main.line, "the names may be tickers or the fields of one asset, so %v, or name the columns that are assets with --asset", s.whichPrice(numeric))
 }
 
 // sortWide tells the columns that may be assets from those named as prices of
