@@ -155,6 +155,7 @@ var refusals = []struct{ name, text, want string }{
 	{"unknown bar in capitals", history("DATE,F1,F2,F3,F4,F5", "ohlcv"), "the header is not understood"},
 	{"unknown volume", history("Date,Hinta,Vaihto", "cv"), "the header is not understood"},
 	{"unknown open", history("Date,Avaus,Viimeisin", "oc"), "the header is not understood"},
+	{"a row a field", "date,variable,value\n2021-03-15,Open,10\n2021-03-15,High,11\n2021-03-15,Close,10.5\n", "column variable names the fields of a bar"},
 	{"no asset", "date,ticker,close\n2021-03-15,AAA,10.5\n2021-03-16,,11\n", "line 3: column ticker does not say which asset"},
 	{"returns by name", "Date,Return\n2021-03-15,0.01\n", "returns, not prices"},
 	{"returns in percent", "Date,AAA\n2021-03-15,1%\n", "returns, not prices"},
