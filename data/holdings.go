@@ -55,6 +55,10 @@ func isCashRow(row record) bool {
 	return row.width() > 1 && slices.ContainsFunc(row.cells, func(cell string) bool { return strings.EqualFold(cell, cashName) })
 }
 
+func isShortWord(cell string) bool {
+	return strings.EqualFold(cell, "short") || strings.EqualFold(cell, "sell")
+}
+
 // holdingColumns finds the header, if there is one, and returns the rows after it.
 func holdingColumns(rows []record) (name, units, width int, body []record) {
 	for i, row := range rows {
@@ -85,6 +89,10 @@ func readHoldings(rows []record, d dialect, decimal mark) (Holdings, error) {
 			return Holdings{}, linef(row.line, "the row has %d cells where %d are expected; write an asset and its units, or head the columns asset and units", row.width(), width)
 		case name == "" || !ok || n.percent:
 			return Holdings{}, linef(row.line, "%s and %s are not an asset and its number of units", quoted(name), quoted(row.cell(unitsColumn)))
+		case !strings.EqualFold(name, cashName) && strings.ContainsFunc(row.cell(unitsColumn), isCurrencySign):
+			return Holdings{}, linef(row.line, "%s is money; give the number of units of %s", quoted(row.cell(unitsColumn)), name)
+		case n.value > 0 && !isShortWord(name) && slices.ContainsFunc(row.cells, isShortWord):
+			return Holdings{}, linef(row.line, "%s is marked as short; write its units as a negative number", name)
 		case first > 0:
 			return Holdings{}, linef(row.line, "%s is also on line %d; give it one row", name, first)
 		}

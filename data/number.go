@@ -126,12 +126,12 @@ func parseDress(before, after string) (sign, exponent string, ok bool) {
 			signs++
 		case r == '+':
 			signs++
-		case !isInvisible(r) && !unicode.Is(unicode.Sc, r):
+		case !isInvisible(r) && !isCurrencySign(r):
 			return r
 		}
 		return -1
 	}
-	symbol := strings.ContainsFunc(before, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+	symbol := strings.ContainsFunc(before, isCurrencySign)
 	before, after = strings.Map(undress, before), strings.Map(undress, after)
 	if before == "%" && after == "" {
 		before, after = after, before
@@ -142,6 +142,8 @@ func parseDress(before, after string) (sign, exponent string, ok bool) {
 		(after == "" || after == "p" || scaled || isCurrency(after) && len(after) > 1)
 	return sign, exponent, ok && signs <= 1
 }
+
+func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
 func isCurrency(word string) bool { return currencies[fold(strings.TrimSuffix(word, "."))] }
 

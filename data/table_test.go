@@ -134,13 +134,15 @@ func TestHoldings(t *testing.T) {
 		wantPrinted(t, h, err, "{2500.75 map[AAA:1200 BBB:-0.5]}")
 	}
 	for text, want := range map[string]string{
-		"AAA,1\n":                 "no row for cash",
-		"AAA,1\naaa,2\ncash,0\n":  "line 2: aaa is also on line 1",
-		"AAA\ncash,0\n":           "line 1",
-		"AAA,40%\ncash,0\n":       "line 1",
-		"AAA,1\ncash,2,500\n":     "line 2: the row has 3 cells",
-		"AAA;1\ncash;2,500\n":     "--decimal",
-		"asset,value\ncash,100\n": "line 1",
+		"AAA,1\n":                                 "no row for cash",
+		"AAA,1\naaa,2\ncash,0\n":                  "line 2: aaa is also on line 1",
+		"AAA\ncash,0\n":                           "line 1",
+		"AAA,40%\ncash,0\n":                       "line 1",
+		"AAA,1\ncash,2,500\n":                     "line 2: the row has 3 cells",
+		"AAA;1\ncash;2,500\n":                     "--decimal",
+		"asset,value\ncash,100\n":                 "line 1",
+		"AAA,$1200\ncash,$5\n":                    `line 1: "$1200" is money`,
+		"symbol,qty,side\nAAA,5,Short\ncash,0,\n": "line 2: AAA is marked as short",
 	} {
 		_, err := load(text)
 		wantError(t, err, want)
