@@ -68,7 +68,8 @@ func (p *Prices) BarsPerYear() float64 {
 	}
 	slices.Sort(spans[:])
 	rate := float64(steps) * year.Hours() / spans[windows/2]
-	if length == day && (rate > 200 || steps < run) && (rate < 285 || !p.tradesOnSaturdays()) {
+	// A few weekdays may span no weekend, and so come at the rate of every day.
+	if few := steps < run; length == day && (rate > 200 || few) && (rate < 285 || few && !p.tradesOnSaturdays()) {
 		return tradingDays
 	}
 	for _, usual := range []float64{365, 312, 52, 26, 12, 4, 2, 1} {

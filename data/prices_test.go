@@ -83,6 +83,7 @@ func TestCalendars(t *testing.T) {
 		{"daily", weekdays(start, 900), 252},
 		{"daily", slices.Concat(stockDays[:100], stockDays[400:]), 252},
 		{"daily", allDays, 365},
+		{"daily", slices.DeleteFunc(slices.Clone(allDays), func(t time.Time) bool { return t.Weekday() == time.Saturday }), 312},
 		{"weekly", every(400, func(i int) time.Time { return start.AddDate(0, 0, 7*i) }), 52},
 		{"monthly", every(400, func(i int) time.Time { return start.AddDate(0, i, 0) }), 12},
 		{"15-minute", sessions(stockDays[:60], 14*time.Hour+30*time.Minute, 15*time.Minute, 26), 6552},
