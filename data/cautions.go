@@ -6,8 +6,8 @@ import (
 )
 
 // Cautions returns what should be named beside results on these prices: moves
-// that may be splits, price columns that may lack dividends, columns that may
-// be assets, and a last line that was cut short.
+// that may be splits, long gaps, price columns that may lack dividends, columns
+// that may be assets, and a last line that was cut short.
 func (p *Prices) Cautions() []string {
 	if p.IsSample() {
 		return []string{sampleNote}
@@ -18,6 +18,9 @@ func (p *Prices) Cautions() []string {
 	}
 	if len(jumps) > 0 {
 		cautions = append(cautions, fmt.Sprintf("Taken as real, though it may be an unadjusted split or a bad price: %s. If it is a split, adjust with --split.", listed(jumps, 12)))
+	}
+	if gaps := p.longGaps(); len(gaps) > 0 {
+		cautions = append(cautions, fmt.Sprintf("Without bars from %s. The move across such a gap counts as one bar's.", listed(gaps, 3)))
 	}
 	if columns := p.Unadjusted(); len(columns) > 0 {
 		cautions = append(cautions, UnadjustedCaution(columns))
@@ -47,6 +50,19 @@ func (p *Prices) Unadjusted() []string {
 // UnadjustedCaution is the one of the Cautions that names such columns.
 func UnadjustedCaution(columns []string) string {
 	return fmt.Sprintf("Not marked as adjusted, so returns may lack dividends: column %s.", listed(unique(columns), 3))
+}
+
+// longGaps names the gaps that are halts or lost rows, being longer than any holiday.
+func (p *Prices) longGaps() []string {
+	const leastBars, longestHoliday = 5, 2 * week
+	var gaps []string
+	least := max(leastBars*p.BarLength(), longestHoliday)
+	for _, gap := range p.Gaps() {
+		if gap.length() > least {
+			gaps = append(gaps, p.Clock.Format(gap.From)+" to "+p.Clock.Format(gap.To))
+		}
+	}
+	return gaps
 }
 
 // possibleSplits names the moves of a split's size. In an adjusted column only far larger ones count.

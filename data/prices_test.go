@@ -124,6 +124,14 @@ func TestGaps(t *testing.T) {
 	}
 }
 
+func TestOnlyLongGapsAreCautions(t *testing.T) {
+	days := weekdays(date(2021, 3, 1), 80)
+	got := mustNew(t, slices.Concat(days[:5], days[10:30], days[60:])).Cautions()
+	if len(got) != 1 || !strings.HasPrefix(got[0], "Without bars from 2021-04-09 to 2021-05-24.") {
+		t.Errorf("cautions %q", got)
+	}
+}
+
 func TestLargestMoves(t *testing.T) {
 	days := weekdays(date(2021, 3, 1), 5)
 	p := mustNew(t, days, data.Asset{Name: "A", Close: []float64{8, 9, math.NaN(), 4.5, 4.5}}, data.Asset{Name: "B", Close: []float64{4, 7, 7, 7.5, -1}})
