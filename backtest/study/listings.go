@@ -48,7 +48,7 @@ func absenceNotes(prices *data.Prices, from int) []string {
 				continue
 			}
 			if _, listed := market.Quote(prices.Slice(0, after), i); listed {
-				waited += after - max(from, before+1)
+				waited += after - max(from, before) - 1
 			} else {
 				move := show.Signed(show.Percent(asset.Close[after]/asset.Close[before]-1, 1))
 				halted.add("%s (%s on %s)", asset.Name, move, prices.Clock.Format(prices.Times[after]))
