@@ -158,7 +158,7 @@ func (c featureChoice) checkHistory(in *Inputs, column market.Column) error {
 	}
 	if c.model != nil {
 		if last := in.Prices.Search(c.model.To); last < in.Prices.Len() && in.Prices.Times[last].Equal(c.model.To) && !knownAt(last) {
-			return fmt.Errorf("feature %s needs more history: the prices and its values must start at least %d bars (its lag) before the model's last training bar, %s",
+			return fmt.Errorf("feature %s needs more history: with --feature-lag %d, it has no value that is known by the model's last training bar, %s",
 				column.Name, c.lag, in.timeOf(last))
 		}
 	}
