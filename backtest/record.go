@@ -31,7 +31,7 @@ type Record struct {
 	Settings []Setting
 	// Command reproduces the run in a shell; Version names the program.
 	Command, Version string
-	// Notes are whole sentences that belong beside the results.
+	// Notes are whole sentences that belong beside the results, the prices' cautions among them.
 	Notes []string
 }
 

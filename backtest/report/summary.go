@@ -79,7 +79,7 @@ func Summarise(record *backtest.Record) *Summary {
 		Forecasts:  ScoreForecasts(record.Forecasts, record.Alpha),
 		Years:      yearsOf(record),
 		TailShares: tailShares(record),
-		Notes:      notesOf(record),
+		Notes:      append([]string{}, record.Notes...),
 		Refits:     []string{},
 		Settings:   map[string]string{},
 		Command:    record.Command, Version: record.Version,
@@ -138,14 +138,4 @@ func sourcesOf(prices *data.Prices) []Source {
 		sources[i] = Source{asset.Name, asset.File, asset.Column, asset.Adjusted, hashes[asset.File]}
 	}
 	return sources
-}
-
-func notesOf(record *backtest.Record) []string {
-	notes := []string{}
-	for _, note := range slices.Concat(record.Prices.Cautions(), record.Notes) {
-		if !slices.Contains(notes, note) {
-			notes = append(notes, note)
-		}
-	}
-	return notes
 }
