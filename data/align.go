@@ -64,8 +64,9 @@ func union(chosen []*series) ([]int64, error) {
 		if used[s.file] == nil {
 			used[s.file], files = make([]bool, len(s.file.lines)), append(files, s.file)
 		}
-		for flags, i := used[s.file], 0; i < len(s.rows); i++ {
-			flags[s.rows[i]] = true
+		isUsed := used[s.file]
+		for _, row := range s.rows {
+			isUsed[row] = true
 		}
 	}
 	var calendar []int64
@@ -127,10 +128,12 @@ func (p *Prices) noteAbsences() {
 			holed = append(holed, fmt.Sprintf("%s on %s", a.Name, counted(holes, "bar")))
 		}
 	}
-	for i, names := range [][]string{late, early, holed} {
-		if len(names) > 0 {
-			what := [...]string{"Starting after the first bar", "Ending before the last bar", "Without a price while others have one, and not filled"}[i]
-			p.Notes = append(p.Notes, fmt.Sprintf("%s: %s.", what, listed(names, 8)))
+	note := func(absence string, assets []string) {
+		if len(assets) > 0 {
+			p.Notes = append(p.Notes, fmt.Sprintf("%s: %s.", absence, listed(assets, 8)))
 		}
 	}
+	note("Starting after the first bar", late)
+	note("Ending before the last bar", early)
+	note("Without a price while others have one, and not filled", holed)
 }

@@ -6,9 +6,10 @@
 //
 //  1. Bytes become text, and text rows of cells: input, limits, records.
 //  2. The first rows show the sheet, which is where the table lies, what its header
-//     says and which column holds its times: locate, sheet, header, names, timecolumn.
+//     says and which column holds its times: locate, sheet, header, label, names,
+//     timecolumn.
 //  3. The columns to read are chosen, by name or else by how their values behave:
-//     quotes, unnamed, behaviour and keys for prices; table for anything else.
+//     columns; quotes, unnamed, behaviour and keys for prices; tableplan for anything else.
 //  4. One scan parses them into a grid: scan, undated, grid. Cells are read by
 //     stamp and notation, or by number.
 //  5. What only a whole column shows is settled: the decimal mark in decimals, the

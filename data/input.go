@@ -68,28 +68,6 @@ func withoutPath(err error) error {
 	return err
 }
 
-// checkSize runs ahead through a file that could be past the limits, which is
-// many times quicker than finding out while parsing it, and takes no memory.
-func checkSize(f *os.File) error {
-	info, err := f.Stat()
-	switch {
-	case err != nil:
-		return withoutPath(err)
-	case info.IsDir():
-		return errors.New("this is a folder; name the files in it")
-	case !info.Mode().IsRegular():
-		return nil
-	case info.Size() > MaxFileBytes:
-		return errTooLarge
-	}
-	r, zipped, err := unzip(io.NewSectionReader(f, 0, info.Size()))
-	if err != nil || !zipped && info.Size() < 8*MaxRows {
-		return err
-	}
-	_, err = io.Copy(io.Discard, newLineGuard(r))
-	return err
-}
-
 func unzip(r io.Reader) (_ *bufio.Reader, zipped bool, _ error) {
 	raw := bufio.NewReaderSize(r, 64<<10)
 	if start, _ := raw.Peek(len(gzipMagic)); string(start) != gzipMagic {
@@ -143,24 +121,4 @@ func readHead(text io.Reader) (head string, whole bool, err error) {
 	var start strings.Builder
 	_, err = io.Copy(&start, io.LimitReader(text, headBytes))
 	return strings.TrimPrefix(start.String(), "\ufeff"), start.Len() < headBytes, withoutPath(err)
-}
-
-// notATable says what a text without a table of dates seems to be instead.
-func notATable(head string) error {
-	head = strings.TrimFunc(head, isInvisible)
-	start := strings.ToLower(head[:min(len(head), 1024)])
-	first, _, _ := strings.Cut(head, "\n")
-	switch {
-	case head == "":
-		return errEmpty
-	case strings.Contains(start, "\x00"):
-		return errors.New("this is not a text file, or its encoding needs naming, as in --encoding utf-16le")
-	case strings.Contains(start, "<html") || strings.HasPrefix(start, "<!doctype") || strings.HasPrefix(start, "<?xml"):
-		return errors.New("this is a web page or XML, not a table; the download may have failed, so fetch it again as CSV")
-	case start[0] == '{' || start[0] == '[':
-		return fmt.Errorf("this is JSON, not a table; fetch it again as CSV (it starts %s)", quoted(strings.Join(strings.Fields(head), " ")))
-	case first == head:
-		return fmt.Errorf("no rows with a date and a number: the only line is %s", quoted(first))
-	}
-	return fmt.Errorf("no column of dates with numbers beside it; each row needs a date such as 2020-03-16 (the file starts %s)", quoted(strings.TrimSpace(first)))
 }

@@ -3,8 +3,10 @@ package data
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 )
 
 // Limits on what is read, counted after unzipping.
@@ -72,4 +74,26 @@ func (g *lineGuard) replaceLoneReturns(p []byte) {
 		}
 		p = p[i+1:]
 	}
+}
+
+// checkSize runs ahead through a file that could be past the limits, which is
+// many times quicker than finding out while parsing it, and takes no memory.
+func checkSize(f *os.File) error {
+	info, err := f.Stat()
+	switch {
+	case err != nil:
+		return withoutPath(err)
+	case info.IsDir():
+		return errors.New("this is a folder; name the files in it")
+	case !info.Mode().IsRegular():
+		return nil
+	case info.Size() > MaxFileBytes:
+		return errTooLarge
+	}
+	r, zipped, err := unzip(io.NewSectionReader(f, 0, info.Size()))
+	if err != nil || !zipped && info.Size() < 8*MaxRows {
+		return err
+	}
+	_, err = io.Copy(io.Discard, newLineGuard(r))
+	return err
 }

@@ -2,7 +2,6 @@ package data
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 )
@@ -153,22 +152,4 @@ func (b block) header() record {
 // headed reports whether a row above the block names a column of such a role.
 func (b block) headed(is func(role) bool) bool {
 	return slices.ContainsFunc(b.above, func(row record) bool { return isHeaderRow(row) && row.names(is) })
-}
-
-// nearMiss says what is wrong with rows that come close to a table.
-func nearMiss(rows []record) error {
-	if len(rows) > 1 && len(rows[0].cells) > 3 && all(rows[0].cells[1:4], isDate) {
-		return errors.New("the dates run across the first row; transpose the table so that they run down a column")
-	}
-	if i := slices.IndexFunc(rows, isHeaderRow); i >= 0 && i+1 < len(rows) {
-		c := rows[i].column(roleTime)
-		if cell := rows[i+1].cell(c); cell != "" && !isDate(cell) && rows[i+1].width() > 1 {
-			return linef(rows[i+1].line, "%s in column %s is not understood as a date; write the dates like 2020-03-16", quoted(cell), printable(rows[i].cell(c)))
-		}
-	}
-	i := slices.IndexFunc(rows, func(row record) bool { return len(row.cells) > 1 && isDate(row.cells[0]) })
-	if i < 0 || slices.ContainsFunc(rows, isDataRow) {
-		return nil
-	}
-	return linef(rows[i].line, "no row has a number beside its date; this one has %s", quoted(rows[i].cell(1)))
 }

@@ -26,6 +26,9 @@ var (
 	serials     = notation{name: "spreadsheet serial numbers", parse: parseSerial}
 )
 
+// leastEpoch is the size from which a number is likelier a time than a price.
+const leastEpoch = 1e8
+
 // notationOf returns the notation that most of a column's cells follow.
 func notationOf(cells []string) (notation, bool) {
 	for _, n := range []notation{spelled, packed, years, serials, yearMonths, packedShort, packedLast} {
@@ -39,15 +42,15 @@ func notationOf(cells []string) (notation, bool) {
 			sizes = append(sizes, math.Abs(float64(whole)))
 		}
 	}
-	if len(sizes) == 0 || slices.Max(sizes) < 1e7*3 {
+	const year1971, year2100 = 3e7, 4.1e9 // roughly, in seconds
+	if len(sizes) == 0 || slices.Max(sizes) < year1971 {
 		return notation{}, false
 	}
-	const year2100 = 4.1e9
 	unit, names := time.Second, []string{"seconds", "milliseconds", "microseconds", "nanoseconds"}
 	for unit > 1 && slices.Max(sizes)*unit.Seconds() > year2100 {
 		unit, names = unit/1000, names[1:]
 	}
-	n := notation{name: "epoch " + names[0], parse: epochs(unit), evident: slices.Min(sizes) >= 1e8}
+	n := notation{name: "epoch " + names[0], parse: epochs(unit), evident: slices.Min(sizes) >= leastEpoch}
 	return n, n.fits(cells)
 }
 

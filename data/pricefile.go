@@ -133,7 +133,10 @@ func (s *sheet) featureColumn(name, owner string) (int, error) {
 
 // nameSeries makes a series of each quote and key.
 func (f *priceFile) nameSeries() error {
-	namesField := func(keys []string) bool { return parseLabel(keys[0]).role.isField() && parseLabel(keys[0]).owner == "" }
+	namesField := func(keys []string) bool {
+		l := parseLabel(keys[0])
+		return l.role.isField() && l.owner == ""
+	}
 	if len(f.groups) > 2 && all(f.groupKeys, namesField) {
 		return fmt.Errorf("column %s names the fields of a bar, not assets; give each field a column of its own", f.source.KeyColumns[0])
 	}

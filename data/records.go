@@ -78,7 +78,7 @@ func newRecords(text io.Reader, d dialect) *records {
 	r := &records{dialect: d, text: newLineGuard(text)}
 	outer := d.separator
 	if d.wrapped {
-		outer, r.inner = ','+';'-d.separator, bufio.NewReader(nil)
+		outer, r.inner = map[rune]rune{',': ';', ';': ','}[d.separator], bufio.NewReader(nil)
 	}
 	r.csv = newCSV(bufio.NewReaderSize(r, 64<<10), outer, d.padded)
 	return r

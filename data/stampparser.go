@@ -173,10 +173,11 @@ func (p *stampParser) zoneOffset() bool {
 }
 
 func (p *stampParser) word() bool {
-	if c := p.rest[0]; c == 'T' && p.take(c) {
+	if p.take('T') {
 		p.compact = true
 		return p.dateDone()
-	} else if p.rest == "Z" {
+	}
+	if p.rest == "Z" {
 		p.rest, p.zoned = "", true
 		return true
 	}

@@ -1,8 +1,6 @@
 package data
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -96,29 +94,4 @@ func printable(text string) string {
 		}
 		return r
 	}, text)
-}
-
-// quoted shows a cell in a message, cut short if it is long.
-func quoted(cell string) string {
-	const most = 40
-	if utf8.RuneCountInString(cell) > most {
-		cell = fmt.Sprintf("%.*s…", most, cell)
-	}
-	return strconv.Quote(cell)
-}
-
-// listed joins the first few items and counts the others.
-func listed(items []string, most int) string {
-	if len(items) <= most {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-}
-
-// counted writes "1 row" or "2 rows".
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

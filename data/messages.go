@@ -3,6 +3,9 @@ package data
 import (
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
 )
 
 // UsageError is a fault in the Options, such as an unknown asset, rather than in a file.
@@ -37,4 +40,29 @@ func inFile(name string, err error) error {
 		return fmt.Errorf("%s, %w", name, err)
 	}
 	return fmt.Errorf("%s: %w", name, err)
+}
+
+// quoted shows a cell in a message, cut short if it is long.
+func quoted(cell string) string {
+	const most = 40
+	if utf8.RuneCountInString(cell) > most {
+		cell = fmt.Sprintf("%.*s…", most, cell)
+	}
+	return strconv.Quote(cell)
+}
+
+// listed joins the first few items and counts the others.
+func listed(items []string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+}
+
+// counted writes "1 row" or "2 rows".
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
