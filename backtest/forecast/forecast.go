@@ -132,6 +132,6 @@ func (f *Forecaster) tails(alpha float64) unitTails {
 }
 
 func tailOf(d risk.Distribution, alpha float64) Tail {
-	valueAtRisk := 0 - d.SmoothQuantile(alpha)
+	valueAtRisk := 0 - d.SmoothQuantile(alpha) // A bare minus would give −0.
 	return Tail{valueAtRisk, math.Max(d.CVaR(alpha), valueAtRisk)}
 }

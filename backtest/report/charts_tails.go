@@ -13,17 +13,6 @@ import (
 	"github.com/drl-trade/drl-trade/risk"
 )
 
-// where keeps the marked values, and leaves gaps for the others.
-func where(marked []bool, values []float64) []float64 {
-	kept := slices.Repeat([]float64{math.NaN()}, len(values))
-	for i, mark := range marked {
-		if mark {
-			kept[i] = values[i]
-		}
-	}
-	return kept
-}
-
 func (v view) breachFigure() page.Figure {
 	f := v.record.Forecasts[0]
 	held := either(len(v.TailShares) > 0, "the portfolio chosen", "a full position")
@@ -71,13 +60,13 @@ func (v view) surplusFigure() page.Figure {
 func (v view) calibrationFigure() page.Figure {
 	points := v.record.Insight.Coverage
 	levels := each(points, func(c backtest.Coverage) float64 { return c.Level })
-	errors := each(points, func(c backtest.Coverage) float64 { return c.Observed - c.Level })
+	misses := each(points, func(c backtest.Coverage) float64 { return c.Observed - c.Level })
 	chance := each(levels, func(p float64) float64 { return 1.96 * math.Sqrt(p*(1-p)/float64(v.Forecasts[0].Bars)) })
 	return page.Figure{
 		Heading: "Calibration",
 		Caption: "The share of returns below each forecast quantile, less the share that should be. A right forecast keeps about 19 points in 20 inside the band.",
 		Chart: chart.Chart{X: chart.Axis{Label: "quantile", Format: chart.Percent}, Y: percentAxis, Layers: []chart.Layer{
-			chart.Points{Look: chart.Look{Name: v.Forecasts[0].Name}, X: levels, Y: errors},
+			chart.Points{Look: chart.Look{Name: v.Forecasts[0].Name}, X: levels, Y: misses},
 			chart.Band{Look: chart.Look{Name: "chance", Colour: chart.Grey, Weight: chart.Light}, X: levels, Low: negated(chance), High: chance},
 		}},
 	}

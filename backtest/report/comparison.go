@@ -67,11 +67,7 @@ func tailIsThin(bars int, alpha float64) bool {
 
 // compare fills in the comparisons, and the interval of each strategy's CVaR.
 func (s *Summary) compare(record *backtest.Record) {
-	series := make([][]float64, len(record.Tracks))
-	for i := range series {
-		series[i] = record.Tracks[i].Returns()
-	}
-	resampled := stats.Bootstrap{Alpha: record.Alpha, BarsPerYear: record.BarsPerYear, CashPerBar: cashPerBar(record)}.Run(series...)
+	resampled := stats.Bootstrap{Alpha: record.Alpha, BarsPerYear: record.BarsPerYear, CashPerBar: cashPerBar(record)}.Run(returnsOf(record)...)
 
 	s.Comparisons = []Comparison{}
 	for i := range s.Strategies {

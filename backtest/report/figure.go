@@ -20,7 +20,7 @@ func (f Figure) Cell() string {
 	if !f.Defined() {
 		return ""
 	}
-	return strconv.FormatFloat(float64(f)+0, 'f', -1, 64)
+	return strconv.FormatFloat(float64(f)+0, 'f', -1, 64) // Adding 0 turns −0 into 0.
 }
 
 // MarshalJSON implements [json.Marshaler].

@@ -56,11 +56,3 @@ func figures[T any](rows []T, name string, figure func(T) Figure) series.Series 
 func seriesOf[T, V any](rows []T, name string, kind series.Type, value func(T) V) series.Series {
 	return series.New(each(rows, value), kind, name)
 }
-
-func each[T, V any](items []T, value func(T) V) []V {
-	values := make([]V, len(items))
-	for i, item := range items {
-		values[i] = value(item)
-	}
-	return values
-}

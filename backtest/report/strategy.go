@@ -25,7 +25,7 @@ type Strategy struct {
 	Calmar              Figure `json:"calmar"`
 	MaxDrawdown         Figure `json:"max_drawdown"`
 
-	// VaR and CVaR are losses a bar. CVaRInterval is missing for a single seed.
+	// VaR and CVaR are losses a bar. CVaRInterval is given for a summary's Strategies alone.
 	VaR          Figure    `json:"var"`
 	CVaR         Figure    `json:"cvar"`
 	CVaRInterval *Interval `json:"cvar_interval,omitempty"`

@@ -110,6 +110,10 @@ func timeAt(record *backtest.Record, bar int) string {
 	return record.Prices.Clock.Stamp(record.Prices.Times[bar])
 }
 
+func returnsOf(record *backtest.Record) [][]float64 {
+	return each(record.Tracks, func(t backtest.Track) []float64 { return t.Returns() })
+}
+
 func cashPerBar(record *backtest.Record) float64 {
 	return record.Terms.Carry(record.BarsPerYear).Interest
 }

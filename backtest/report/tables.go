@@ -15,7 +15,7 @@ type column[T any] struct {
 	cell func(T) string
 }
 
-// spare is 0 for a column that a terminal always shows.
+// columnOf takes a spare of 0 for a column that a terminal always shows.
 func columnOf[T any](name, help string, spare int, cell func(T) string) column[T] {
 	return column[T]{show.Column{Name: name, Help: help, Spare: spare}, cell}
 }

@@ -35,8 +35,8 @@ func (s *Summary) verdict(record *backtest.Record) []string {
 const (
 	// mostlyCash is the exposure below which the verdict explains why.
 	mostlyCash = 0.3
-	// bindingShare of a limit in use means that the limit set the size.
-	bindingShare = 0.7
+	// With bindingShare of a limit in use, the limit set the size; with partlyBindingShare, it did at times.
+	bindingShare, partlyBindingShare = 0.7, 0.3
 )
 
 // conduct says how a subject's bad bars went.
@@ -69,7 +69,7 @@ func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
 		p.say("The limit is the reason: these prices move too much for it to allow more.")
 	case strings.HasPrefix(subject.Name, backtest.Yours):
 		p.say("The targets it was given are the reason.")
-	case subject.Limited && limitUsed >= mostlyCash:
+	case subject.Limited && limitUsed >= partlyBindingShare:
 		p.say("The reason is partly the limit, and partly that it often expected too little gain to pay for the costs.")
 	case !subject.Limited || !math.IsNaN(limitUsed):
 		p.say("Its rule is the reason: it expected too little gain to pay for the risk and the costs.")
@@ -79,8 +79,8 @@ func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
 
 // mostExposure is the gross position that --leverage and --max-weight leave room for.
 func (s *Summary) mostExposure() float64 {
-	_, each := s.Terms.Bounds()
-	return min(s.Terms.Leverage, each*float64(len(s.Data)))
+	_, perAsset := s.Terms.Bounds()
+	return min(s.Terms.Leverage, perAsset*float64(len(s.Data)))
 }
 
 func (s *Summary) limitKept(subject *Strategy) (p paragraph) {

@@ -17,11 +17,7 @@ type Year struct {
 }
 
 func yearsOf(record *backtest.Record) []Year {
-	times := record.Prices.Times
-	returns := make([][]float64, len(record.Tracks))
-	for i := range returns {
-		returns[i] = record.Tracks[i].Returns()
-	}
+	times, returns := record.Prices.Times, returnsOf(record)
 	years := []Year{}
 	for start, end := 1, 1; start < len(times); start = end {
 		for end < len(times) && times[end].Year() == times[start].Year() {

@@ -19,8 +19,8 @@ func Pinball(realised, valueAtRisk []float64, alpha float64) []float64 {
 }
 
 // DieboldMariano tests that two forecasters' losses on the same bars have the
-// same mean. A negative statistic favours the
-// first. The variance allows for dependence over ∛n bars, with Bartlett's weights.
+// same mean. A negative statistic favours the first. The variance allows for
+// dependence over ∛n bars, with Bartlett's weights.
 func DieboldMariano(first, second []float64) Test {
 	n := len(first)
 	if n < 2 {

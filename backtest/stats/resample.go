@@ -30,6 +30,7 @@ func (h *history) redraw(rng *rand.Rand, bars int) {
 			h.spans = append(h.spans, span{0, end - bars})
 		}
 	}
+	// Marking where spans start and end, and then summing, counts the uses in one pass.
 	clear(h.uses)
 	for _, s := range h.spans {
 		h.uses[s.start]++

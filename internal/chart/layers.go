@@ -79,8 +79,6 @@ func Stack(bands ...Band) []Layer {
 	return layers
 }
 
-func (l Look) fill() Colour { return faded(l.Colour, [...]float64{0.18, 0.45, 0.9}[l.Weight-Light]) }
-
 func (b Band) extend(x, y *extent) { Line{X: b.X, Low: b.Low, High: b.High}.extend(x, y) }
 
 func (b Band) draw(f frame, look Look) {
@@ -159,9 +157,10 @@ type Rule struct {
 
 func (r Rule) extend(x, y *extent) {
 	if r.Vertical {
-		y = x
+		x.include(r.At)
+	} else {
+		y.include(r.At)
 	}
-	y.include(r.At)
 }
 
 func (r Rule) draw(f frame, look Look) {

@@ -66,6 +66,8 @@ func (l Look) stroke() draw.LineStyle {
 	return style
 }
 
+func (l Look) fill() Colour { return faded(l.Colour, [...]float64{0.18, 0.45, 0.9}[l.Weight-Light]) }
+
 const textSize, titleSize = 12, 15
 
 func lettering(size vg.Length) text.Style {
