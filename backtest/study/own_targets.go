@@ -28,6 +28,7 @@ func (f Files) joinTargets(in *Inputs) error {
 		return err
 	}
 	in.noteReading(table)
+	in.noteRivalHeadings(table.Source)
 	if table, err = in.chooseOne(table, data.StrategyKey, f.TargetsStrategy, "targets-strategy"); err != nil {
 		return err
 	}
@@ -58,6 +59,15 @@ func (f Files) joinTargets(in *Inputs) error {
 		in.Targets = append(in.Targets, match.Values)
 	}
 	return in.noteTargetSpan(table.Source.Name)
+}
+
+// noteRivalHeadings names the columns that could as well have been the targets, as signal can beside position.
+func (in *Inputs) noteRivalHeadings(source data.Source) {
+	for _, column := range source.Unused {
+		if hasName(strings.Split(targetHeadings, "|"), column) {
+			in.notef("Column %s of %s was not used. If it holds your positions, name it %s.", column, source.Name, targetColumn)
+		}
+	}
 }
 
 // checkSigned refuses sizes whose side is in a column of its own, since the shorts would be bought.

@@ -120,6 +120,7 @@ func TestOwnFilesAreLaidOnTheBars(t *testing.T) {
 		{oneWeek, "date,asset,target\n2024-01-05,SPY,1\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", "for SPY, which was taken to be p"},
 		{oneWeek, "date,ratio,Target\n2024-01-04,2,0\n2024-01-05,inf,1\n", "--targets f", targets, "[[NaN NaN NaN 0 1]]", ""},
 		{oneWeek, "date,close,signal\n2024-01-05,12,1\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", ""},
+		{oneWeek, "date,Signal,position\n2024-01-05,1,0\n", "--targets f", targets, "[[NaN NaN NaN NaN 0]]", "Column Signal of"},
 		{oneWeek, "time,strategy,held,target\n2024-01-05,a,0,1\n2024-01-05,b,0,0.5\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", "the first was taken"},
 		{oneWeek, "time,strategy,held,target\n2024-01-05,a,0,1\n2024-01-05,b,0,0.5\n", "--targets f --targets-strategy b", targets, "[[NaN NaN NaN NaN 0.5]]", ""},
 		{twoAssets, "date,b,a,Cash\n2024-01-02,0.2,0.3,0.5\n", "--targets f", targets, "[[NaN 0.3 NaN] [NaN 0.2 NaN]]", "last target"},
