@@ -6,18 +6,22 @@ import (
 )
 
 // Cautions returns what should be named beside results on these prices: moves
-// that may be splits, long gaps, price columns that may lack dividends, columns
-// that may be assets, and a last line that was cut short.
+// that may be splits, wild opens, long gaps, price columns that may lack
+// dividends, columns that may be assets, and a last line that was cut short.
 func (p *Prices) Cautions() []string {
 	if p.IsSample() {
 		return []string{sampleNote}
 	}
-	var cautions, jumps []string
+	var cautions, jumps, opens []string
 	for i := range p.Assets {
 		jumps = append(jumps, p.possibleSplits(&p.Assets[i])...)
+		opens = append(opens, p.wildOpens(&p.Assets[i])...)
 	}
 	if len(jumps) > 0 {
 		cautions = append(cautions, fmt.Sprintf("Taken as real, though it may be an unadjusted split or a bad price: %s. If it is a split, adjust with --split.", listed(jumps, 12)))
+	}
+	if len(opens) > 0 {
+		cautions = append(cautions, fmt.Sprintf("Taken as real, though far from the closes on both sides: the open of %s. Orders fill at it, so empty its cell if it is wrong.", listed(opens, 12)))
 	}
 	if gaps := p.longGaps(); len(gaps) > 0 {
 		cautions = append(cautions, fmt.Sprintf("Without bars from %s. The move across such a gap counts as one bar's.", listed(gaps, 3)))
@@ -50,6 +54,17 @@ func (p *Prices) Unadjusted() []string {
 // UnadjustedCaution is the one of the Cautions that names such columns.
 func UnadjustedCaution(columns []string) string {
 	return fmt.Sprintf("Not marked as adjusted, so returns may lack dividends: column %s.", listed(unique(columns), 3))
+}
+
+// wildOpens names the opens that may be mistyped. No close shows them, yet one fill there can make a backtest.
+func (p *Prices) wildOpens(a *Asset) []string {
+	var opens []string
+	for previous, i := range a.Steps() {
+		if open := at(a.Open, int32(i)); isJump(a.Close[previous], open) && isJump(open, a.Close[i]) {
+			opens = append(opens, fmt.Sprintf("%s on %s", a.Name, p.Clock.Format(p.Times[i])))
+		}
+	}
+	return opens
 }
 
 // longGaps names the gaps that are halts or lost rows, being longer than any holiday.

@@ -100,6 +100,11 @@ func TestAdjustmentRescalesOpens(t *testing.T) {
 	}
 }
 
+func TestAWildOpenIsNamed(t *testing.T) {
+	p := mustRead(t, "Date,Open,Close\n2021-03-15,10,10.5\n2021-03-16,1.06,10.7\n2021-03-17,10.8,20\n", data.Options{})
+	wantAmong(t, p.Cautions(), "the open of stdin on 2021-03-16. ")
+}
+
 func TestOpensOnAnotherScaleAreNotUsed(t *testing.T) {
 	for header, fields := range map[string]string{"Date,Open,High,Low,Close": "ohla", "Date,Open,Adj Close": "oa"} {
 		p := mustRead(t, history(header, fields), data.Options{})
