@@ -1,6 +1,12 @@
 package agents
 
-import "github.com/drl-trade/drl-trade/risk"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/risk"
+)
 
 // picker chooses the next action of a Bellman target.
 type picker interface {
@@ -28,12 +34,12 @@ func (means meanPicker) read(judge *Predictor, _ *Batch, row int) {
 }
 
 func (means meanPicker) pick(costs []float32) int {
-	best, highest := 0, 0.0
-	for action, value := range means {
-		if costs != nil {
-			value -= float64(costs[action])
-		}
-		if action == 0 || value > highest {
+	if costs == nil {
+		return floats.MaxIdx(means)
+	}
+	best, highest := 0, math.Inf(-1)
+	for action, cost := range costs[:len(means)] {
+		if value := means[action] - float64(cost); value > highest {
 			best, highest = action, value
 		}
 	}

@@ -17,8 +17,8 @@ type qLearner struct {
 	// the state after. judge ranks the actions there: next itself, unless Q is double.
 	now, next, judge *Predictor
 	picker           picker
-	atoms            head.Atoms
-	grad             []float32
+	ahead            head.Atoms
+	backedUp, grad   []float32
 }
 
 func newQLearner(t Training, rng *rand.Rand) learner {
@@ -55,8 +55,7 @@ func (l *qLearner) update(b *Batch, rate float64) (loss float64, ok bool) {
 		if b.Actions == nil {
 			b.Errors[row] = l.learnMarket(b, row, weight)
 		} else {
-			l.backUp(row, l.picker.pick(nil), b.Rewards[row], b.Discounts[row])
-			b.Errors[row] = l.learnReturn(row, b.Actions[row], weight)
+			b.Errors[row] = l.learnMove(b, row, weight)
 		}
 		loss += float64(weight * b.Errors[row])
 	}
@@ -65,34 +64,50 @@ func (l *qLearner) update(b *Batch, rate float64) (loss float64, ok bool) {
 	return loss, finite(loss) && l.descend(rate)
 }
 
+// learnMove teaches the one action that a row took.
+func (l *qLearner) learnMove(b *Batch, row int, weight float32) float32 {
+	q, action := &l.outputs, b.Actions[row]
+	l.lookAhead(row, l.picker.pick(nil))
+	target := l.backUp(b.Rewards[row], b.Discounts[row])
+	return weighLoss(q.returns, q.ofAction(l.grad, row, action), q.ofAction(l.now.out, row, action), target, weight)
+}
+
 // learnMarket teaches a row's every action, and its outcome. The actions
 // together weigh as much as the outcome.
 func (l *qLearner) learnMarket(b *Batch, row int, weight float32) (loss float32) {
 	q, discount := &l.outputs, b.Discounts[row]
 	share := 1 / float32(q.actions)
+	grad, out := q.ofActions(l.grad, row), q.ofActions(l.now.out, row)
+	seen := -1 // Most actions lead to the same next one, which is decoded once.
 	for action, reward := range rowOf(b.Rewards, row, q.actions) {
 		costs := rowOf(b.Costs, row*q.actions+action, q.actions)
-		best := l.picker.pick(costs)
-		l.backUp(row, best, reward-discount*costs[best], discount)
-		loss += share * l.learnReturn(row, action, share*weight)
+		if best := l.picker.pick(costs); best != seen {
+			l.lookAhead(row, best)
+			seen = best
+		}
+		target := l.backUp(reward-discount*costs[seen], discount)
+		loss += share * q.returns.Loss(rowOf(grad, action, q.size), rowOf(out, action, q.size), target)
 	}
+	f32.Affine(grad, grad, share*weight, 0)
 	if q.outcome != nil {
-		l.atoms.Values, l.atoms.Probs = append(l.atoms.Values[:0], b.Outcomes[row]), append(l.atoms.Probs[:0], 1)
-		loss += weighLoss(q.outcome, q.ofOutcome(l.grad, row), q.ofOutcome(l.now.out, row), l.atoms, weight)
+		outcome := head.Atoms{Values: b.Outcomes[row : row+1], Probs: certain}
+		loss += weighLoss(q.outcome, q.ofOutcome(l.grad, row), q.ofOutcome(l.now.out, row), outcome, weight)
 	}
 	return loss
 }
 
-// backUp sets atoms to the Bellman target, reward + discount·Z(next, action).
-func (l *qLearner) backUp(row, action int, reward, discount float32) {
-	l.outputs.returns.Atoms(&l.atoms, l.outputs.ofAction(l.next.out, row, action))
-	f32.Affine(l.atoms.Values, l.atoms.Values, discount, reward)
+var certain = []float32{1}
+
+// lookAhead decodes the return of an action in a row's next state.
+func (l *qLearner) lookAhead(row, action int) {
+	l.outputs.returns.Atoms(&l.ahead, l.outputs.ofAction(l.next.out, row, action))
+	l.backedUp = resized(l.backedUp, len(l.ahead.Values))
 }
 
-// learnReturn holds an action's return against atoms.
-func (l *qLearner) learnReturn(row, action int, weight float32) float32 {
-	q := &l.outputs
-	return weighLoss(q.returns, q.ofAction(l.grad, row, action), q.ofAction(l.now.out, row, action), l.atoms, weight)
+// backUp gives the Bellman target: reward + discount·Z, for the Z last looked ahead to.
+func (l *qLearner) backUp(reward, discount float32) head.Atoms {
+	f32.Affine(l.backedUp, l.ahead.Values, discount, reward)
+	return head.Atoms{Values: l.backedUp, Probs: l.ahead.Probs}
 }
 
 // weighLoss returns a head's loss, and leaves its gradient times weight in grad.

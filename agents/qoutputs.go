@@ -43,6 +43,10 @@ func (q *qOutputs) ofAction(out []float32, row, action int) []float32 {
 	return out[row*q.width+action*q.size:][:q.size]
 }
 
+func (q *qOutputs) ofActions(out []float32, row int) []float32 {
+	return out[row*q.width:][:q.actions*q.size]
+}
+
 func (q *qOutputs) ofValue(out []float32, row int) []float32 { return q.ofAction(out, row, q.actions) }
 
 func (q *qOutputs) ofOutcome(out []float32, row int) []float32 {
