@@ -38,6 +38,8 @@ func readGrid(name string, r io.Reader, o settings, plan planner) (*sheet, *grid
 	if err != nil {
 		return nil, nil, err
 	}
+	text, stop := readAhead(text)
+	defer stop()
 	s, text, err := survey(text)
 	if err != nil {
 		return nil, nil, err

@@ -3,6 +3,7 @@ package data
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/net/html/charset"
@@ -114,6 +116,23 @@ func decode(r io.Reader, encoding string) (io.Reader, error) {
 	telling := bytes.TrimLeftFunc(start, func(r rune) bool { return r <= unicode.MaxASCII })
 	e, _, _ := charset.DetermineEncoding(telling, "text/csv; charset="+encoding)
 	return e.NewDecoder().Reader(io.MultiReader(bytes.NewReader(start), raw)), nil
+}
+
+// readAhead moves the work behind r, its hashing, unzipping and decoding, to another
+// core. Once stop has returned, r is read no more.
+func readAhead(r io.Reader) (_ io.Reader, stop func()) {
+	const chunkBytes = 256 << 10
+	from, to := io.Pipe()
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		chunks := bufio.NewWriterSize(to, chunkBytes)
+		_, err := chunks.ReadFrom(r)
+		to.CloseWithError(cmp.Or(chunks.Flush(), err))
+	})
+	return bufio.NewReaderSize(from, chunkBytes), func() {
+		_ = from.Close() // It cannot fail.
+		reading.Wait()
+	}
 }
 
 // readHead reads the start of a text, and reports whether that is all of it.

@@ -1,6 +1,7 @@
 package data_test
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
@@ -193,4 +194,12 @@ func TestTradedClosesStayBesideTheAdjusted(t *testing.T) {
 
 	split := mustRead(t, "date,close\n2021-03-15,20\n2021-03-16,10\n", data.Options{Splits: []string{"2021-03-16=2"}})
 	wantShown(t, split.AsTraded(), twoDays+"stdin [20 10]")
+}
+
+func TestTheHashCoversEveryByte(t *testing.T) {
+	text := "Date,Close\n2020-01-02,10\n2020-01-03,11\n" + strings.Repeat("2020-01-06,12\n", 400_000)
+	p := mustRead(t, text, data.Options{})
+	if got, want := p.Sources[0].SHA256, fmt.Sprintf("%x", sha256.Sum256([]byte(text))); got != want || p.Len() != 3 {
+		t.Errorf("got %d bars and %s, want 3 and %s", p.Len(), got, want)
+	}
 }
