@@ -153,6 +153,18 @@ func TestOneAssetEveryHead(t *testing.T) {
 	}
 }
 
+// If planning ever gains clearly on the bars that settings are chosen on, it should become the default.
+func TestOneAssetPlanningGainsLittle(t *testing.T) {
+	var ratios []float64
+	for _, stock := range eachStock(t) {
+		early := stock.Slice(0, stock.Search(time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)))
+		without, with := backtestOf(t, early, "--from=1995-01-01"), backtestOf(t, early, "--from=1995-01-01", "--planning=1")
+		ratios = append(ratios, float64(with.Forecasts[0].Pinball/without.Forecasts[0].Pinball))
+	}
+	t.Logf("from %.4f to %.4f", slices.Min(ratios), slices.Max(ratios))
+	within(t, "median pinball loss, with planning / without", median(ratios), 0.997, math.Inf(1))
+}
+
 func TestOneAssetDoubtFallsWithData(t *testing.T) {
 	const tested = 1000
 	prices, err := sim.Generate(sim.DefaultGARCH(), 16_000+tested, 1)

@@ -15,7 +15,7 @@ import (
 
 const (
 	breachPercent = "breaches of the 5% VaR, in %"
-	coverageError = "share of returns below, less the quantile"
+	coverageError = "share below, less the quantile"
 )
 
 var markets = Experiment{
