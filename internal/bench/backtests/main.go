@@ -39,9 +39,9 @@ func run(args []string) error {
 	defer os.RemoveAll(scratch) //nolint:errcheck // The timings stand either way.
 	b := bench{program: args[0], scratch: scratch}
 
-	two, one := b.time("built-in sample, two cores", 2), b.time("built-in sample, one core", 1)
+	two, one := b.compare(job{"built-in sample, two cores", 2, nil}, job{"built-in sample, one core", 1, nil})
 	fmt.Printf("Two cores are %.2f times as fast as one.\n", one.seconds/two.seconds)
-	short, long := b.simulated(8000), b.simulated(80_000)
+	short, long := b.compare(b.simulated(8000), b.simulated(80_000))
 	fmt.Printf("Ten times the bars take %.1f times the time and %.1f times the memory.\n", long.seconds/short.seconds, long.megabytes/short.megabytes)
 	return b.err
 }
@@ -52,22 +52,34 @@ type bench struct {
 	err              error
 }
 
-func (b *bench) simulated(bars int) cost {
-	path := filepath.Join(b.scratch, "prices.csv")
-	b.once(1, "simulate", "garch", "--bars", strconv.Itoa(bars), "--out", path)
-	return b.time(fmt.Sprintf("%d simulated bars, two cores", bars), 2, path)
+// A job is a backtest that writes all its files.
+type job struct {
+	name   string
+	cores  int
+	prices []string
 }
 
-// time prints and returns the median round of a backtest that writes all its files.
-func (b *bench) time(name string, cores int, prices ...string) cost {
-	costs := make([]cost, rounds)
-	for i := range costs {
-		costs[i] = b.once(cores, append([]string{"backtest", "--out", filepath.Join(b.scratch, "out")}, prices...)...)
+func (b *bench) simulated(bars int) job {
+	path := filepath.Join(b.scratch, fmt.Sprint(bars, ".csv"))
+	b.once(1, "simulate", "garch", "--bars", strconv.Itoa(bars), "--out", path)
+	return job{fmt.Sprintf("%d simulated bars, two cores", bars), 2, []string{path}}
+}
+
+// compare prints and returns each job's median round. They take turns, so that a change in the machine's load touches both.
+func (b *bench) compare(first, second job) (cost, cost) {
+	jobs := [2]job{first, second}
+	var costs [2][rounds]cost
+	for round := range rounds {
+		for i, j := range jobs {
+			costs[i][round] = b.once(j.cores, append([]string{"backtest", "--out", filepath.Join(b.scratch, "out")}, j.prices...)...)
+		}
 	}
-	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.seconds, b.seconds) })
-	median := costs[rounds/2]
-	fmt.Printf("%-36s %6.1f s %6.0f MB\n", name, median.seconds, median.megabytes)
-	return median
+	for i, j := range jobs {
+		slices.SortFunc(costs[i][:], func(a, b cost) int { return cmp.Compare(a.seconds, b.seconds) })
+		median := costs[i][rounds/2]
+		fmt.Printf("%-36s %6.1f s (%.1f–%.1f) %6.0f MB\n", j.name, median.seconds, costs[i][0].seconds, costs[i][rounds-1].seconds, median.megabytes)
+	}
+	return costs[0][rounds/2], costs[1][rounds/2]
 }
 
 func (b *bench) once(cores int, args ...string) cost {
