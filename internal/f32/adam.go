@@ -19,7 +19,9 @@ type AdamStep struct {
 // Apply moves the moments toward grads and their squares, and then sets
 // params = Keep·params − Rate·mean/(√square + Epsilon).
 func (s *AdamStep) Apply(params, grads, mean, square []float32) {
-	mustMatch(params, grads, mean, square)
+	mustMatch(params, grads)
+	mustMatch(params, mean)
+	mustMatch(params, square)
 	if vectorised {
 		adamSIMD(params, grads, mean, square, s)
 		return

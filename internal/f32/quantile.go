@@ -9,7 +9,8 @@ package f32
 // with threshold kappa, not divided by kappa, or |u| when kappa is 0. A tie
 // adds nothing to the gradient, and a NaN reaches both results.
 func QuantileLoss(grad, estimates, levels, targets, weights []float32, kappa float32) float32 {
-	mustMatch(grad, estimates, levels)
+	mustMatch(grad, estimates)
+	mustMatch(grad, levels)
 	mustMatch(targets, weights)
 	if len(targets) == 0 {
 		clear(grad)

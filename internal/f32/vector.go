@@ -30,7 +30,8 @@ func Affine(dst, x []float32, scale, shift float32) {
 
 // AddProduct adds x[i]·y[i] to dst[i].
 func AddProduct(dst, x, y []float32) {
-	mustMatch(dst, x, y)
+	mustMatch(dst, x)
+	mustMatch(dst, y)
 	if vectorised {
 		addProductSIMD(dst, x, y)
 		return
@@ -100,10 +101,8 @@ func flush(v float32) float32 {
 }
 
 // mustMatch stands in for the bounds checks that assembly lacks.
-func mustMatch(first []float32, others ...[]float32) {
-	for _, other := range others {
-		if len(other) != len(first) {
-			panic("f32: slices differ in length")
-		}
+func mustMatch(x, y []float32) {
+	if len(x) != len(y) {
+		panic("f32: slices differ in length")
 	}
 }
