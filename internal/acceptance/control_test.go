@@ -12,7 +12,7 @@ import (
 )
 
 // controlScores trains a preset once with each seed from 1, and returns each
-// network's mean over fresh episodes. The presets were tuned on seeds from 101.
+// network's mean over fresh episodes. The presets were searched on seeds from 101.
 func controlScores(t *testing.T, agent, task string, newEnv func() env.Env, seeds, mostSteps int) []float64 {
 	settings, err := agents.Preset(agent, task)
 	if err != nil {
