@@ -9,9 +9,6 @@ import (
 	"github.com/drl-trade/drl-trade/market"
 )
 
-// mostNamed keeps a note about a large portfolio short.
-const mostNamed = 8
-
 // A roll gathers the assets that one note is about.
 type roll []string
 
@@ -22,10 +19,7 @@ func (r roll) note(treatment string) []string {
 	if len(r) == 0 {
 		return nil
 	}
-	if more := len(r) - mostNamed; more > 0 {
-		r = append(r[:mostNamed:mostNamed], fmt.Sprintf("%d more", more))
-	}
-	return []string{fmt.Sprintf("%s: %s.", treatment, show.List(r))}
+	return []string{fmt.Sprintf("%s: %s.", treatment, fewOf(r))}
 }
 
 // absenceNotes say what a backtest did about the assets that lack some of the bars tested.

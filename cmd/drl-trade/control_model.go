@@ -51,19 +51,19 @@ func describeControlModel(cmd *cobra.Command, path string, model agents.Model) e
 	}
 	learner := model.Networks[names[0]].Settings()
 	if wantsJSON(cmd) {
-		return writeJSON(out, map[string]any{"model": path, "agent": learner.Agent, "networks": names, "learner": learner, "metadata": model.Metadata})
+		return show.JSON(out, map[string]any{"model": path, "agent": learner.Agent, "networks": names, "learner": learner, "metadata": model.Metadata})
 	}
-	fact(out, "Model", "%s", path)
-	fact(out, "Networks", "%d of %s, with %s", len(names), learner.Agent, describeLearner(learner))
+	show.Fact(out, "Model", "%s", path)
+	show.Fact(out, "Networks", "%d of %s, with %s", len(names), learner.Agent, describeLearner(learner))
 	var record controlRecord
 	if json.Unmarshal(model.Metadata, &record) != nil || record.Env == "" {
 		return nil // A Go program saved it, with metadata of its own.
 	}
-	fact(out, "Task", "%s, under the %s rule, from seed %d", record.Env, record.Policy, record.Seed)
+	show.Fact(out, "Task", "%s, under the %s rule, from seed %d", record.Env, record.Policy, record.Seed)
 	if record.MeanReturn == nil {
-		fact(out, "Return", "not scored: training was cut short after %s steps", show.Count(record.Steps))
+		show.Fact(out, "Return", "not scored: training was cut short after %s steps", show.Count(record.Steps))
 	} else {
-		fact(out, "Return", "%.2f on average over %d episodes, after %s steps", *record.MeanReturn, agents.ScoringEpisodes, show.Count(record.Steps))
+		show.Fact(out, "Return", "%.2f on average over %d episodes, after %s steps", *record.MeanReturn, agents.ScoringEpisodes, show.Count(record.Steps))
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/market/sim"
 )
 
@@ -81,7 +82,7 @@ func runDocumented(t *testing.T, line string) {
 		return
 	}
 	var stdout, stderr strings.Builder
-	if slices.Contains(words, "spy.model") && words[1] != "train" && !isModelFile("spy.model") {
+	if slices.Contains(words, "spy.model") && words[1] != "train" && !agents.IsArchive("spy.model") {
 		runDocumented(t, "drl-trade train spy.csv --model spy.model")
 	}
 	if status := run(t.Context(), append(words[1:], strings.Fields(shrunk[words[1]])...), &stdout, &stderr); status != 0 {

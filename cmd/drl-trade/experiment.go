@@ -9,6 +9,7 @@ import (
 	"github.com/drl-trade/drl-trade/internal/experiment"
 	"github.com/drl-trade/drl-trade/internal/progress"
 	"github.com/drl-trade/drl-trade/internal/safefile"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 type experimentOptions struct {
@@ -65,7 +66,7 @@ func (o *experimentOptions) run(cmd *cobra.Command, name string, paths []string)
 	}
 	// The results are printed first, so that a full disk does not lose them.
 	if wantsJSON(cmd) {
-		err = writeJSON(cmd.OutOrStdout(), map[string]any{"name": e.Name, "seed": o.Seed, "seeds": result.Seeds(), "findings": result.Findings()})
+		err = show.JSON(cmd.OutOrStdout(), map[string]any{"name": e.Name, "seed": o.Seed, "seeds": result.Seeds(), "findings": result.Findings()})
 	} else {
 		_, err = fmt.Fprint(cmd.OutOrStdout(), result.Text())
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/inspection"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 func newInspectCommand() *cobra.Command {
@@ -42,14 +43,14 @@ func inspectPrices(cmd *cobra.Command, paths []string, options data.Options) err
 	}
 	reading := inspection.Of(prices)
 	if wantsJSON(cmd) {
-		return writeJSON(cmd.OutOrStdout(), reading)
+		return show.JSON(cmd.OutOrStdout(), reading)
 	}
 	return reading.WriteText(cmd.OutOrStdout())
 }
 
 // meantAsModel goes by the name too, so that a model whose start is damaged is called that.
 func meantAsModel(path string) bool {
-	return isModelFile(path) || slices.Contains([]string{".model", ".safetensors"}, filepath.Ext(path))
+	return agents.IsArchive(path) || slices.Contains([]string{".model", ".safetensors"}, filepath.Ext(path))
 }
 
 func inspectModel(cmd *cobra.Command, paths []string) error {

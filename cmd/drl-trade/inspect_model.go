@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -18,26 +17,26 @@ func describeTradingModel(cmd *cobra.Command, path string, model *study.Model, n
 	s, out := model.Settings, cmd.OutOrStdout()
 	from, to := model.Clock.Stamp(model.From), model.Clock.Stamp(model.To)
 	if wantsJSON(cmd) {
-		return writeJSON(out, map[string]any{
+		return show.JSON(out, map[string]any{
 			"model": path, "agent": s.Agent, "assets": model.Assets, "features": append([]string{}, model.Features...),
 			"period":     map[string]any{"from": from, "to": to, "bars": model.Bars, "bars_per_year": model.BarsPerYear},
 			"cvar_limit": s.CVaRLimit, "alpha": s.Alpha, "settings": s, "learner": model.Learner(),
 			"teams": model.Teams(), "notes": append([]string{}, notes...),
 		})
 	}
-	fact(out, "Model", "%s", path)
-	fact(out, "Assets", "%s", strings.Join(model.Assets, ", "))
+	show.Fact(out, "Model", "%s", path)
+	show.Fact(out, "Assets", "%s", strings.Join(model.Assets, ", "))
 	if len(model.Features) > 0 {
-		fact(out, "Features", "%s", strings.Join(model.Features, ", "))
+		show.Fact(out, "Features", "%s", strings.Join(model.Features, ", "))
 	}
-	fact(out, "Trained", "%s to %s, %s bars, %.0f a year", from, to, show.Count(model.Bars), model.BarsPerYear)
-	fact(out, "Networks", "%d each of %s, with %s", s.Seeds, show.List(model.Teams()), describeLearner(model.Learner()))
-	fact(out, "Rule", "%s", describeRule(s))
-	fact(out, "Limit", "a mean loss of %s over the worst %s of bars, for the cvar rule", show.Loss(s.CVaRLimit), show.Exact(s.Alpha))
-	fact(out, "Account", "%s", report.DescribeTerms(s.Terms))
-	fact(out, "Prior", "a Sharpe ratio of %g, with the weight of %g years", s.PriorSharpe, s.PriorYears)
+	show.Fact(out, "Trained", "%s to %s, %s bars, %.0f a year", from, to, show.Count(model.Bars), model.BarsPerYear)
+	show.Fact(out, "Networks", "%d each of %s, with %s", s.Seeds, show.List(model.Teams()), describeLearner(model.Learner()))
+	show.Fact(out, "Rule", "%s", describeRule(s))
+	show.Fact(out, "Limit", "a mean loss of %s over the worst %s of bars, for the cvar rule", show.Loss(s.CVaRLimit), show.Exact(s.Alpha))
+	show.Fact(out, "Account", "%s", report.DescribeTerms(s.Terms))
+	show.Fact(out, "Prior", "a Sharpe ratio of %g, with the weight of %g years", s.PriorSharpe, s.PriorYears)
 	for _, text := range notes {
-		fact(out, "Note", "%s", text)
+		show.Fact(out, "Note", "%s", text)
 	}
 	return nil
 }
@@ -59,8 +58,4 @@ func describeLearner(learner agents.Settings) string {
 		widths = append(widths, strconv.Itoa(width))
 	}
 	return fmt.Sprintf("hidden layers of %s and %s steps", strings.Join(widths, "×"), show.Count(learner.Steps))
-}
-
-func fact(out io.Writer, label, format string, args ...any) {
-	fmt.Fprint(out, show.Fact(label, fmt.Sprintf(format, args...)))
 }

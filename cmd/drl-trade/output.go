@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -14,8 +13,6 @@ func wantsJSON(cmd *cobra.Command) bool {
 	asJSON, _ := cmd.Flags().GetBool("json")
 	return asJSON
 }
-
-func writeJSON(w io.Writer, value any) error { return show.JSON(w, value) }
 
 // note tells the user something on standard error, apart from the results.
 func note(cmd *cobra.Command, format string, args ...any) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,14 +30,16 @@ func checkModelPath(path string) error {
 		return checkFolder(filepath.Dir(path))
 	case info.IsDir():
 		return usagef("--model %s is a folder: name a file", path)
-	case info.Size() > 0 && !isModelFile(path):
+	case agents.IsArchive(path):
+		// A checkpoint, or another program's weights, starts just as a model does.
+		if _, err := agents.LoadModel(path); errors.Is(err, agents.ErrForeign) {
+			return usagef("--model %s would overwrite a file that is not a drl-trade model: choose another name", path)
+		}
+	case info.Size() > 0:
 		return usagef("--model %s would overwrite a file that is not a model: choose another name", path)
 	}
 	return nil
 }
-
-// isModelFile goes by the first bytes alone, so it holds for a damaged model too.
-func isModelFile(path string) bool { return agents.IsArchive(path) }
 
 // checkResults refuses, before any work, a folder that cannot take the results or where they would replace an input.
 func checkResults(folder string, names, inputs []string) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
+	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/internal/version"
 )
 
@@ -50,7 +51,7 @@ func runRoot(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return writeJSON(cmd.OutOrStdout(), map[string]string{"version": version.Number, "build": build})
+	return show.JSON(cmd.OutOrStdout(), map[string]string{"version": version.Number, "build": build})
 }
 
 func noUnknownCommand(root *cobra.Command, args []string) error {

@@ -16,6 +16,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 type signalOptions struct {
@@ -84,7 +85,7 @@ func (o *signalOptions) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	if wantsJSON(cmd) {
-		return writeJSON(cmd.OutOrStdout(), struct {
+		return show.JSON(cmd.OutOrStdout(), struct {
 			*study.Signal
 			Journal *journal.Receipt `json:"journal,omitempty"`
 		}{signal, receipt})

@@ -62,7 +62,7 @@ func (o *simulateOptions) run(cmd *cobra.Command, kind string, paths []string) e
 		note(cmd, "Wrote %s bars to %s.", show.Count(prices.Len()), o.out)
 	}
 	if wantsJSON(cmd) {
-		return writeJSON(cmd.OutOrStdout(), o.describe(prices, kind))
+		return show.JSON(cmd.OutOrStdout(), o.describe(prices, kind))
 	}
 	if o.out == "" {
 		return prices.WriteCSV(cmd.OutOrStdout())

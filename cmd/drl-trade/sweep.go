@@ -131,7 +131,7 @@ func (o *sweepOptions) print(cmd *cobra.Command, tally sweep.Tally, summary *swe
 	}
 	switch {
 	case wantsJSON(cmd):
-		return writeJSON(cmd.OutOrStdout(), struct {
+		return show.JSON(cmd.OutOrStdout(), struct {
 			sweep.Tally
 			Merged bool `json:"merged"`
 			*sweep.Summary
@@ -148,7 +148,7 @@ func (o *sweepOptions) submitToSlurm(cmd *cobra.Command, s *sweep.Sweep) error {
 		return err
 	}
 	if wantsJSON(cmd) {
-		return writeJSON(cmd.OutOrStdout(), jobs)
+		return show.JSON(cmd.OutOrStdout(), jobs)
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Submitted job %s, an array of %d, and job %s to merge it.\nLogs: %s\n", jobs.Array, jobs.Shards, jobs.Merge, jobs.Logs)
 	return nil

@@ -19,12 +19,6 @@ func (o *trainOptions) checkNothingIsLost() error {
 	if err := checkModelPath(o.model); err != nil {
 		return err
 	}
-	// A checkpoint, or another program's weights, starts just as a model does.
-	if isModelFile(o.model) {
-		if _, err := agents.LoadModel(o.model); errors.Is(err, agents.ErrForeign) {
-			return usagef("--model %s would overwrite a file that is not a drl-trade model: choose another name", o.model)
-		}
-	}
 	switch _, err := os.Stat(o.checkpointPath()); {
 	case o.resume && errors.Is(err, os.ErrNotExist):
 		return fmt.Errorf("%s: no such file, so there is nothing to go on from: leave out --resume", o.checkpointPath())
@@ -54,7 +48,7 @@ func (o *trainOptions) stopped(cmd *cobra.Command, checkpoints *agents.Checkpoin
 	case checkpoints == nil:
 	case errors.Is(err, agents.ErrDiverged):
 		return errors.Join(err, checkpoints.Remove())
-	case errors.Is(err, context.Canceled) && isModelFile(o.checkpointPath()):
+	case errors.Is(err, context.Canceled) && agents.IsArchive(o.checkpointPath()):
 		note(cmd, "The work so far is in %s. To go on, run the same command with --resume.", o.checkpointPath())
 	}
 	return err

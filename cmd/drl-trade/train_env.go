@@ -162,7 +162,7 @@ func (o *trainOptions) rescue(cmd *cobra.Command, record controlRecord, networks
 func (o *trainOptions) printSolution(cmd *cobra.Command, record controlRecord, solution agents.Solution) error {
 	learner, returns, out := solution.Networks[0].Settings(), risk.Empirical(solution.Returns), cmd.OutOrStdout()
 	if wantsJSON(cmd) {
-		return writeJSON(out, struct {
+		return show.JSON(out, struct {
 			controlRecord
 			Seconds float64         `json:"seconds"`
 			Agent   string          `json:"agent"`
@@ -170,11 +170,11 @@ func (o *trainOptions) printSolution(cmd *cobra.Command, record controlRecord, s
 			Returns []float64       `json:"returns"`
 		}{record, solution.Seconds, learner.Agent, learner, solution.Returns})
 	}
-	fact(out, "Task", "%s, by %s under the %s rule", record.Env, learner.Agent, record.Policy)
-	fact(out, "Return", "%.2f on average over %d fresh episodes, from %.2f to %.2f",
+	show.Fact(out, "Task", "%s, by %s under the %s rule", record.Env, learner.Agent, record.Policy)
+	show.Fact(out, "Return", "%.2f on average over %d fresh episodes, from %.2f to %.2f",
 		solution.MeanReturn, len(solution.Returns), returns.Quantile(0), returns.Quantile(1))
 	if record.Policy != "mean" {
-		fact(out, "Tail", "%.2f on average over the worst %s of them", 0-returns.CVaR(record.Alpha), show.Exact(record.Alpha))
+		show.Fact(out, "Tail", "%.2f on average over the worst %s of them", 0-returns.CVaR(record.Alpha), show.Exact(record.Alpha))
 	}
 	training := fmt.Sprintf("%s steps and %s updates in %.1f s", show.Count(record.Steps), show.Count(record.Updates), solution.Seconds)
 	if record.Seeds > 1 {
@@ -183,9 +183,9 @@ func (o *trainOptions) printSolution(cmd *cobra.Command, record controlRecord, s
 	if record.Steps < record.Seeds*learner.Steps {
 		training += fmt.Sprintf("; it stopped on scoring %g", learner.Goal)
 	}
-	fact(out, "Training", "%s", training)
+	show.Fact(out, "Training", "%s", training)
 	if o.model != "" {
-		fact(out, "Model", "%s", o.model)
+		show.Fact(out, "Model", "%s", o.model)
 	}
 	return nil
 }

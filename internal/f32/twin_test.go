@@ -82,34 +82,28 @@ func productCalls(s Shape) map[string]call {
 }
 
 func TestKernelsMatchTheirTwins(t *testing.T) {
-	if !vectorised {
-		t.Skip("this processor has no vector kernels")
-	}
-	defer func() { vectorised = true }()
-	eachCall(func(name string, c call) {
-		vectorised = false
-		want := runGuarded(t, name, c)
-		vectorised = true
-		got := runGuarded(t, name, c)
-		for i := range want {
-			if !near(got[i], want[i], 2e-5) {
-				t.Fatalf("%s: value %d is %g, and the twin's is %g", name, i, got[i], want[i])
-			}
-		}
-	})
+	compareKernels(t, &vectorised, func(got, want float32) bool { return near(got, want, 2e-5) })
 }
 
 func TestWideKernelsGiveTheSameBits(t *testing.T) {
-	if !wide {
-		t.Skip("this processor has no AVX-512")
+	compareKernels(t, &wide, func(got, want float32) bool { return got == want })
+}
+
+// compareKernels makes every call with a set of kernels turned off, and then on.
+func compareKernels(t *testing.T, on *bool, agree func(got, want float32) bool) {
+	if !*on {
+		t.Skip("this processor lacks these kernels")
 	}
-	defer func() { wide = true }()
+	defer func() { *on = true }()
 	eachCall(func(name string, c call) {
-		wide = false
+		*on = false
 		want := runGuarded(t, name, c)
-		wide = true
-		if !slices.Equal(runGuarded(t, name, c), want) {
-			t.Fatalf("%s differs", name)
+		*on = true
+		got := runGuarded(t, name, c)
+		for i := range want {
+			if !agree(got[i], want[i]) {
+				t.Fatalf("%s: value %d is %g, and the twin's is %g", name, i, got[i], want[i])
+			}
 		}
 	})
 }

@@ -27,26 +27,22 @@ func (r Reading) WriteText(w io.Writer) error {
 	return err
 }
 
-func fact(w io.Writer, label, format string, args ...any) {
-	fmt.Fprint(w, show.Fact(label, fmt.Sprintf(format, args...)))
-}
-
 func (r Reading) printFile(w io.Writer, s data.Source) {
 	header := "no header"
 	if s.HeaderLine > 0 {
 		header = fmt.Sprintf("header on line %d", s.HeaderLine)
 	}
-	fact(w, "File", "%s", s.Name)
-	fact(w, "Layout", "%s-separated, decimal %s, %s", s.Separator, s.Decimal, header)
-	fact(w, "Time", "column %s: %s", s.TimeColumn, s.TimeFormat)
+	show.Fact(w, "File", "%s", s.Name)
+	show.Fact(w, "Layout", "%s-separated, decimal %s, %s", s.Separator, s.Decimal, header)
+	show.Fact(w, "Time", "column %s: %s", s.TimeColumn, s.TimeFormat)
 	if len(s.KeyColumns) > 0 {
-		fact(w, "Asset", "column %s", show.List(s.KeyColumns))
+		show.Fact(w, "Asset", "column %s", show.List(s.KeyColumns))
 	}
 	if prices := r.priceColumns(s.Name); len(prices) > 0 {
-		fact(w, "Price", "%s", someOf(prices, "; "))
+		show.Fact(w, "Price", "%s", someOf(prices, "; "))
 	}
 	if len(s.Unused) > 0 {
-		fact(w, "Not used", "%s", someOf(s.Unused, ", "))
+		show.Fact(w, "Not used", "%s", someOf(s.Unused, ", "))
 	}
 	fmt.Fprintln(w)
 }
@@ -87,19 +83,19 @@ func someOf(items []string, separator string) string {
 func (r Reading) printCalendar(w io.Writer) {
 	p := r.prices
 	zone := map[data.Clock]string{data.Local: ", in a zone that the file does not name"}[p.Clock]
-	fact(w, "Bars", "%s, %s, %s a year", show.Count(r.Bars), data.BarName(p.BarLength()), show.Count(int(math.Round(r.BarsPerYear))))
-	fact(w, "Span", "%s to %s%s", p.Clock.Format(p.Times[0]), p.Clock.Format(p.Times[p.Len()-1]), zone)
+	show.Fact(w, "Bars", "%s, %s, %s a year", show.Count(r.Bars), data.BarName(p.BarLength()), show.Count(int(math.Round(r.BarsPerYear))))
+	show.Fact(w, "Span", "%s to %s%s", p.Clock.Format(p.Times[0]), p.Clock.Format(p.Times[p.Len()-1]), zone)
 	var gaps []string
 	for _, gap := range r.LongestGaps {
 		gaps = append(gaps, gap.From+" to "+gap.To)
 	}
 	switch {
 	case r.Gaps == 0:
-		fact(w, "Gaps", "none")
+		show.Fact(w, "Gaps", "none")
 	case r.Gaps > len(gaps):
-		fact(w, "Gaps", "%s, the longest from %s", show.Count(r.Gaps), show.List(gaps))
+		show.Fact(w, "Gaps", "%s, the longest from %s", show.Count(r.Gaps), show.List(gaps))
 	default:
-		fact(w, "Gaps", "from %s", show.List(gaps))
+		show.Fact(w, "Gaps", "from %s", show.List(gaps))
 	}
 	label := "Top moves"
 	for _, move := range r.LargestMoves {
@@ -107,7 +103,7 @@ func (r Reading) printCalendar(w io.Writer) {
 		if len(r.Assets) > 1 {
 			in = " in " + move.Asset
 		}
-		fact(w, label, "%s on %s%s", show.Signed(show.Loss(move.Return)), move.Time, in)
+		show.Fact(w, label, "%s on %s%s", show.Signed(show.Loss(move.Return)), move.Time, in)
 		label = ""
 	}
 	fmt.Fprintln(w)
@@ -116,7 +112,7 @@ func (r Reading) printCalendar(w io.Writer) {
 func (r Reading) printAssets(w io.Writer) {
 	const narrow, longestName = 16, 16
 	if a := r.Assets[0]; len(r.Assets) == 1 {
-		fact(w, "Prices", "%s, from %s to %s", a.Name, price(a.FirstPrice), price(a.LastPrice))
+		show.Fact(w, "Prices", "%s, from %s to %s", a.Name, price(a.FirstPrice), price(a.LastPrice))
 		fmt.Fprintf(w, "%*s%s\n", show.LabelWidth, "", show.Sparkline(r.prices.Assets[0].Close, show.Width-show.LabelWidth))
 		return
 	}

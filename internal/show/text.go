@@ -2,6 +2,7 @@ package show
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -52,5 +53,7 @@ func Bullets(title string, sentences []string) string {
 // LabelWidth is the column at which the text of a [Fact] starts.
 const LabelWidth = 10
 
-// Fact is a labelled line, wrapped under itself.
-func Fact(label, text string) string { return Wrap(fmt.Sprintf("%-*s", LabelWidth, label), text) }
+// Fact prints a labelled line, wrapped under itself.
+func Fact(w io.Writer, label, format string, args ...any) {
+	fmt.Fprint(w, Wrap(fmt.Sprintf("%-*s", LabelWidth, label), fmt.Sprintf(format, args...)))
+}
