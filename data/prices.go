@@ -24,10 +24,13 @@ type Asset struct {
 	File     string // the Source it came from; empty if it was made in memory
 	Column   string // the price column used
 	Adjusted bool   // whether that column is an adjusted close
+	Currency string // as the file names it; empty if it does not
 
 	// Open is nil where the file has no opens, and NaN on a bar that lacks one.
 	// It is rescaled by the same adjustment as Close.
 	Open []float64
+	// High and Low are the bar's range, and are nil, NaN and rescaled as Open is.
+	High, Low []float64
 	// Close is NaN where the asset has no bar: before its listing, after its
 	// end and on its own holidays. It is never filled.
 	Close []float64
@@ -84,17 +87,25 @@ func (a *Asset) validate(bars int) error {
 	if len(a.Close) != bars || a.Open != nil && len(a.Open) != bars || a.Traded != nil && len(a.Traded) != bars {
 		return fmt.Errorf("%d closes, %d opens and %d traded closes for %d times", len(a.Close), len(a.Open), len(a.Traded), bars)
 	}
+	if a.High != nil && len(a.High) != bars || a.Low != nil && len(a.Low) != bars {
+		return fmt.Errorf("%d highs and %d lows for %d times", len(a.High), len(a.Low), bars)
+	}
 	if i := slices.IndexFunc(a.Features, func(f Feature) bool { return len(f.Values) != bars }); i >= 0 {
 		return fmt.Errorf("feature %q has %d values for %d times", a.Features[i].Name, len(a.Features[i].Values), bars)
 	}
 	infinite := func(v float64) bool { return math.IsInf(v, 0) }
-	if slices.ContainsFunc(a.Close, infinite) || slices.ContainsFunc(a.Open, infinite) {
+	if slices.ContainsFunc(a.quotes(), func(prices []float64) bool { return slices.ContainsFunc(prices, infinite) }) {
 		return errors.New("a price is infinite")
 	}
 	if _, _, n := a.Span(); n == 0 {
 		return errors.New("every price is missing")
 	}
 	return nil
+}
+
+// quotes returns those of the closes, opens, highs and lows that the asset has. They share one scale.
+func (a *Asset) quotes() [][]float64 {
+	return slices.DeleteFunc([][]float64{a.Close, a.Open, a.High, a.Low}, func(prices []float64) bool { return prices == nil })
 }
 
 // Span returns the indices of the asset's first and last bars, and how many
@@ -141,11 +152,10 @@ func (p *Prices) Slice(from, to int) *Prices {
 // reshape replaces each series of a copied asset, and leaves the original as it was.
 func (a *Asset) reshape(with func([]float64) []float64) {
 	a.Close = with(a.Close)
-	if a.Open != nil {
-		a.Open = with(a.Open)
-	}
-	if a.Traded != nil {
-		a.Traded = with(a.Traded)
+	for _, optional := range []*[]float64{&a.Open, &a.High, &a.Low, &a.Traded} {
+		if *optional != nil {
+			*optional = with(*optional)
+		}
 	}
 	a.Features = slices.Clone(a.Features)
 	for k := range a.Features {
@@ -153,12 +163,12 @@ func (a *Asset) reshape(with func([]float64) []float64) {
 	}
 }
 
-// AsTraded returns a view with the closes as they were quoted, and no opens.
+// AsTraded returns a view with the closes as they were quoted, and no opens, highs or lows.
 func (p *Prices) AsTraded() *Prices {
 	view := p.Slice(0, p.Len())
 	for i := range view.Assets {
 		a := &view.Assets[i]
-		if a.Open = nil; a.Traded != nil {
+		if a.Open, a.High, a.Low = nil, nil, nil; a.Traded != nil {
 			a.Close, a.Traded, a.Adjusted = a.Traded, nil, false
 		}
 	}

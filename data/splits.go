@@ -144,9 +144,9 @@ func (a *Asset) divideBefore(i int, s split) error {
 	if a.Traded == nil {
 		a.Traded = slices.Clone(a.Close)
 	}
-	for j := range i {
-		if a.Close[j] /= s.ratio; a.Open != nil {
-			a.Open[j] /= s.ratio
+	for _, prices := range a.quotes() {
+		for j := range i {
+			prices[j] /= s.ratio
 		}
 	}
 	return nil

@@ -21,7 +21,11 @@ func (p *Prices) Tradable() error {
 }
 
 func (p *Prices) checkPositive(a *Asset) error {
+	first, last, _ := a.Span()
 	for i, price := range a.Close {
+		if i == last && i > first && price == 0 && !(at(a.Open, int32(i)) < 0) {
+			continue // a total loss
+		}
 		if a.Open != nil && a.Open[i] <= 0 {
 			price = min(price, a.Open[i])
 		}
@@ -29,7 +33,7 @@ func (p *Prices) checkPositive(a *Asset) error {
 			continue
 		}
 		advice := "remove the rows up to there"
-		if first, _, _ := a.Span(); i > first {
+		if i > first {
 			advice = "end before it with --to " + p.Clock.Format(p.Times[i-1])
 		}
 		if price == 0 {
