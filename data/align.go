@@ -14,6 +14,12 @@ func commonClock(files []*priceFile) (Clock, error) {
 	if len(files) == 0 {
 		return Dates, nil
 	}
+	for _, f := range files {
+		if err := f.dateByTradingDay(); err != nil {
+			return 0, inFile(f.source.Name, err)
+		}
+	}
+	dateSnapshotsByTheirDay(files)
 	if len(files) > 1 && all(files, func(f *priceFile) bool { return f.clock == Dates || f.datedByUTC() }) {
 		for _, f := range files {
 			if f.clock != Dates {
@@ -23,8 +29,7 @@ func commonClock(files []*priceFile) (Clock, error) {
 		}
 	}
 	if i := slices.IndexFunc(files, (*priceFile).stampedOnTheEve); i >= 0 && !all(files, (*priceFile).stampedOnTheEve) {
-		return 0, fmt.Errorf("%s has bars late on Sundays and none on Fridays, so each may hold the next day's close; to join it with others, write its trading dates alone",
-			files[i].source.Name)
+		return 0, errOnTheEve(files[i].source.Name)
 	}
 	for _, f := range files {
 		if first := files[0]; f.clock != first.clock {
@@ -53,7 +58,8 @@ func (p *Prices) align(chosen []*series, features []string) error {
 		p.Assets = append(p.Assets, s.asset(calendar, features))
 	}
 	p.noteAbsences()
-	return p.checkBarLengths(chosen)
+	p.dropRepeatedOpens()
+	return checkBarLengths(chosen)
 }
 
 // union returns every time at which one of the series has a bar.
@@ -91,26 +97,6 @@ func union(chosen []*series) ([]int64, error) {
 			files[0].source.Name, files[1].source.Name)
 	}
 	return calendar, nil
-}
-
-// checkBarLengths refuses files whose bars differ in length, such as daily and monthly ones.
-func (p *Prices) checkBarLengths(chosen []*series) error {
-	const leastBars = 10
-	var first *series
-	var firstLength time.Duration
-	for _, s := range chosen {
-		if len(s.rows) < leastBars || first != nil && s.file == first.file {
-			continue
-		}
-		length := barLength(len(s.rows), func(i int) time.Time { return fromMicros(s.file.time(s.rows[i])) })
-		if first == nil {
-			first, firstLength = s, length
-		} else if max(length, firstLength)/3 > min(length, firstLength) {
-			return fmt.Errorf("%s has %s bars and %s has %s bars; give all files bars of one length",
-				first.file.source.Name, BarName(firstLength), s.file.source.Name, BarName(length))
-		}
-	}
-	return nil
 }
 
 // noteAbsences says where assets have no bar.

@@ -6,7 +6,7 @@ import "math"
 type numberColumn struct {
 	index   int
 	name    string
-	lenient bool // it only informs checks, so a cell that is no number counts as missing
+	lenient bool // a cell that is no number counts as missing
 	values  []float64
 
 	mark     mark // decimalPoint or decimalComma, once it is known

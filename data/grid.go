@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 )
@@ -23,6 +24,8 @@ type grid struct {
 	byIndex   map[int]*numberColumn
 	groups    [][]int32  // the rows of each key, by time once settled
 	groupKeys [][]string // each group's cells in the key columns
+	ranges    []int      // the columns of highs and lows
+	tracks    []*currencyTrack
 	shortRows int
 
 	clock Clock
@@ -83,7 +86,7 @@ func survey(text io.Reader) (*sheet, io.Reader, error) {
 	return s, io.MultiReader(strings.NewReader(head), text), err
 }
 
-// want has a column read. A lenient one only informs checks.
+// want has a column read. In a lenient one, a cell that is no number counts as missing.
 func (g *grid) want(s *sheet, column int, lenient bool) {
 	if column < 0 {
 		return
@@ -104,11 +107,20 @@ func (g *grid) values(column int) []float64 {
 	return g.byIndex[column].values
 }
 
+// sameValue takes two NaNs for the same.
+func sameValue(x, y float64) bool { return cmp.Compare(x, y) == 0 }
+
+// sameButForRounding allows a basis point or, up to ten of them, half a cent.
+func sameButForRounding(x, y float64) bool {
+	size := math.Abs(x)
+	return sameValue(x, y) || math.Abs(x-y) <= max(1e-4*size, min(0.005, 1e-3*size))
+}
+
 // conflict returns an error if two rows of one time differ in one of the columns.
-func (g *grid) conflict(columns []int, a, b int32) error {
+func (g *grid) conflict(columns []int, a, b int32, same func(x, y float64) bool) error {
 	for _, column := range columns {
 		x, y := at(g.values(column), a), at(g.values(column), b)
-		if cmp.Compare(x, y) == 0 {
+		if same(x, y) {
 			continue
 		}
 		advice := "remove the wrong row or, if they are of two assets, head the column that names them asset"
@@ -129,7 +141,7 @@ func (g *grid) describe(s *sheet, keys []int, decimal mark) {
 	src.KeyColumns = s.names(keys)
 	src.Unused = unique(s.names(s.columnsWhere(func(c int) bool {
 		numbers, texts := s.content(c)
-		wanted := g.byIndex[c] != nil && !g.byIndex[c].lenient || slices.Contains(keys, c)
+		wanted := g.byIndex[c] != nil && (!g.byIndex[c].lenient || slices.Contains(g.ranges, c)) || slices.Contains(keys, c)
 		return !wanted && (s.labels[c].text != "" || numbers+texts > 0)
 	})))
 }

@@ -28,6 +28,9 @@ func (g *grid) settleTimes(c *timeColumn) error {
 	if err := g.settleOrder(c); err != nil {
 		return err
 	}
+	if c.forms[counter] {
+		g.rescaleEpochs()
+	}
 	// A spreadsheet that converts only the dates it can read also swaps their day and month.
 	forms := 0
 	for _, seen := range c.forms {
@@ -94,7 +97,21 @@ func (g *grid) dropLiveQuotes() {
 	}
 }
 
-// checkEpochs finds epochs in a smaller unit than the rest, which land in 1970.
+// rescaleEpochs mends recent epochs in a unit a thousand times the column's, as in
+// Binance's files across 2025. They land in early 1970, with nothing for decades after.
+func (g *grid) rescaleEpochs() {
+	recent := func(wall int64) bool { return isRecent(float64(wall)) }
+	if !slices.ContainsFunc(g.walls, recent) || !all(g.walls, func(wall int64) bool { return recent(wall) || isRecent(1000*float64(wall)) }) {
+		return
+	}
+	for row, wall := range g.walls {
+		if !recent(wall) {
+			g.walls[row] *= 1000
+		}
+	}
+}
+
+// checkEpochs finds other mixtures of units.
 func (g *grid) checkEpochs(c *timeColumn) error {
 	const decades = 20 * 365 * float64(microsPerDay)
 	for _, rows := range g.groups {

@@ -23,7 +23,7 @@ func (s *sheet) readHeader(above []record) {
 	}
 	s.main = s.mainRow(rows, filled)
 	if s.main.line == 0 {
-		s.above = len(above)
+		s.title = above
 		return
 	}
 	s.labels = make([]label, max(width, s.main.width()))
@@ -31,8 +31,8 @@ func (s *sheet) readHeader(above []record) {
 		s.labels[column] = parseLabel(s.main.cell(column))
 	}
 	owners := s.readOwners(rows, filled)
-	s.above = slices.IndexFunc(above, func(row record) bool { return row.line == min(s.main.line, owners) })
-	s.header = above[s.above:]
+	start := slices.IndexFunc(above, func(row record) bool { return row.line == min(s.main.line, owners) })
+	s.title, s.header = above[:start], above[start:]
 	for _, row := range s.header {
 		switch l := parseLabel(row.cell(s.times.parts[0])); {
 		case row.line == s.main.line:

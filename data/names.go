@@ -22,6 +22,8 @@ const (
 	roleAdjustedOpen
 	roleHigh
 	roleLow
+	roleAdjustedHigh
+	roleAdjustedLow
 	roleSide // a bid or an ask
 	roleVolume
 	roleReturn
@@ -66,6 +68,8 @@ var vocabulary = map[role]string{
 		apertura ouverture ouv abertura otwarcie kursotwarcia openingskoers öppning öppningskurs åpning açılış pembukaan mở mởcửa
 		открытие откр ценаоткрытия 开盘 开盘价 開盤 開盤價 始値 시가`,
 	roleAdjustedOpen: `adjo adjustmentopen adjopen adjustedopen openadj openadjusted`,
+	roleAdjustedHigh: `adjh adjustmenthigh adjhigh adjustedhigh highadj highadjusted`,
+	roleAdjustedLow:  `adjl adjustmentlow adjlow adjustedlow lowadj lowadjusted`,
 	roleHigh: `high highprice pricehigh pxhigh askhi prchd premax max maximum hoch höchst höchstkurs tageshoch máximo máxima haut plushaut massimo
 		najwyższy hoog högsta yüksek tertinggi cao максимум макс 最高 最高价 最高價 高値 高 고가`,
 	roleLow: `low lowprice pricelow pxlow bidlo prcld premin min minimum tief tiefst tiefstkurs tagestief mínimo mínima bas plusbas najniższy
@@ -76,7 +80,7 @@ var vocabulary = map[role]string{
 	roleReturn: `return returns ret rets dailyreturn dailyreturns logreturn logreturns logret simplereturn pctchange pctchg
 		rendite rendement rendimiento rendimento retorno rentabilidad 收益率 涨跌幅`,
 	roleOther: `change chg var variation variación variação veränderung zmiana diff dividend dividends split splits stocksplits capitalgains
-		marketcap turnover umsatz amount trades count openinterest openint spread vwap adjhigh adjlow adjvolume
+		marketcap turnover umsatz amount trades count openinterest openint spread vwap adjvolume
 		sharesoutstanding aum netassets totalnetassets currency nominal 成交额 成交金额 涨跌额 前日比`,
 }
 

@@ -89,9 +89,16 @@ func counterStamp(t time.Time, zoned bool) (stamp, bool) {
 	return s, y >= firstYear && y <= lastYear
 }
 
+// isRecent reports whether microseconds since 1970 fall from 2001 to 2099.
+func isRecent(micros float64) bool { return micros >= 1e15 && micros < 4.1e15 }
+
 func epochs(unit time.Duration) func(string) (stamp, bool) {
 	return func(cell string) (stamp, bool) {
 		whole, fraction, ok := parseCount(cell)
+		unit := unit
+		if finer := unit / 1000; finer > 0 && isRecent(float64(whole)*float64(finer)/1000) { // Binance went from milliseconds to microseconds
+			unit = finer
+		}
 		if !ok || math.Abs(float64(whole)*float64(unit)) > 9e18 {
 			return stamp{}, false
 		}

@@ -28,6 +28,7 @@ func readPriceFile(name string, r io.Reader, o settings) (*priceFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.readMidpoints()
 	return f, f.nameSeries()
 }
 
@@ -58,6 +59,7 @@ func (f *priceFile) plan(s *sheet, g *grid, o Options) (keys []int, err error) {
 	for i := 0; i < len(f.quotes) && err == nil; i++ {
 		err = g.wantQuote(s, &f.quotes[i], o.Features)
 	}
+	g.trackCurrencies(s, f.quotes, keys)
 	if len(g.columns) == 0 { // none of the chosen assets is here, but the file is still recorded
 		g.want(s, s.valueColumns()[0], true)
 	}
@@ -81,7 +83,7 @@ func (s *sheet) passedOver(quotes []quote, features []int) []string {
 
 // wantQuote finds a quote's features, and has all its columns read.
 func (g *grid) wantQuote(s *sheet, q *quote, features []string) error {
-	if s.holdsReturns(q.price) {
+	if s.holdsReturns(q.price) && !s.isCRSP(q.price) {
 		return fmt.Errorf("column %s %w", s.name(q.price), errReturns)
 	}
 	for _, name := range features {
@@ -96,6 +98,9 @@ func (g *grid) wantQuote(s *sheet, q *quote, features []string) error {
 	}
 	for _, column := range []int{q.high, q.low, q.volume} {
 		g.want(s, column, true)
+	}
+	if min(q.high, q.low) >= 0 {
+		g.ranges = append(g.ranges, q.high, q.low)
 	}
 	return nil
 }
@@ -180,6 +185,17 @@ func (f *priceFile) keepBars(end int64) error {
 		if err := s.keepBars(end, fates); err != nil {
 			return err
 		}
+		if err := s.keepOneLength(fates); err != nil {
+			return err
+		}
+		s.dropLiveRows(fates)
+		for _, row := range s.rows {
+			fates[row] = kept
+		}
+		if err := s.settleCurrency(); err != nil {
+			return err
+		}
+		s.checkScales()
 	}
 	for row, fate := range fates {
 		if reason := fateReasons[fate]; reason != "" {

@@ -16,6 +16,7 @@ type quote struct {
 	raw                     int // the close that price is an adjustment of
 	open, high, low, volume int
 	features                []int
+	track                   *currencyTrack
 }
 
 func priceOnly(name string, column int) quote {
@@ -170,7 +171,7 @@ func (s *sheet) quoteAround(price int, fields map[label]int) quote {
 	q.open, q.high, q.low, q.volume = find(roleOpen), find(roleHigh), find(roleLow), find(roleVolume)
 	if l.role == roleAdjusted {
 		if q.raw = find(roleClose, roleSettlement, roleLast, rolePrice); q.raw < 0 && find(roleAdjustedOpen) >= 0 {
-			q.open, q.high, q.low = find(roleAdjustedOpen), -1, -1
+			q.open, q.high, q.low = find(roleAdjustedOpen), find(roleAdjustedHigh), find(roleAdjustedLow)
 		}
 	}
 	return q

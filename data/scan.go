@@ -24,6 +24,8 @@ const (
 	dropNoPrice = "no price"
 	dropZero    = "a price of 0 on a day without trading"
 	dropRepeat  = "an exact duplicate"
+	dropRounded = "a duplicate but for rounding"
+	dropLength  = "a bar of another length"
 )
 
 var (
@@ -53,7 +55,7 @@ type scanner struct {
 func (s *sheet) scan(text io.Reader, g *grid, keys []int) error {
 	sc := &scanner{sheet: s, grid: g, rows: newRecords(text, s.dialect), keys: keys, twins: s.twinColumns(),
 		groupOf: map[string]int{}, parsed: make([]number, len(g.columns))}
-	g.source.drop(dropTitle, 1, s.above)
+	g.source.drop(dropTitle, 1, len(s.title))
 	for _, row := range s.within {
 		g.source.drop(dropText, row.line, 1)
 	}
@@ -123,6 +125,9 @@ func (sc *scanner) row(row record) error {
 		if err := c.add(sc.parsed[i], row); err != nil {
 			return err
 		}
+	}
+	for _, t := range sc.tracks {
+		t.add(len(sc.lines), row)
 	}
 	sc.lines, sc.previous = append(sc.lines, int32(row.line)), len(row.cells)
 	return nil

@@ -8,8 +8,9 @@ import (
 // series is one asset's rows in a file, by time.
 type series struct {
 	quote
-	file *priceFile
-	rows []int32
+	file     *priceFile
+	rows     []int32
+	currency string
 }
 
 // fate is what became of a row. In a row of several assets the highest counts.
@@ -20,10 +21,15 @@ const (
 	noPrice
 	suspended
 	repeated
+	rounded
+	otherLength
+	live
 	kept
 )
 
-var fateReasons = [kept + 1]string{noPrice: dropNoPrice, suspended: dropZero, repeated: dropRepeat}
+var fateReasons = [kept + 1]string{
+	noPrice: dropNoPrice, suspended: dropZero, repeated: dropRepeat, rounded: dropRounded, otherLength: dropLength, live: dropLive,
+}
 
 // keepBars drops the rows without a price, the duplicates and those from end on.
 func (s *series) keepBars(end int64, fates []fate) error {
@@ -38,25 +44,33 @@ func (s *series) keepBars(end int64, fates []fate) error {
 		if f.time(row) >= end {
 			break
 		}
-		fate := kept
+		fate := notChosen
 		switch {
 		case math.IsNaN(prices[row]):
 			fate = noPrice
 		case prices[row] == 0 && s.untraded(row):
 			fate = suspended
 		case len(bars) > 0 && f.time(bars[len(bars)-1]) == f.time(row):
-			if err := f.conflict(append([]int{s.price, s.raw, s.open}, s.features...), bars[len(bars)-1], row); err != nil {
+			var err error
+			if fate, err = s.duplicate(bars[len(bars)-1], row); err != nil {
 				return err
 			}
-			fate = repeated
 		default:
 			bars = append(bars, row)
 		}
 		fates[row] = max(fates[row], fate)
 	}
 	s.rows = bars
-	s.checkOpens()
 	return nil
+}
+
+// duplicate says what a second row of one time is, unless it conflicts with the first.
+func (s *series) duplicate(first, second int32) (fate, error) {
+	columns := append([]int{s.price, s.raw, s.open}, s.features...)
+	if all(columns, func(c int) bool { return sameValue(at(s.file.values(c), first), at(s.file.values(c), second)) }) {
+		return repeated, nil
+	}
+	return rounded, s.file.conflict(columns, first, second, sameButForRounding)
 }
 
 // untraded reports whether the rest of a row shows that nothing was traded.
@@ -69,10 +83,25 @@ func (s *series) untraded(row int32) bool {
 	return max(s.open, s.high, s.low) >= 0 && blank(s.open) && blank(s.high) && blank(s.low)
 }
 
-// checkOpens gives up opens that are on another scale than the closes, as they
-// are when only the close was adjusted. Fills at them would be far off.
-func (s *series) checkOpens() {
-	if s.open < 0 {
+// scaleVotes counts the bars on which a price lies well above or below the close.
+type scaleVotes struct{ bars, above, below int }
+
+// add counts only the oldest bars. They are adjusted most, and by them alone later rows change no earlier fill.
+func (v *scaleVotes) add(above, below bool) {
+	const judged = 250
+	if v.bars < judged {
+		v.bars, v.above, v.below = v.bars+1, v.above+oneIf(above), v.below+oneIf(below)
+	}
+}
+
+func (v *scaleVotes) lopsided() bool {
+	return max(v.above-v.below, v.below-v.above) > max(2, v.bars/10)
+}
+
+// checkScales gives up opens, highs and lows that are on another scale than the
+// closes, as they are when only the close was adjusted. Fills at them would be far off.
+func (s *series) checkScales() {
+	if s.open < 0 && s.high < 0 {
 		return
 	}
 	f := s.file
@@ -80,31 +109,37 @@ func (s *series) checkOpens() {
 	if s.raw >= 0 {
 		closes = f.values(s.raw)
 	}
-	// The oldest bars are adjusted most, and by them alone later rows change no earlier fill.
-	const judged = 250
-	present, zeros, above, below := 0, 0, 0, 0
+	var openVotes, rangeVotes scaleVotes
+	zeros := 0
 	for i, row := range s.rows {
-		zeros += oneIf(opens[row] == 0)
-		if !(opens[row] > 0) || present == judged {
-			continue
+		open, high, low := at(opens, row), at(highs, row), at(lows, row)
+		above, below := closes[row] < 0.995*low, closes[row] > 1.005*high
+		if low > 0 && high > 0 {
+			rangeVotes.add(above, below)
 		}
-		present++
-		if high, low := at(highs, row), at(lows, row); low > 0 && high >= low {
-			above += oneIf(closes[row] < 0.995*low)
-			below += oneIf(closes[row] > 1.005*high)
-		} else if i > 0 {
-			above += oneIf(opens[row] > 1.03*max(closes[row], closes[s.rows[i-1]]))
-			below += oneIf(opens[row] < 0.97*min(closes[row], closes[s.rows[i-1]]))
+		// An open within its range is on the range's scale, which shows more sharply.
+		if before := closes[s.rows[max(i-1, 0)]]; !(low > 0 && open >= 0.995*low && open <= 1.005*high) {
+			above, below = i > 0 && open > 1.03*max(closes[row], before), i > 0 && open < 0.97*min(closes[row], before)
+		}
+		if zeros += oneIf(open == 0); open > 0 {
+			openVotes.add(above, below)
 		}
 	}
-	switch lopsided := max(above-below, below-above); {
-	case present == 0:
+	const offScale = "the %s of %s are not used: they are on another scale than its closes, as when only the close is adjusted."
+	switch {
+	case openVotes.bars == 0:
 		s.open = -1
-	case lopsided > 2 && lopsided > present/10:
-		f.notef("the opens of %s are not used: they are on another scale than its closes, as when only the close is adjusted.", s.name)
+	case openVotes.lopsided():
+		f.notef(offScale, "opens", s.name)
 		s.open = -1
 	case zeros > 0:
 		f.notef("%s has an open of 0 on %s, taken as missing.", s.name, counted(zeros, "bar"))
+	}
+	if rangeVotes.lopsided() {
+		f.notef(offScale, "highs and lows", s.name)
+	}
+	if rangeVotes.lopsided() || rangeVotes.bars == 0 {
+		s.high, s.low = -1, -1
 	}
 }
 
@@ -113,10 +148,13 @@ func (s *series) asset(calendar []int64, features []string) Asset {
 	f := s.file
 	a := Asset{
 		Name: s.name, File: f.source.Name, Column: f.sheet.name(s.price), Adjusted: f.sheet.labels[s.price].role == roleAdjusted,
-		Close: missing(len(calendar)), lines: map[int64]int{},
+		Currency: s.currency, Close: missing(len(calendar)), lines: map[int64]int{},
 	}
 	if s.open >= 0 {
 		a.Open = missing(len(calendar))
+	}
+	if min(s.high, s.low) >= 0 {
+		a.High, a.Low = missing(len(calendar)), missing(len(calendar))
 	}
 	if s.raw >= 0 {
 		a.Traded = missing(len(calendar))
@@ -125,15 +163,20 @@ func (s *series) asset(calendar []int64, features []string) Asset {
 		a.Features = append(a.Features, Feature{name, missing(len(calendar))})
 	}
 	prices, raws, opens := f.values(s.price), f.values(s.raw), f.values(s.open)
+	highs, lows := f.values(s.high), f.values(s.low)
 	i, last, factor := 0, math.NaN(), 1.0
 	for _, row := range s.rows {
 		for t := f.time(row); calendar[i] < t; {
 			i++
 		}
-		price, open := prices[row], at(opens, row)
+		price, adjustment := prices[row], 1.0
 		if raws != nil && raws[row] != price {
-			open *= price / raws[row]
+			adjustment = price / raws[row]
 		}
+		if a.High != nil {
+			a.High[i], a.Low[i] = priceOrNaN(highs[row]*adjustment), priceOrNaN(lows[row]*adjustment)
+		}
+		open := at(opens, row) * adjustment
 		if a.Close[i] = price; open != 0 && !math.IsInf(open, 0) && opens != nil {
 			a.Open[i] = open
 		}
@@ -151,4 +194,11 @@ func (s *series) asset(calendar []int64, features []string) Asset {
 		last = price
 	}
 	return a
+}
+
+func priceOrNaN(v float64) float64 {
+	if v <= 0 || math.IsInf(v, 0) {
+		return math.NaN()
+	}
+	return v
 }

@@ -16,7 +16,7 @@ type sheet struct {
 	labels    []label  // for each column
 	firstLine int      // of the data
 	within    []record // rows of the header that name nothing, such as units
-	above     int      // rows of text over the header
+	title     []record // rows of text over the header
 	sample    []record // the first rows with a time
 	usual     record   // one of them with the usual number of cells
 	marks     markEvidence

@@ -100,7 +100,7 @@ func (t *tablePlan) distinctRows(g *grid, rows []int32, end int64) ([]int32, err
 			distinct = append(distinct, row)
 			continue
 		}
-		if err := g.conflict(t.columns, rows[i-1], row); err != nil {
+		if err := g.conflict(t.columns, rows[i-1], row, sameValue); err != nil {
 			return nil, err
 		}
 		g.source.drop(dropRepeat, int(g.lines[row]), 1)

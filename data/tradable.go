@@ -11,6 +11,9 @@ import (
 // plainly an unadjusted split: an opening gap at a split's ratio, then an
 // ordinary day. The error says how to go on.
 func (p *Prices) Tradable() error {
+	if err := p.checkCurrencies(); err != nil {
+		return err
+	}
 	for i := range p.Assets {
 		a := &p.Assets[i]
 		if err := cmp.Or(p.checkPositive(a), p.checkSplits(a)); err != nil {

@@ -22,9 +22,9 @@ func (p *Prices) WriteCSV(w io.Writer) error {
 	return out.Error()
 }
 
-// needsLongLayout reports whether there are opens, or names that a header would give another meaning.
+// needsLongLayout reports whether there are opens or ranges, or names that a header would give another meaning.
 func (p *Prices) needsLongLayout() bool {
-	return slices.ContainsFunc(p.Assets, func(a Asset) bool { return a.Open != nil || parseLabel(a.Name).role != roleUnknown })
+	return slices.ContainsFunc(p.Assets, func(a Asset) bool { return a.Open != nil || a.High != nil || parseLabel(a.Name).role != roleUnknown })
 }
 
 // rows yields a header and the rows, with names as spell writes them.
@@ -48,12 +48,21 @@ func (p *Prices) rows(spell func(name string) string) iter.Seq[[]string] {
 
 func (p *Prices) longRows(spell func(name string) string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
-		if !yield([]string{"time", "asset", "open", "close"}) {
+		header := []string{"time", "asset", "open", "close"}
+		ranged := slices.ContainsFunc(p.Assets, func(a Asset) bool { return a.High != nil })
+		if ranged {
+			header = slices.Insert(header, 3, "high", "low")
+		}
+		if !yield(header) {
 			return
 		}
 		for i, t := range p.Times {
 			for _, a := range p.Assets {
-				row := []string{p.Clock.Stamp(t), spell(a.Name), numberCell(at(a.Open, int32(i))), numberCell(a.Close[i])}
+				row := []string{p.Clock.Stamp(t), spell(a.Name), numberCell(at(a.Open, int32(i)))}
+				if ranged {
+					row = append(row, numberCell(at(a.High, int32(i))), numberCell(at(a.Low, int32(i))))
+				}
+				row = append(row, numberCell(a.Close[i]))
 				if (i == 0 || !math.IsNaN(a.Close[i])) && !yield(row) { // the first rows fix the assets' order
 					return
 				}
