@@ -73,10 +73,14 @@ func unknownFlag(err error) string {
 }
 
 func flagError(cmd *cobra.Command, err error) error {
-	if name := unknownFlag(err); name != "" {
-		return usagef("%s has no flag --%s: did you mean --%s?", cmd.Name(), name, flagvalue.Nearest(cmd.Flags(), name))
+	name := unknownFlag(err)
+	if name == "" {
+		return usagef("%v", err)
 	}
-	return usagef("%v", err)
+	if near := flagvalue.Nearest(cmd.Flags(), name); near != "" {
+		return usagef("%s has no flag --%s: did you mean --%s?", cmd.Name(), name, near)
+	}
+	return usagef("%s has no flag --%s: see %s --help", cmd.Name(), name, cmd.CommandPath())
 }
 
 // needArgs makes a wrong number of arguments bad usage. A most of -1 is no bound.

@@ -26,10 +26,13 @@ func TestFractionsReadAsTypedAndPrintBack(t *testing.T) {
 
 func TestNearestFlag(t *testing.T) {
 	flags := flagvalue.NewSet()
-	for _, name := range []string{"to", "fill", "cvar-limit", "cost-bps", "seed", "seeds"} {
+	for _, name := range []string{"to", "fill", "cvar-limit", "cost-bps", "seed", "seeds", "policy"} {
 		flags.String(name, "", "")
 	}
-	for typed, want := range map[string]string{"cvar_limit": "cvar-limit", "limit": "cvar-limit", "COST": "cost-bps", "sed": "seed"} {
+	for typed, want := range map[string]string{
+		"cvar_limit": "cvar-limit", "limit": "cvar-limit", "COST": "cost-bps", "sed": "seed", "flil": "fill",
+		"horizon": "", "file2": "", "no": "", "ost": "", "": "",
+	} {
 		if got := flagvalue.Nearest(flags, typed); got != want {
 			t.Errorf("%s: got %s, want %s", typed, got, want)
 		}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -75,47 +74,4 @@ func Text(value any) (string, error) {
 		return value.Format(time.RFC3339Nano), nil
 	}
 	return fmt.Sprint(value), nil
-}
-
-// Check fails for a name that is not among the flags, and offers the nearest that is.
-func Check(flags *pflag.FlagSet, name string) error {
-	if flags.Lookup(name) != nil {
-		return nil
-	}
-	return fmt.Errorf("unknown setting %q: did you mean %q?", name, Nearest(flags, name))
-}
-
-// Nearest is the flag whose name takes the fewest edits to reach. Among equals,
-// or far from all, one that holds the name whole comes first.
-func Nearest(flags *pflag.FlagSet, name string) string {
-	name = strings.ToLower(name[:min(len(name), 64)])
-	nearest, fewest := "", 1e9
-	flags.VisitAll(func(flag *pflag.Flag) {
-		edits := float64(editDistance(name, flag.Name))
-		if len(name) > 2 && strings.Contains(flag.Name, name) {
-			edits = min(edits, 1+edits/100)
-		}
-		if edits < fewest {
-			nearest, fewest = flag.Name, edits
-		}
-	})
-	return nearest
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

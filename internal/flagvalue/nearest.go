@@ -1,0 +1,60 @@
+package flagvalue
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// Check fails for a name that is not among the flags, and offers one that is near.
+func Check(flags *pflag.FlagSet, name string) error {
+	if flags.Lookup(name) != nil {
+		return nil
+	}
+	if near := Nearest(flags, name); near != "" {
+		return fmt.Errorf("unknown setting %q: did you mean %q?", name, near)
+	}
+	return fmt.Errorf("unknown setting %q: settings are named as the flags in drl-trade backtest --help", name)
+}
+
+// Nearest is the flag that a name is most likely a slip for, or "" if none is near.
+// Near is one edit in four letters, or a name that starts a word of the flag's.
+func Nearest(flags *pflag.FlagSet, name string) string {
+	name = strings.ReplaceAll(strings.ToLower(name[:min(len(name), 64)]), "_", "-")
+	nearest, fewest := "", math.Inf(1)
+	flags.VisitAll(func(flag *pflag.Flag) {
+		edits := float64(editDistance(name, flag.Name))
+		if len(name) > 2 && strings.Contains("-"+flag.Name, "-"+name) {
+			edits = min(edits, 1+edits/100)
+		} else if 4*edits > float64(max(len(name), len(flag.Name))) {
+			return
+		}
+		if edits < fewest && !flag.Hidden {
+			nearest, fewest = flag.Name, edits
+		}
+	})
+	return nearest
+}
+
+// editDistance counts the letters added, dropped, changed or swapped with a neighbour.
+func editDistance(a, b string) int {
+	edits := make([][]int, len(a)+1)
+	for i := range edits {
+		edits[i] = make([]int, len(b)+1)
+		for j := range edits[i] {
+			switch {
+			case i == 0 || j == 0:
+				edits[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				edits[i][j] = edits[i-1][j-1]
+			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+				edits[i][j] = 1 + min(edits[i-2][j-2], edits[i-1][j], edits[i][j-1])
+			default:
+				edits[i][j] = 1 + min(edits[i-1][j-1], edits[i-1][j], edits[i][j-1])
+			}
+		}
+	}
+	return edits[len(a)][len(b)]
+}
