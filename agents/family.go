@@ -70,8 +70,9 @@ func (s Settings) Fits(p Problem) error {
 	return s.checkSize(p)
 }
 
-func (s Settings) checkSize(p Problem) error {
-	parameters, activations := 0, s.Batch*p.Actions*p.Actions
+// Size counts a network's weights, and the numbers that one batch takes on its way through.
+func (s Settings) Size(p Problem) (parameters, activations int) {
+	activations = s.Batch * p.Actions * p.Actions
 	rows := s.Batch
 	if p.isPortfolio() {
 		rows *= p.Shape.Items
@@ -82,7 +83,11 @@ func (s Settings) checkSize(p Problem) error {
 			activations += rows * size
 		}
 	}
-	switch {
+	return parameters, activations
+}
+
+func (s Settings) checkSize(p Problem) error {
+	switch parameters, activations := s.Size(p); {
 	case parameters > maxParameters:
 		return fmt.Errorf("the network would have %d weights, and the limit is %d: lower --hidden", parameters, maxParameters)
 	case activations > maxActivations:

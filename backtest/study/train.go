@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -56,7 +55,7 @@ func (s Study) validateAgent() error {
 	return nil
 }
 
-// trainBefore fits a model to the bars before each end, keeping every core busy.
+// trainBefore fits a model to the bars before each end, on as many cores as memory allows.
 func (s Study) trainBefore(ctx context.Context, barsPerYear float64, ends ...int) ([]*Model, error) {
 	lineup, err := s.Settings.lineup(len(s.Inputs.Features) > 0)
 	if err == nil {
@@ -65,7 +64,11 @@ func (s Study) trainBefore(ctx context.Context, barsPerYear float64, ends ...int
 	if err != nil {
 		return nil, err
 	}
-	specs, cores := teams(lineup), runtime.GOMAXPROCS(0)
+	cores, err := s.coresFor(lineup, ends)
+	if err != nil {
+		return nil, err
+	}
+	specs := teams(lineup)
 	school := &school{Study: s, cores: semaphore.NewWeighted(int64(cores)), total: len(ends) * len(specs) * s.Settings.Seeds}
 	school.count(0)
 

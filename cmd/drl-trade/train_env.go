@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -31,6 +32,13 @@ func (o *trainOptions) runEnv(cmd *cobra.Command) error {
 		if task.Checkpoints, err = o.checkpoints(map[string]any{"job": job, "agent": task.Settings.Agent}); err != nil {
 			return err
 		}
+	}
+	cores, err := study.CoresForTask(task)
+	if err != nil {
+		return err
+	}
+	if cores < task.Seeds {
+		runtime.GOMAXPROCS(cores) // A seed trains on each.
 	}
 	bar := progress.New(cmd.ErrOrStderr(), "Training")
 	task.Observe = summingSeeds(task.Seeds, bar.Set)
