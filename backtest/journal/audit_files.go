@@ -3,7 +3,6 @@ package journal
 import (
 	"encoding/csv"
 	"io"
-	"path/filepath"
 	"strconv"
 
 	"github.com/drl-trade/drl-trade/backtest/report"
@@ -12,16 +11,22 @@ import (
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
-// AuditFileNames lists the files that [Audit.Save] writes, the page first.
-func AuditFileNames() []string { return []string{"audit.html", "audit.json", "audit.csv"} }
+// AuditOutputs lists the files that [Audit.Save] writes, the page first.
+func AuditOutputs() []safefile.Output {
+	return []safefile.Output{
+		{Name: "audit.html", Signature: report.PageSignature},
+		{Name: "audit.json", Signature: `(?s)^\{\n  "assets": .*\n  "at_risk": .*\n  "alarm_at": `},
+		{Name: "audit.csv", Signature: `^time,model,var,cvar,realised,breach,evidence,`},
+	}
+}
 
-// Save writes the audit's files to a folder. If any cannot be written, none is replaced.
+// Save writes the audit's files to a folder, all in one step.
 func (a *Audit) Save(folder string) error {
 	var files []safefile.File
 	for i, write := range []func(io.Writer) error{a.WriteHTML, a.WriteJSON, a.WriteCSV} {
-		files = append(files, safefile.File{Path: filepath.Join(folder, AuditFileNames()[i]), Write: write})
+		files = append(files, safefile.File{Path: AuditOutputs()[i].Name, Write: write})
 	}
-	return safefile.WriteAll(files...)
+	return safefile.WriteFolder(folder, files...)
 }
 
 // WriteJSON writes the audit as one object.

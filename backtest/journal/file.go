@@ -71,7 +71,7 @@ func lockFolder(ctx context.Context, folder string) (*flock.Flock, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
-	lock := flock.New(filepath.Join(folder, lockName), flock.SetPermissions(0o666))
+	lock := safefile.NewLock(filepath.Join(folder, lockName))
 	_, err := lock.TryLockContext(ctx, lockPoll)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("another run has held the journal in %s for %s: end it, and try again", folder, lockPatience)

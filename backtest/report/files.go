@@ -5,37 +5,46 @@ import (
 	"io"
 	"iter"
 	"math"
-	"path/filepath"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/safefile"
 )
 
+// The signatures of the files that several commands write under one name.
+const (
+	PageSignature    = `^<!DOCTYPE html>(?s:.*)<p class="kind">drl-trade · `
+	SummarySignature = `(?s)^\{\n  ("title": .*\n  "cvar_limit": .*\n  "terms": |"format": .*\n  "build": .*\n  "contests": )`
+)
+
 // Save writes summary.json, the CSV files and report.html to a folder, which it
-// makes if need be. If any of them cannot be written, none is replaced.
+// makes if need be. They replace any files of those names, all in one step.
 func Save(dir string, record *backtest.Record, summary *Summary) error {
-	files := filesOf(newSheets(record), summary)
-	for i := range files {
-		files[i].Path = filepath.Join(dir, files[i].Path)
-	}
-	return safefile.WriteAll(files...)
+	return safefile.WriteFolder(dir, each(filesOf(newSheets(record), summary), func(f file) safefile.File {
+		return safefile.File{Path: f.name, Write: f.write}
+	})...)
 }
 
-// FileNames lists what [Save] writes.
-func FileNames() []string {
-	return each(filesOf(sheets{}, nil), func(f safefile.File) string { return f.Path })
+// Outputs lists what [Save] writes.
+func Outputs() []safefile.Output {
+	return each(filesOf(sheets{}, nil), func(f file) safefile.Output { return safefile.Output{Name: f.name, Signature: f.signature} })
 }
 
-func filesOf(s sheets, summary *Summary) []safefile.File {
-	return []safefile.File{
-		{Path: "summary.json", Write: summary.WriteJSON},
-		{Path: "equity.csv", Write: asCSV(s.equity)},
-		{Path: "returns.csv", Write: asCSV(s.returns)},
-		{Path: "decisions.csv", Write: asCSV(s.decisions)},
-		{Path: "forecasts.csv", Write: asCSV(s.forecasts)},
-		{Path: "trades.csv", Write: asCSV(s.trades)},
-		{Path: "report.html", Write: func(w io.Writer) error { return WriteHTML(w, s.Record, summary) }},
+type file struct {
+	name, signature string
+	write           func(io.Writer) error
+}
+
+func filesOf(s sheets, summary *Summary) []file {
+	const byStrategy = `^time,.*,` + backtest.Benchmark + `,.*same-exposure`
+	return []file{
+		{"summary.json", SummarySignature, summary.WriteJSON},
+		{"equity.csv", byStrategy, asCSV(s.equity)},
+		{"returns.csv", byStrategy, asCSV(s.returns)},
+		{"decisions.csv", `^time,fill_time,strategy,asset,held,target\n`, asCSV(s.decisions)},
+		{"forecasts.csv", `^time,name,var,cvar,realised\n`, asCSV(s.forecasts)},
+		{"trades.csv", `^time,strategy,asset,units,price,commission,slippage,fee\n`, asCSV(s.trades)},
+		{"report.html", PageSignature, func(w io.Writer) error { return WriteHTML(w, s.Record, summary) }},
 	}
 }
 

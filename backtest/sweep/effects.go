@@ -25,7 +25,7 @@ func newEffects(plan *Plan) effects {
 
 func (e effects) add(trial int, r *result) {
 	hash := fnv.New64a()
-	_ = json.NewEncoder(hash).Encode(r) // It was read from JSON.
+	_ = json.NewEncoder(hash).Encode([]any{r.Period, r.CVaRLimit, r.Strategies}) // They were read from JSON.
 	for i, a := range e.plan.axes {
 		e.sums[i][a.index(trial)] += hash.Sum64()
 	}

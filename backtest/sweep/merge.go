@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 
+	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/internal/safefile"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
@@ -18,6 +18,15 @@ const (
 	SummaryFile = "summary.json"
 	PageFile    = "report.html"
 )
+
+// Outputs lists the files that [Sweep.Merge] replaces.
+func Outputs() []safefile.Output {
+	return []safefile.Output{
+		{Name: ResultsFile, Signature: `^trial,(.*,)?strategy,role,period_from,period_to,bars,limit,`},
+		{Name: SummaryFile, Signature: report.SummarySignature},
+		{Name: PageFile, Signature: report.PageSignature},
+	}
+}
 
 // UnfinishedError names a trial that has neither run nor failed.
 type UnfinishedError struct{ Trial string }
@@ -41,16 +50,13 @@ func (s *Sweep) Merge(ctx context.Context) (*Summary, error) {
 	}
 	defer unlock()
 	var summary *Summary
-	file := func(name string, write func(io.Writer) error) safefile.File {
-		return safefile.File{Path: filepath.Join(s.store.dir, name), Write: write}
-	}
-	err = write(
-		file(ResultsFile, func(w io.Writer) (err error) {
+	err = safefile.WriteFolder(s.store.dir,
+		safefile.File{Path: ResultsFile, Write: func(w io.Writer) (err error) {
 			summary, err = s.gather(ctx, csv.NewWriter(w))
 			return err
-		}),
-		file(SummaryFile, func(w io.Writer) error { return show.JSON(w, summary) }),
-		file(PageFile, func(w io.Writer) error { return summary.writeHTML(w) }),
+		}},
+		safefile.File{Path: SummaryFile, Write: func(w io.Writer) error { return show.JSON(w, summary) }},
+		safefile.File{Path: PageFile, Write: func(w io.Writer) error { return summary.writeHTML(w) }},
 	)
 	if unfinished, ok := errors.AsType[*UnfinishedError](err); ok {
 		return nil, unfinished
@@ -68,7 +74,7 @@ func (s *Sweep) gather(ctx context.Context, sheet *csv.Writer) (*Summary, error)
 		return nil, err
 	}
 	var contests []*entries
-	effects := newEffects(s.plan)
+	effects, remarks := newEffects(s.plan), remarks{}
 	for trial := range s.plan.trials {
 		r, err := s.resultOf(ctx, trial)
 		if err != nil {
@@ -79,6 +85,7 @@ func (s *Sweep) gather(ctx context.Context, sheet *csv.Writer) (*Summary, error)
 		} else {
 			contests = enter(contests, trial, r)
 			effects.add(trial, r)
+			remarks.add(trial, r.Notes)
 		}
 		if err := sheet.WriteAll(s.plan.rows(trial, r)); err != nil {
 			return nil, err
@@ -92,6 +99,7 @@ func (s *Sweep) gather(ctx context.Context, sheet *csv.Writer) (*Summary, error)
 	}
 	summary.addNotes(effects.notes())
 	summary.addNotes(notesOf(s.dataSets))
+	summary.Notes = append(summary.Notes, remarks.notes(s.plan, summary.Trials-summary.Failed())...)
 	settle(summary.Contests)
 	return summary, nil
 }

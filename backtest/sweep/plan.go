@@ -100,6 +100,7 @@ func (p *Plan) read(fixed map[string]any) error {
 // misplaced are the flags of a backtest that are no settings of a trial.
 var misplaced = map[string]string{
 	"out":    "give --out on the command line",
+	"force":  "give --force on the command line",
 	"json":   "give --json on the command line",
 	"config": "copy that file's settings in, above [grid]",
 	"model":  "each trial trains its own",

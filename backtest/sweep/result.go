@@ -20,6 +20,8 @@ type result struct {
 	Period     Period  `json:"period"`
 	CVaRLimit  float64 `json:"cvar_limit"`
 	Strategies []row   `json:"strategies"`
+	// Notes leave out those on the data, which name files and are read afresh by each run.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Period is the stretch of bars that a trial was tested on.

@@ -155,7 +155,9 @@ func (r *runner) run(trial int, s study.Study) error {
 		r.fail(r.plan.describe(trial), err)
 		return r.store.save(r.key(trial), &result{Error: err.Error()})
 	}
-	if err := r.store.save(r.key(trial), resultOf(record)); err != nil {
+	kept := resultOf(record)
+	kept.Notes = slices.DeleteFunc(record.Notes, func(note string) bool { return slices.Contains(r.dataSetOf(trial).notes, note) })
+	if err := r.store.save(r.key(trial), kept); err != nil {
 		return err
 	}
 	r.count(&r.tally.Ran)

@@ -90,7 +90,7 @@ func TestDamagedTrialsRunAgainAndLeftoversGo(t *testing.T) {
 	} {
 		d.check(os.WriteFile(stored[i], []byte(damaged), 0o666))
 	}
-	leftovers := []string{d.path("out/.draft-1"), d.path("out/trials/1.lock"), filepath.Join(filepath.Dir(stored[0]), ".draft-2")}
+	leftovers := []string{d.path("out/.draft-" + strings.Repeat("A", 26)), d.path("out/trials/1.lock"), filepath.Join(filepath.Dir(stored[0]), ".draft-2")}
 	for _, path := range leftovers {
 		d.check(os.WriteFile(path, []byte("{"), 0o666))
 	}
@@ -222,8 +222,25 @@ func TestTheBreachRateIsTheAgentsOrNobodys(t *testing.T) {
 }
 
 func TestOneNoteNamesAllUnadjustedColumns(t *testing.T) {
-	notes := newDesk(t).sweep("prices = ['wide.csv']\n[grid]\nasset = ['A', 'B']\n", "out", Tally{Ran: 2}).Notes
+	notes := newDesk(t).sweep("prices = ['wide.csv']\nprior-years = 0\n[grid]\nasset = ['A', 'B']\n", "out", Tally{Ran: 2}).Notes
 	if len(notes) != 1 || !strings.HasSuffix(notes[0], "may lack dividends: column A, B.") {
 		t.Errorf("notes %q", notes)
+	}
+}
+
+func TestTrialsNotesAreKeptAndSayWhoseTheyAre(t *testing.T) {
+	d := newDesk(t)
+	const prior = "The agents shrink the mean return"
+	for _, c := range []struct {
+		grid, want string
+		tally      Tally
+	}{
+		{"seed = [1, 2]", prior, Tally{Ran: 2}},
+		{"seed = [1, 2]\nprior-years = [0, 10]", "In trial 3 (prior-years=10 seed=1) and 1 more: " + prior, Tally{Ran: 2, Reused: 2}},
+	} {
+		notes := d.sweep("prices = 'a.csv'\n[grid]\n"+c.grid, "out", c.tally).Notes
+		if strings.Count(strings.Join(notes, ""), prior) != 1 || !slices.ContainsFunc(notes, func(note string) bool { return strings.HasPrefix(note, c.want) }) {
+			t.Errorf("%s: the notes are %q", c.grid, notes)
+		}
 	}
 }

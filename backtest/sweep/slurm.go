@@ -28,6 +28,8 @@ type Slurm struct {
 	Shards int
 	// Options go to sbatch for both jobs, one argument each.
 	Options []string
+	// Force lets the jobs replace files that drl-trade did not write.
+	Force bool
 }
 
 // Jobs are what was submitted.
@@ -63,6 +65,9 @@ func (s *Sweep) Submit(ctx context.Context, slurm Slurm) (Jobs, error) {
 	// GOMAXPROCS keeps a job to its share of a node where Slurm does not.
 	script := fmt.Sprintf("#!/bin/sh\nexport GOMAXPROCS=\"${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}\"\nexec %s ",
 		show.Command(program, "sweep", s.plan.path, "--out", s.store.dir))
+	if slurm.Force {
+		script += "--force "
+	}
 
 	var err error
 	// Tasks count from 0, because MaxArraySize bounds their numbers.

@@ -12,8 +12,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/drl-trade/drl-trade/internal/safefile"
 )
 
@@ -42,7 +40,7 @@ func (s store) path(key string) string {
 	return filepath.Join(s.dir, trialsFolder, key[:2], key[2:32]+".json")
 }
 
-func (s store) prepare() error { return os.MkdirAll(filepath.Join(s.dir, trialsFolder), 0o777) }
+func (s store) prepare() error { return safefile.MakeFolder(filepath.Join(s.dir, trialsFolder)) }
 
 func (s store) has(key string) bool {
 	_, err := os.Stat(s.path(key))
@@ -72,9 +70,9 @@ func (s store) save(key string, r *result) error {
 }
 
 // write tries again if another process has tidied a draft away.
-func write(files ...safefile.File) (err error) {
+func write(file safefile.File) (err error) {
 	for range 5 {
-		if err = safefile.WriteAll(files...); !errors.Is(err, fs.ErrNotExist) {
+		if err = safefile.WriteAll(file); !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
@@ -87,7 +85,9 @@ func (s store) tidy() {
 	for _, pattern := range []string{drafts, trialsFolder + "/*/" + drafts, trialsFolder + "/*.lock"} {
 		names, _ := fs.Glob(os.DirFS(s.dir), pattern)
 		for _, name := range names {
-			_ = os.Remove(filepath.Join(s.dir, name)) // What stays is never read.
+			if pattern != drafts || safefile.IsDraft(name) {
+				_ = os.Remove(filepath.Join(s.dir, name)) // What stays is never read.
+			}
 		}
 	}
 }
@@ -96,14 +96,7 @@ func (s store) tidy() {
 // gives nil if another has. Locks only save effort, since all processes write
 // the same bytes, so on a file system without them every claim succeeds.
 func (s store) tryLock(name string) (unlock func()) {
-	lock := flock.New(filepath.Join(s.dir, trialsFolder, name+".lock"), flock.SetPermissions(0o666))
-	if locked, err := lock.TryLock(); err == nil && !locked {
-		return nil
-	}
-	return func() {
-		_ = lock.Close()
-		_ = os.Remove(lock.Path())
-	}
+	return safefile.TryLock(filepath.Join(s.dir, trialsFolder, name+".lock"))
 }
 
 func (s store) lock(ctx context.Context, name string) (unlock func(), err error) {

@@ -18,7 +18,7 @@ type Summary struct {
 	// Contests has one entry for each data set and period, in the plan's order.
 	Contests []Contest `json:"contests"`
 	Failures []Failure `json:"failures"`
-	// Notes are what to know about the plan and the data.
+	// Notes are what to know about the plan, the data and the trials.
 	Notes []string `json:"notes"`
 
 	plan *Plan
@@ -94,11 +94,7 @@ func (s *Summary) significant() (contests int) {
 
 func (s *Summary) failureLines() (lines []string) {
 	for _, f := range s.Failures {
-		which := s.plan.describe(f.Trials[0] - 1)
-		if len(f.Trials) > 1 {
-			which += " and " + show.Count(len(f.Trials)-1) + " more"
-		}
-		lines = append(lines, which+": "+f.Error)
+		lines = append(lines, s.plan.describeSome(f.Trials[0]-1, len(f.Trials))+": "+f.Error)
 	}
 	return lines
 }

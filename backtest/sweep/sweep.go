@@ -51,9 +51,9 @@ func Open(ctx context.Context, plan *Plan, dir string) (*Sweep, error) {
 
 // spareInputs fails if a result would replace a file that the plan reads.
 func (s *Sweep) spareInputs() error {
-	for _, name := range []string{ResultsFile, SummaryFile, PageFile} {
+	for _, output := range Outputs() {
 		for _, set := range s.dataSets {
-			if input, found := safefile.Endangered(filepath.Join(s.store.dir, name), set.paths); found {
+			if input, found := safefile.Endangered(filepath.Join(s.store.dir, output.Name), set.paths); found {
 				return usagef("the sweep would overwrite %s, which is an input: choose another folder", input)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 // A setup is what a trial's values come to.
@@ -82,6 +83,14 @@ func (p *Plan) choices(trial int, first, last stage) string {
 // describe counts from 1, as all that users see does.
 func (p *Plan) describe(trial int) string {
 	return withDetail(fmt.Sprintf("trial %d", trial+1), p.choices(trial, pricing, deciding))
+}
+
+// describeSome names the first of some trials, and counts the rest.
+func (p *Plan) describeSome(first, trials int) string {
+	if trials == 1 {
+		return p.describe(first)
+	}
+	return p.describe(first) + " and " + show.Count(trials-1) + " more"
 }
 
 func withDetail(text, detail string) string {

@@ -18,7 +18,7 @@ import (
 type auditOptions struct {
 	files study.Files
 	from  time.Time
-	out   string
+	out   destination
 }
 
 func newAuditCommand() *cobra.Command {
@@ -37,14 +37,14 @@ input. An alarm prints the results, and then a line that starts with "alarm".`,
 	var o auditOptions
 	cmd.Flags().Var(flagvalue.Of(&o.from, data.ParseTime, func(time.Time) string { return "" }),
 		"from", "`date` of the first signal to audit, as after training again (default the first)")
-	cmd.Flags().StringVar(&o.out, "out", "", "`folder` for audit.html, audit.json and audit.csv")
+	o.out.addOutFlags(cmd, "", "`folder` for audit.html, audit.json and audit.csv")
 	addFlags(cmd, "Price files", o.files.PriceFlags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return o.run(cmd, args[0], args[1:]) }
 	return cmd
 }
 
 func (o *auditOptions) run(cmd *cobra.Command, folder string, paths []string) error {
-	if err := checkResults(o.out, journal.AuditFileNames(), paths); err != nil {
+	if err := o.out.check(append(paths, folder), journal.AuditOutputs()...); err != nil {
 		return err
 	}
 	kept, err := journal.Open(folder)
@@ -74,12 +74,12 @@ func (o *auditOptions) deliver(cmd *cobra.Command, audit *journal.Audit) error {
 	if wantsJSON(cmd) {
 		write = audit.WriteJSON
 	}
-	if err := write(cmd.OutOrStdout()); err != nil || o.out == "" {
+	if err := write(cmd.OutOrStdout()); err != nil || o.out.path == "" {
 		return err
 	}
-	if err := audit.Save(o.out); err != nil {
+	if err := audit.Save(o.out.path); err != nil {
 		return err
 	}
-	note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out, journal.AuditFileNames()[0]))
+	note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out.path, journal.AuditOutputs()[0].Name))
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 
 type backtestOptions struct {
 	*studyOptions
-	out string
+	out destination
 }
 
 func newBacktestCommand() *cobra.Command {
@@ -34,7 +34,7 @@ file, use the built-in sample of WTI crude oil.`,
   drl-trade backtest spy.csv tlt.csv gld.csv --max-weight 60%`,
 	}
 	o := backtestOptions{studyOptions: newStudyOptions(cmd, "test the model in this `file` on the bars after its training")}
-	cmd.Flags().StringVar(&o.out, "out", "", "`folder` for report.html, summary.json and the CSV files")
+	o.out.addOutFlags(cmd, "", "`folder` for report.html, summary.json and the CSV files")
 	addFlags(cmd, "Your own strategy", o.files.TargetFlags())
 	addFlags(cmd, "Your own risk model", o.files.ForecastFlags())
 	addFlags(cmd, "Period", o.settings.PeriodFlags())
@@ -45,6 +45,9 @@ file, use the built-in sample of WTI crude oil.`,
 
 func (o *backtestOptions) run(cmd *cobra.Command, paths []string) error {
 	if err := o.readConfig(cmd); err != nil {
+		return err
+	}
+	if err := o.out.check(append(o.inputs(paths), o.model), report.Outputs()...); err != nil {
 		return err
 	}
 	record, err := o.record(cmd, paths)
@@ -58,17 +61,17 @@ func (o *backtestOptions) run(cmd *cobra.Command, paths []string) error {
 	}
 	// A full disk must not lose the printed results, nor a closed pipe the saved ones.
 	var unsaved error
-	if o.out != "" {
-		unsaved = report.Save(o.out, record, summary)
+	if o.out.path != "" {
+		unsaved = report.Save(o.out.path, record, summary)
 	}
 	write := summary.WriteText
 	if wantsJSON(cmd) {
 		write = summary.WriteJSON
 	}
-	if err := cmp.Or(write(cmd.OutOrStdout()), unsaved); err != nil || o.out == "" {
+	if err := cmp.Or(write(cmd.OutOrStdout()), unsaved); err != nil || o.out.path == "" {
 		return err
 	}
-	note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out, "report.html"))
+	note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out.path, "report.html"))
 	return nil
 }
 
@@ -82,9 +85,6 @@ func (o *backtestOptions) record(cmd *cobra.Command, paths []string) (*backtest.
 	}
 	s, err := o.open(cmd, paths, model)
 	if err != nil {
-		return nil, err
-	}
-	if err := checkResults(o.out, report.FileNames(), o.files.Paths()); err != nil {
 		return nil, err
 	}
 	if model != nil {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +17,7 @@ import (
 type experimentOptions struct {
 	experiment.Options
 	files study.Files
-	out   string
+	out   destination
 }
 
 func newExperimentCommand() *cobra.Command {
@@ -36,7 +38,7 @@ func newExperimentCommand() *cobra.Command {
 	cmd.Flags().Uint64Var(&o.Seed, "seed", 1, "`number` of the first seed")
 	cmd.Flags().IntVar(&o.Seeds, "seeds", 0, "`number` of seeds (default the experiment's own)")
 	cmd.Flags().IntVar(&o.Steps, "steps", 0, "`number` of training steps in each run (default the experiment's own)")
-	cmd.Flags().StringVar(&o.out, "out", "experiments", "`folder` for the CSV files and charts")
+	o.out.addOutFlags(cmd, "experiments", "`folder` for the CSV files and charts")
 	addFlags(cmd, "Price files, for markets", o.files.PriceFlags())
 	return cmd
 }
@@ -49,13 +51,9 @@ func (o *experimentOptions) run(cmd *cobra.Command, name string, paths []string)
 	if err := o.readPrices(cmd, e, paths); err != nil {
 		return err
 	}
-	if err := checkFolder(o.out); err != nil {
+	o.out.path = cmp.Or(o.out.path, ".")
+	if err := o.out.check(paths, e.Outputs()...); err != nil {
 		return err
-	}
-	for _, table := range e.Tables(o.out) {
-		if err := checkNotInput(table, paths); err != nil {
-			return err
-		}
 	}
 	bar := progress.New(cmd.ErrOrStderr(), "Training")
 	o.Progress = bar.Set
@@ -73,10 +71,10 @@ func (o *experimentOptions) run(cmd *cobra.Command, name string, paths []string)
 	if err != nil {
 		return err
 	}
-	if err := safefile.WriteAll(result.Files(o.out)...); err != nil {
+	if err := safefile.WriteFolder(o.out.path, result.Files()...); err != nil {
 		return err
 	}
-	note(cmd, "Wrote %s and the charts beside it.", e.Tables(o.out)[0])
+	note(cmd, "Wrote %s and the charts beside it.", filepath.Join(o.out.path, e.Outputs()[0].Name))
 	return nil
 }
 

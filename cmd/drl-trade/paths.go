@@ -1,66 +1,63 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 
-	"github.com/drl-trade/drl-trade/agents"
+	"github.com/spf13/cobra"
+
 	"github.com/drl-trade/drl-trade/internal/safefile"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
-// checkFolder fails if something that is no folder stands at a folder's path, or above it.
-func checkFolder(folder string) error {
-	for path := filepath.Clean(folder); path != filepath.Dir(path); path = filepath.Dir(path) {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			break
-		} else if err == nil {
-			return fmt.Errorf("cannot write in %s: %s is not a folder", folder, path)
-		}
-	}
-	return nil
+// A destination is the file or folder that a command writes to, if any.
+type destination struct {
+	path  string
+	force bool
 }
 
-// checkModelPath refuses, before any training, a path where a model cannot go or would destroy another kind of file.
-func checkModelPath(path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return checkFolder(filepath.Dir(path))
-	case info.IsDir():
-		return usagef("--model %s is a folder: name a file", path)
-	case agents.IsArchive(path):
-		// A checkpoint, or another program's weights, starts just as a model does.
-		if _, err := agents.LoadModel(path); errors.Is(err, agents.ErrForeign) {
-			return usagef("--model %s would overwrite a file that is not a drl-trade model: choose another name", path)
-		}
-	case info.Size() > 0:
-		return usagef("--model %s would overwrite a file that is not a model: choose another name", path)
-	}
-	return nil
+// addOutFlags gives a command --out and --force.
+func (d *destination) addOutFlags(cmd *cobra.Command, usual, usage string) {
+	cmd.Flags().StringVar(&d.path, "out", usual, usage)
+	d.addForceFlag(cmd)
 }
 
-// checkResults refuses, before any work, a folder that cannot take the results or where they would replace an input.
-func checkResults(folder string, names, inputs []string) error {
-	if folder == "" {
+func (d *destination) addForceFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&d.force, "force", false, "replace files that drl-trade did not write")
+}
+
+// check refuses, before any work, a place that cannot take the outputs, or where they would
+// replace an input or a file of the user's own. An output without a name goes to the path itself.
+func (d destination) check(inputs []string, outputs ...safefile.Output) error {
+	if d.path == "" {
 		return nil
 	}
-	if err := checkFolder(folder); err != nil {
-		return err
-	}
-	for _, name := range names {
-		if err := checkNotInput(filepath.Join(folder, name), inputs); err != nil {
+	var foreign []string
+	for _, output := range outputs {
+		path := filepath.Join(d.path, output.Name)
+		if input, found := safefile.Endangered(path, inputs); found {
+			return usagef("that would overwrite %s, which is an input: choose another place", input)
+		}
+		if err := safefile.Writable(path); err != nil {
 			return err
 		}
+		if !d.force && output.Foreign(path) {
+			foreign = append(foreign, path)
+		}
+	}
+	if len(foreign) > 0 {
+		return usagef("that would overwrite %s, which is not an earlier result of drl-trade: choose another place, or give --force", show.List(foreign))
 	}
 	return nil
 }
 
-// checkNotInput refuses to write a result over one of the files that it was made from.
-func checkNotInput(path string, inputs []string) error {
-	if input, found := safefile.Endangered(path, inputs); found {
-		return usagef("--out would overwrite %s, which is an input: choose another place", input)
-	}
-	return nil
+// inputs lists the files that a study of some prices reads.
+func (o *studyOptions) inputs(prices []string) []string {
+	files := o.files
+	files.Prices = prices
+	return append(files.Paths(), o.config)
+}
+
+// checkFolder fails if a journal could not be kept in a folder.
+func checkFolder(folder string) error {
+	return safefile.Writable(filepath.Join(folder, "journal.jsonl"))
 }

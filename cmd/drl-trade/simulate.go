@@ -17,7 +17,7 @@ type simulateOptions struct {
 	markets *simulatedMarkets
 	bars    int
 	seed    uint64
-	out     string
+	out     destination
 }
 
 func newSimulateCommand() *cobra.Command {
@@ -41,7 +41,7 @@ func newSimulateCommand() *cobra.Command {
 	}
 	cmd.Flags().IntVar(&o.bars, "bars", 5000, "`number` of bars")
 	cmd.Flags().Uint64Var(&o.seed, "seed", 1, "`number` that decides every random draw")
-	cmd.Flags().StringVar(&o.out, "out", "", "`file` to write, or a folder for KIND.csv (default standard output)")
+	o.out.addOutFlags(cmd, "", "`file` to write, or a folder for KIND.csv (default standard output)")
 	o.markets = newSimulatedMarkets(cmd)
 	return cmd
 }
@@ -51,34 +51,35 @@ func (o *simulateOptions) run(cmd *cobra.Command, kind string, paths []string) e
 	if err != nil {
 		return err
 	}
+	if info, err := os.Stat(o.out.path); err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(o.out.path), "/") {
+		o.out.path = filepath.Join(o.out.path, kind+".csv")
+	}
+	if err := o.out.check(paths, simulatedPrices); err != nil {
+		return err
+	}
 	prices, err := sim.Generate(market, o.bars, o.seed)
 	if err != nil {
 		return usagef("%v", err)
 	}
-	if o.out != "" {
-		if err := o.save(prices, kind, paths); err != nil {
+	if o.out.path != "" {
+		if err := safefile.Write(o.out.path, prices.WriteCSV); err != nil {
 			return err
 		}
-		note(cmd, "Wrote %s bars to %s.", show.Count(prices.Len()), o.out)
+		note(cmd, "Wrote %s bars to %s.", show.Count(prices.Len()), o.out.path)
 	}
 	if wantsJSON(cmd) {
 		return show.JSON(cmd.OutOrStdout(), o.describe(prices, kind))
 	}
-	if o.out == "" {
+	if o.out.path == "" {
 		return prices.WriteCSV(cmd.OutOrStdout())
 	}
 	return nil
 }
 
-func (o *simulateOptions) save(prices *data.Prices, kind string, inputs []string) error {
-	if info, err := os.Stat(o.out); err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(o.out), "/") {
-		o.out = filepath.Join(o.out, kind+".csv")
-	}
-	if err := checkNotInput(o.out, inputs); err != nil {
-		return err
-	}
-	return safefile.Write(o.out, prices.WriteCSV)
-}
+// simulatedPrices start at 100 on 1 January 1990, in either layout. Those that
+// have real assets' names differ from real prices in not being rounded.
+var simulatedPrices = safefile.Output{Signature: `^time(,SIM\d*)+\n1990-01-01(,100)+\n|` +
+	`^time,.*\n(1990-01-01(,100)+\n|(1990-01-01,.*,,100\n)+)1990-01-02,(?s:.*)\.\d{12}`}
 
 // simulation is the result of simulate --json. It holds the prices unless a file does.
 type simulation struct {
@@ -92,8 +93,8 @@ type simulation struct {
 }
 
 func (o *simulateOptions) describe(prices *data.Prices, kind string) simulation {
-	s := simulation{Kind: kind, Seed: o.seed, Bars: prices.Len(), Assets: prices.Names(), File: o.out, Prices: map[string][]float64{}}
-	if o.out != "" {
+	s := simulation{Kind: kind, Seed: o.seed, Bars: prices.Len(), Assets: prices.Names(), File: o.out.path, Prices: map[string][]float64{}}
+	if o.out.path != "" {
 		return s
 	}
 	for _, t := range prices.Times {

@@ -14,7 +14,7 @@ import (
 )
 
 type sweepOptions struct {
-	out           string
+	out           destination
 	shard         sweep.Shard
 	merge, submit bool
 	slurm         sweep.Slurm
@@ -40,7 +40,7 @@ flags of backtest, and its paths are relative to it:
 		Args: needArgs(1, 1),
 	}
 	var o sweepOptions
-	cmd.Flags().StringVar(&o.out, "out", "", "`folder` for results.csv, report.html and the finished trials")
+	o.out.addOutFlags(cmd, "", "`folder` for results.csv, report.html and the finished trials")
 	cluster := flagvalue.NewSet()
 	cluster.Var(flagvalue.Of(&o.shard, sweep.ParseShard, sweep.Shard.String), "shard", "run only share `I/N` of the trials, counted from 1; the last to finish writes the results")
 	cluster.BoolVar(&o.merge, "merge", false, "write the results of the finished trials, and run none")
@@ -61,7 +61,7 @@ flags of backtest, and its paths are relative to it:
 func (o *sweepOptions) check(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
 	switch {
-	case o.out == "":
+	case o.out.path == "":
 		return usagef("sweep needs --out, a folder for its results")
 	case o.merge && o.submit, given("shard") && (o.merge || o.submit):
 		return usagef("give only one of --shard, --merge and --slurm")
@@ -70,7 +70,7 @@ func (o *sweepOptions) check(cmd *cobra.Command) error {
 	case o.slurm.Shards < 1:
 		return usagef("--shards must be at least 1")
 	}
-	return checkFolder(o.out)
+	return nil
 }
 
 func (o *sweepOptions) run(cmd *cobra.Command, path string) error {
@@ -81,8 +81,11 @@ func (o *sweepOptions) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	s, err := sweep.Open(cmd.Context(), plan, o.out)
+	s, err := sweep.Open(cmd.Context(), plan, o.out.path)
 	if err != nil {
+		return err
+	}
+	if err := o.out.check([]string{path}, sweep.Outputs()...); err != nil {
 		return err
 	}
 	if o.submit {
@@ -127,7 +130,7 @@ func (o *sweepOptions) runTrials(cmd *cobra.Command, s *sweep.Sweep) (sweep.Tall
 // print has no summary to show while other shards are at work.
 func (o *sweepOptions) print(cmd *cobra.Command, tally sweep.Tally, summary *sweep.Summary) error {
 	if summary != nil {
-		defer note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out, sweep.ResultsFile))
+		defer note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out.path, sweep.ResultsFile))
 	}
 	switch {
 	case wantsJSON(cmd):
@@ -143,6 +146,7 @@ func (o *sweepOptions) print(cmd *cobra.Command, tally sweep.Tally, summary *swe
 }
 
 func (o *sweepOptions) submitToSlurm(cmd *cobra.Command, s *sweep.Sweep) error {
+	o.slurm.Force = o.out.force
 	jobs, err := s.Submit(cmd.Context(), o.slurm)
 	if err != nil {
 		return err

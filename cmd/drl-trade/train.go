@@ -10,6 +10,7 @@ type trainOptions struct {
 	*studyOptions
 	env    string
 	resume bool
+	out    destination
 }
 
 func newTrainCommand() *cobra.Command {
@@ -29,6 +30,7 @@ is whole.`,
 	o := trainOptions{studyOptions: newStudyOptions(cmd, "`file` to save the model in")}
 	cmd.Flags().StringVar(&o.env, "env", "", "train on a control `task` instead: cartpole, acrobot, mountaincar, pendulum")
 	cmd.Flags().BoolVar(&o.resume, "resume", false, "go on from the checkpoint that the same command left")
+	o.out.addForceFlag(cmd)
 	o.addTrainingFlags(cmd)
 	cmd.RunE = o.run
 	return cmd
@@ -44,7 +46,7 @@ func (o *trainOptions) run(cmd *cobra.Command, paths []string) error {
 	case o.model == "" && (o.env == "" || o.resume):
 		return usagef("say where to save the model, as in --model spy.model")
 	case o.model != "":
-		if err := o.checkNothingIsLost(); err != nil {
+		if err := o.checkNothingIsLost(paths); err != nil {
 			return err
 		}
 	}

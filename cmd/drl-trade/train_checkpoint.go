@@ -10,13 +10,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/internal/safefile"
 )
 
 func (o *trainOptions) checkpointPath() string { return o.model + ".checkpoint" }
 
-// checkNothingIsLost lets training replace an earlier model, and no other file.
-func (o *trainOptions) checkNothingIsLost() error {
-	if err := checkModelPath(o.model); err != nil {
+// modelFile tells a model from a checkpoint and from another program's weights, which start alike.
+var modelFile = safefile.Output{Signature: `(?s)^.{1,8}\{"__metadata__":.*("format":"drl-trade model"|"contents":"\{\\"(networks|metadata)\\")`}
+
+// checkNothingIsLost lets training replace an earlier model, but no unfinished work.
+func (o *trainOptions) checkNothingIsLost(prices []string) error {
+	if info, err := os.Stat(o.model); err == nil && info.IsDir() {
+		return usagef("--model %s is a folder: name a file", o.model)
+	}
+	o.out.path = o.model
+	if err := o.out.check(o.inputs(prices), modelFile); err != nil {
 		return err
 	}
 	switch _, err := os.Stat(o.checkpointPath()); {

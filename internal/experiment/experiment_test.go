@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -26,10 +27,17 @@ func run(t *testing.T, e Experiment, o Options) *Result {
 
 func contents(t *testing.T, r *Result) (files []string) {
 	t.Helper()
-	for _, file := range r.Files("") {
+	outputs := r.experiment.Outputs()
+	if len(outputs) != len(r.Files()) {
+		t.Fatalf("%d files for the outputs %v", len(r.Files()), outputs)
+	}
+	for i, file := range r.Files() {
 		var text bytes.Buffer
 		if err := file.Write(&text); err != nil {
 			t.Fatal(err)
+		}
+		if file.Path != outputs[i].Name || !regexp.MustCompile(outputs[i].Signature).Match(text.Bytes()) {
+			t.Errorf("%s would not be known as %v", file.Path, outputs[i])
 		}
 		files = append(files, text.String())
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,17 +18,36 @@ import (
 
 var pictureSize = chart.Size{Width: 640, Height: 340}
 
-// Tables are the paths in a folder of the findings, and of each seed's figures.
-func (e Experiment) Tables(folder string) [2]string {
-	return [2]string{filepath.Join(folder, e.Name+".csv"), filepath.Join(folder, e.Name+"-seeds.csv")}
+// chartNames are the pictures that each experiment draws.
+var chartNames = map[string][]string{
+	"learning-curves": {"cartpole", "acrobot", "mountaincar"},
+	"distributions":   {"cartpole", "mountaincar"},
+	"exploration":     {"cells", "states", "cartpole-speed", "mountaincar-speed"},
+	"bias":            {"variance", "cvar"},
+	"ablation":        {"cartpole-speed", "acrobot-speed"},
+	"markets":         {"calibration"},
 }
 
-// Files are the result's tables and charts, to be written in a folder.
-func (r *Result) Files(folder string) []safefile.File {
-	stem, tables := filepath.Join(folder, r.experiment.Name), r.experiment.Tables(folder)
-	files := []safefile.File{csvFile(tables[0], r.findingRows()), csvFile(tables[1], r.seedRows())}
+// Outputs lists the experiment's files: the findings, each seed's figures, and the charts.
+func (e Experiment) Outputs() []safefile.Output {
+	outputs := []safefile.Output{
+		{Name: e.Name + ".csv", Signature: `^task,measure,variant,mean,low,high,baseline,gap,gap_low,gap_high\n`},
+		{Name: e.Name + "-seeds.csv", Signature: `^task,measure,variant,x,seed,value\n`},
+	}
+	for _, name := range chartNames[e.Name] {
+		outputs = append(outputs, safefile.Output{Name: e.chartFile(name), Signature: `^<svg width="640" height="340" stroke-linejoin="round" font-family="Liberation Sans,`})
+	}
+	return outputs
+}
+
+func (e Experiment) chartFile(name string) string { return e.Name + "-" + name + ".svg" }
+
+// Files are the contents of the experiment's [Experiment.Outputs].
+func (r *Result) Files() []safefile.File {
+	outputs := r.experiment.Outputs()
+	files := []safefile.File{csvFile(outputs[0].Name, r.findingRows()), csvFile(outputs[1].Name, r.seedRows())}
 	for _, p := range r.experiment.draw(r) {
-		files = append(files, safefile.File{Path: stem + "-" + p.name + ".svg", Write: func(w io.Writer) error {
+		files = append(files, safefile.File{Path: r.experiment.chartFile(p.name), Write: func(w io.Writer) error {
 			return p.WriteSVG(w, pictureSize)
 		}})
 	}

@@ -1,11 +1,11 @@
 // Package safefile writes files so that a reader, a crash or a full disk finds
-// the old contents or the new ones, never a part. It imports nothing of ours.
+// the old contents or the new ones, never a part, and checks beforehand that
+// they can be written and would destroy nothing. It imports nothing of ours.
 package safefile
 
 import (
 	"bufio"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -27,8 +27,8 @@ func Write(path string, write func(io.Writer) error) error {
 	return WriteAll(File{Path: path, Write: write})
 }
 
-// WriteAll replaces the files only once all of them are on disk, so that a
-// failure leaves no mix of two runs. It makes missing folders.
+// WriteAll replaces the files, one after another, only once all of them are on
+// disk. It makes missing folders. [WriteFolder] replaces them in one step.
 func WriteAll(files ...File) error {
 	var drafts []draft
 	defer func() {
@@ -45,38 +45,89 @@ func WriteAll(files ...File) error {
 			return failure(file.Path, err)
 		}
 	}
-	for _, d := range drafts {
-		if err := atomic.ReplaceFile(d.temp, d.target); err != nil {
-			return failure(d.target, err)
-		}
-	}
-	return nil
+	return publish(drafts)
 }
 
 type draft struct{ temp, target string }
 
 func (f File) draft() (draft, error) {
-	target := f.Path
-	if resolved, err := filepath.EvalSymlinks(target); err == nil {
-		target = resolved
-	}
-	old, err := os.Stat(target)
-	exists := err == nil
-	if exists && !old.Mode().IsRegular() {
+	if old, err := os.Stat(f.Path); err == nil && !old.Mode().IsRegular() {
 		return draft{}, f.stream()
 	}
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+	target := resolve(f.Path)
+	if err := MakeFolder(filepath.Dir(target)); err != nil {
 		return draft{}, err
 	}
-	temp := filepath.Join(filepath.Dir(target), DraftPrefix+rand.Text())
-	out, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	d := draft{newDraft(filepath.Dir(target)), target}
+	return d, f.create(d)
+}
+
+func (f File) create(d draft) error {
+	out, err := os.OpenFile(d.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return draft{}, err
+		return err
 	}
-	if exists {
+	if old, err := os.Stat(d.target); err == nil {
 		_ = out.Chmod(old.Mode().Perm()) // Some file systems have no modes.
 	}
-	return draft{temp, target}, cmp.Or(f.fill(out), out.Sync(), out.Close())
+	return cmp.Or(f.fill(out), out.Sync(), out.Close())
+}
+
+func publish(drafts []draft) error {
+	folders := map[string]bool{}
+	for _, d := range drafts {
+		if err := rename(d.temp, d.target); err != nil {
+			return failure(d.target, err)
+		}
+		folders[filepath.Dir(d.target)] = true
+	}
+	for folder := range folders {
+		syncFolder(folder)
+	}
+	return nil
+}
+
+// rename is the one way that what readers see changes. Tests stop the program there.
+var rename = atomic.ReplaceFile
+
+// syncFolder makes a folder's names outlast a power cut, on the systems that can.
+func syncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_ = cmp.Or(folder.Sync(), folder.Close())
+	}
+}
+
+// MakeFolder makes a folder and those above it, if they are missing.
+func MakeFolder(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil
+	}
+	path = resolve(path)
+	defer syncFolder(filepath.Dir(path))
+	return os.MkdirAll(path, 0o777)
+}
+
+// resolve follows links, also those to something that is not there yet.
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
+		return path
+	}
+	folder := resolve(filepath.Dir(filepath.Clean(path)))
+	path = filepath.Join(folder, filepath.Base(path))
+	link, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if !filepath.IsAbs(link) {
+		link = filepath.Join(folder, link)
+	}
+	if link == path {
+		return path
+	}
+	return resolve(link)
 }
 
 // stream writes to a pipe or a device, which a rename would destroy.
@@ -99,18 +150,4 @@ func failure(path string, err error) error {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
-}
-
-// Endangered gives the input that writing to a path would replace, under whatever name or link.
-func Endangered(path string, inputs []string) (input string, found bool) {
-	written, err := os.Stat(path)
-	if err != nil {
-		return "", false
-	}
-	for _, input := range inputs {
-		if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
-			return input, true
-		}
-	}
-	return "", false
 }

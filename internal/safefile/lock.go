@@ -1,0 +1,32 @@
+package safefile
+
+import (
+	"os"
+
+	"github.com/gofrs/flock"
+)
+
+// NewLock is a lock on a file, which is opened for writing because NFS locks no other.
+func NewLock(path string) *flock.Flock {
+	return flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+}
+
+// TryLock holds a lock until unlock removes its file or the process dies, and gives
+// nil if another holds it. On a file system without locks every try succeeds.
+func TryLock(path string) (unlock func()) {
+	lock := NewLock(path)
+	if locked, err := lock.TryLock(); err != nil {
+		return func() { _ = os.Remove(path) }
+	} else if !locked {
+		return nil
+	}
+	held, _ := lock.Stat()
+	if named, _ := os.Stat(path); !os.SameFile(held, named) {
+		_ = lock.Close() // Its last holder removed the file meanwhile.
+		return TryLock(path)
+	}
+	return func() {
+		_ = os.Remove(path)
+		_ = lock.Close()
+	}
+}
