@@ -50,7 +50,7 @@ func TestTrainingNeverReplacesACheckpoint(t *testing.T) {
 	before := contentsOf(t, "m.checkpoint")
 	for _, train := range []string{"train --env gamble --steps 5", "train --seeds 1 --steps 5"} {
 		wantRun(t.Context(), t, train+" --model m", exitFailed, "go on with --resume, or delete it")
-		wantRun(t.Context(), t, train+" --model m.checkpoint", exitUsage, "not a drl-trade model")
+		wantRun(t.Context(), t, train+" --model m.checkpoint", exitUsage, "would overwrite m.checkpoint")
 	}
 	wantRun(t.Context(), t, "inspect m.checkpoint", exitFailed, "a checkpoint of unfinished training: run the same train command with --resume, or delete it")
 	if !bytes.Equal(contentsOf(t, "m.checkpoint"), before) {
