@@ -8,9 +8,9 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest/metrics"
 	"github.com/drl-trade/drl-trade/backtest/report"
-	"github.com/drl-trade/drl-trade/backtest/stats"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/validate"
 )
 
 // Audit holds a journal's signals against what followed.
@@ -29,10 +29,11 @@ type Audit struct {
 	Alpha     float64 `json:"alpha"`
 	CVaRLimit float64 `json:"cvar_limit"`
 	// CVaR is the mean loss over the worst Alpha of the outcomes.
-	CVaR             report.Figure `json:"cvar"`
-	Breaches         int           `json:"breaches"`
-	ExpectedBreaches float64       `json:"expected_breaches"`
-	BreachRate       report.Figure `json:"breach_rate"`
+	CVaR             report.Figure     `json:"cvar"`
+	LimitTest        *report.LimitTest `json:"limit_test"`
+	Breaches         int               `json:"breaches"`
+	ExpectedBreaches float64           `json:"expected_breaches"`
+	BreachRate       report.Figure     `json:"breach_rate"`
 	// ESRatio is the realised over the forecast loss on breach bars.
 	ESRatio report.Figure `json:"es_ratio"`
 
@@ -91,7 +92,7 @@ func (j *Journal) Audit(prices *data.Prices, from time.Time) (*Audit, error) {
 	latest := entries[len(entries)-1]
 	a := &Audit{
 		Assets: named.Names(), From: named.Clock.Stamp(entries[0].Time), To: named.Clock.Stamp(latest.Time), Signals: len(entries),
-		Alpha: latest.Alpha, CVaRLimit: latest.CVaRLimit, AlarmAt: stats.AlarmEvidence, Revisions: []Revision{}, Notes: []string{},
+		Alpha: latest.Alpha, CVaRLimit: latest.CVaRLimit, AlarmAt: validate.AlarmEvidence, Revisions: []Revision{}, Notes: []string{},
 	}
 	if a.resolve(entries, named); a.Resolved+a.Pending == 0 {
 		return nil, fmt.Errorf("no signal, from %s to %s, falls on a bar of these prices: give those that signal reads", a.From, a.To)
@@ -147,37 +148,29 @@ func (a *Audit) resolve(entries []Entry, prices *data.Prices) {
 
 func (r Row) atRisk() bool { return r.Realised.Defined() && r.VaR.Defined() && r.CVaR > 0 }
 
-// followsUnseenBreach reports whether the signal before was breached, but too late
-// for this one to know. Storms last, so even a right forecast is then breached
-// more often than alpha, and a bet on it would not be fair.
-func (a *Audit) followsUnseenBreach(row int, fill market.Fill) bool {
-	return row > 0 && a.Rows[row-1].Breach && a.Rows[row].bar-a.Rows[row-1].bar <= fill.Delay()
-}
-
 func (a *Audit) score(entries []Entry) {
-	var monitor stats.Monitor
+	var monitor validate.Monitor
 	var outcomes []float64
 	var lost, forecast report.Figure
+	tails := validate.Tails{Alpha: a.Alpha, Overlap: entries[len(entries)-1].Fill.Delay()}
 	for i := range a.Rows {
 		row := &a.Rows[i]
-		monitor.Alpha = entries[i].Alpha
-		wagered := float64(row.Realised)
-		if a.followsUnseenBreach(i, entries[i].Fill) {
-			wagered = math.NaN()
-		}
-		monitor.Observe(wagered, float64(row.VaR), float64(row.CVaR))
+		monitor.Alpha, monitor.Overlap = entries[i].Alpha, entries[i].Fill.Delay()
+		monitor.Observe(float64(row.Realised), float64(row.VaR), float64(row.CVaR))
 		if row.Evidence = report.Figure(monitor.Evidence()); row.Realised.Defined() {
 			outcomes = append(outcomes, float64(row.Realised))
 		}
 		if !row.atRisk() {
 			continue
 		}
+		tails.VaR, tails.CVaR = append(tails.VaR, float64(row.VaR)), append(tails.CVaR, float64(row.CVaR))
 		a.AtRisk, a.ExpectedBreaches = a.AtRisk+1, a.ExpectedBreaches+monitor.Alpha
 		if row.Breach = -row.Realised > row.VaR; row.Breach {
 			a.Breaches, lost, forecast = a.Breaches+1, lost-row.Realised, forecast+row.CVaR
 		}
 	}
 	a.CVaR, a.ESRatio = report.Figure(metrics.CVaR(outcomes, a.Alpha)), lost/forecast
+	a.LimitTest = report.JudgeLimit(tails, float64(a.CVaR), a.CVaRLimit, a.Resolved)
 	a.BreachRate, a.Evidence = report.Figure(a.Breaches)/report.Figure(a.AtRisk), report.Figure(monitor.Evidence())
 	if alarm := monitor.Alarm(); alarm != nil {
 		a.Alarm = &Alarm{Time: a.Rows[alarm.Bar-1].Time, Fault: alarm.Fault.String()}

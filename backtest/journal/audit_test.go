@@ -2,12 +2,16 @@ package journal
 
 import (
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/validate"
 )
 
 // journalOf holds one signal for each bar from the first on.
@@ -27,12 +31,12 @@ func TestAuditScoresEachSignalFromItsFillToTheNext(t *testing.T) {
 		short.Fill = fill
 		a := must(journalOf(prices, 0, short).Audit(prices, time.Time{}))
 		for i, realised := range want {
-			if math.Abs(float64(a.Rows[i].Realised)-realised) > 1e-12 || a.Rows[i].Breach != (realised < 0) {
+			if !(math.Abs(float64(a.Rows[i].Realised)-realised) <= 1e-12) || a.Rows[i].Breach != (realised < 0) {
 				t.Errorf("%s: row %d is %+v, want %g", fill, i, a.Rows[i], realised)
 			}
 		}
 		if a.Resolved != len(want) || a.Pending != 6-len(want) || a.Breaches != 1 ||
-			math.Abs(float64(a.CVaR)-0.05) > 1e-12 || math.Abs(float64(a.ESRatio*short.CVaR)-0.05) > 1e-12 {
+			!(math.Abs(float64(a.CVaR)-0.05) <= 1e-12) || !(math.Abs(float64(a.ESRatio*short.CVaR)-0.05) <= 1e-12) {
 			t.Errorf("%s: %+v", fill, a)
 		}
 	}
@@ -41,7 +45,7 @@ func TestAuditScoresEachSignalFromItsFillToTheNext(t *testing.T) {
 func TestAuditAlarmsOnWrongTailsAlone(t *testing.T) {
 	prices, bold := walk(300, 1), holding(1)
 	bold.VaR, bold.CVaR = bold.VaR/2, bold.CVaR/2
-	if a := must(journalOf(prices, 50, holding(1)).Audit(prices, time.Time{})); a.Alarm != nil || !strings.Contains(a.Verdict[1], "exceeded") {
+	if a := must(journalOf(prices, 50, holding(1)).Audit(prices, time.Time{})); a.Alarm != nil || !strings.Contains(a.Verdict[1], "That alone raises no alarm") {
 		t.Errorf("right tails, over the limit: %q", a.Verdict)
 	}
 	if a := must(journalOf(prices, 50, holding(0)).Audit(prices, time.Time{})); a.Alarm != nil || a.AtRisk > 0 {
@@ -62,15 +66,40 @@ func TestAuditAlarmsOnWrongTailsAlone(t *testing.T) {
 	}
 }
 
-func TestAuditDoesNotBetOnASignalThatCouldNotKnowOfABreach(t *testing.T) {
-	prices, signal := walk(6, 1), holding(1)
-	prices.Assets[0].Close = []float64{100, 100, 98, 96, 96, 96}
-	for fill, fair := range map[market.Fill]bool{market.FillNext: false, market.FillClose: true} {
-		signal.Fill = fill
-		a := must(journalOf(prices, 0, signal).Audit(prices, time.Time{}))
-		second := 2 - fill.Delay()
-		if bet := a.Rows[second].Evidence > a.Rows[second-1].Evidence; bet != fair || a.Breaches != 2 {
-			t.Errorf("%s: %+v", fill, a.Rows)
+// fallen multiplies the prices from a bar on, which changes that bar's return alone.
+func fallen(prices *data.Prices, bar int, factor float64) *data.Prices {
+	return scaled(prices, bar, prices.Len(), factor)
+}
+
+func TestAuditSeesACrashRightAfterABreach(t *testing.T) {
+	prices := fallen(fallen(walk(60, 1), 40, 0.95), 41, 0.3)
+	signal := holding(1)
+	signal.Fill = market.FillNext
+	if a := must(journalOf(prices, 10, signal).Audit(prices, time.Time{})); a.Alarm == nil || a.LimitTest.Finding != report.Broken {
+		t.Errorf("%q", a.Verdict)
+	}
+}
+
+func TestDeeperLossNeverImprovesAnAudit(t *testing.T) {
+	severity := func(prices *data.Prices, signal Signal) (limit int, alarmed bool) {
+		a := must(journalOf(prices, 10, signal).Audit(prices, time.Time{}))
+		return slices.Index([]report.Finding{report.Untested, report.Held, report.Exceeded, report.Broken}, a.LimitTest.Finding),
+			a.Alarm != nil && a.Alarm.Fault != validate.TooFewBreaches.String()
+	}
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 100 {
+		prices, signal := walk(60+rng.IntN(300), 1), holding(0.5+rng.Float64()/2)
+		signal.Fill = []market.Fill{market.FillNext, market.FillClose}[rng.IntN(2)]
+		bar := 12 + rng.IntN(prices.Len()-14)
+		prices = fallen(prices, bar+1, 1-0.2*rng.Float64())
+		limit, alarmed := severity(prices, signal)
+		for range 4 {
+			prices = fallen(prices, bar, 1-0.03*rng.ExpFloat64())
+			nextLimit, nextAlarmed := severity(prices, signal)
+			if nextLimit < limit || alarmed && !nextAlarmed {
+				t.Fatalf("the limit went from %d to %d, and the alarm from %v to %v", limit, nextLimit, alarmed, nextAlarmed)
+			}
+			limit, alarmed = nextLimit, nextAlarmed
 		}
 	}
 }

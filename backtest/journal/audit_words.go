@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drl-trade/drl-trade/backtest/stats"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
@@ -96,14 +95,12 @@ func (a *Audit) verdict() []string {
 func (a *Audit) evidence() string { return show.Number(min(a.Evidence, math.MaxFloat64), 2) }
 
 func (a *Audit) limitVerdict() string {
-	outcome := "The limit has held"
-	switch {
-	case math.Round(float64(a.Resolved)*a.Alpha) < stats.MinBreaches:
-		outcome = "There are too few bars to tell whether the limit holds"
-	case float64(a.CVaR) > a.CVaRLimit:
-		outcome = "The limit has been exceeded, which alone raises no alarm"
+	verdict := fmt.Sprintf("%s: the mean loss on the worst %s of bars was %s, against a limit of %s.",
+		a.LimitTest.Outcome(), show.Exact(a.Alpha), show.Loss(a.CVaR), show.Loss(a.CVaRLimit))
+	if a.Alarm == nil && float64(a.CVaR) > a.CVaRLimit {
+		verdict += " That alone raises no alarm."
 	}
-	return fmt.Sprintf("%s: the mean loss on the worst %s of bars was %s, against a limit of %s.", outcome, show.Exact(a.Alpha), show.Loss(a.CVaR), show.Loss(a.CVaRLimit))
+	return verdict
 }
 
 func (a *Audit) period() string {

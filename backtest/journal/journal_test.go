@@ -137,7 +137,7 @@ func TestRevisions(t *testing.T) {
 		for _, change := range got.Changed.Latest {
 			changed = append(changed, change.Time)
 		}
-		if math.Abs(got.Rescaled-c.factor) > 1e-4 || !slices.Equal(changed, c.changed) || !slices.Equal(got.Removed.Latest, c.removed) {
+		if !(math.Abs(got.Rescaled-c.factor) <= 1e-4) || !slices.Equal(changed, c.changed) || !slices.Equal(got.Removed.Latest, c.removed) {
 			t.Errorf("%s: %s", name, got)
 		}
 		if again := must(j.Add(holding(1), c.now)).Revisions; len(again) > 0 {

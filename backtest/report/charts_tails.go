@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/drl-trade/drl-trade/backtest"
-	"github.com/drl-trade/drl-trade/backtest/stats"
 	"github.com/drl-trade/drl-trade/internal/chart"
 	"github.com/drl-trade/drl-trade/internal/page"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/validate"
 )
 
 func (v view) breachFigure() page.Figure {
@@ -20,7 +20,7 @@ func (v view) breachFigure() page.Figure {
 		Heading: "Returns and the VaR forecast", Height: 360,
 		Caption: "For " + held + ", from each decision's fill to the next. The band runs from the VaR down to the CVaR, as forecast by " + f.Name + ".",
 		Chart: chart.Chart{X: timeAxis, Y: percentAxis, Layers: []chart.Layer{
-			chart.Points{Look: chart.Look{Name: "breach", Colour: chart.Alert, Weight: chart.Light}, X: v.times, Y: where(stats.Breaches(f.Realised, f.VaR), f.Realised)},
+			chart.Points{Look: chart.Look{Name: "breach", Colour: chart.Alert, Weight: chart.Light}, X: v.times, Y: where(validate.Breaches(f.Realised, f.VaR), f.Realised)},
 			chart.Band{Look: chart.Look{Name: "VaR to CVaR"}, X: v.times, Low: negated(f.CVaR), High: negated(f.VaR)},
 			chart.Line{Look: chart.Look{Name: "return", Colour: chart.Pale, Weight: chart.Light}, X: v.times, Y: f.Realised},
 		}},
@@ -32,7 +32,7 @@ func (v view) surplusFigure() page.Figure {
 	var layers []chart.Layer
 	for _, f := range v.record.Forecasts {
 		surplus, total := slices.Repeat([]float64{math.NaN()}, len(f.VaR)), 0.0
-		for bar, breached := range stats.Breaches(f.Realised, f.VaR) {
+		for bar, breached := range validate.Breaches(f.Realised, f.VaR) {
 			if breached {
 				total++
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/stats"
+	"github.com/drl-trade/drl-trade/risk/validate"
 )
 
 // significance is the chance of a false finding that a summary accepts.
@@ -62,7 +63,7 @@ func (s *Summary) isSubject(i int) bool { return i == 0 || s.Strategies[i].Role 
 
 // tailIsThin reports whether the worst alpha of the bars are too few to judge.
 func tailIsThin(bars int, alpha float64) bool {
-	return bars < stats.MinBars || math.Round(float64(bars)*alpha) < stats.MinBreaches
+	return bars < stats.MinBars || math.Round(float64(bars)*alpha) < validate.MinBreaches
 }
 
 // compare fills in the comparisons, and the interval of each strategy's CVaR.

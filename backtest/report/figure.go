@@ -15,6 +15,13 @@ func undefined() Figure { return Figure(math.NaN()) }
 // Defined reports whether the figure is a finite number.
 func (f Figure) Defined() bool { return !math.IsNaN(float64(f)) && !math.IsInf(float64(f), 0) }
 
+func (f *Figure) orUndefined() Figure {
+	if f == nil {
+		return undefined()
+	}
+	return *f
+}
+
 // Cell is the figure at full precision, or nothing.
 func (f Figure) Cell() string {
 	if !f.Defined() {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
@@ -27,6 +28,15 @@ func noise(seed uint64, bars int, mean float64) []float64 {
 	shift := mean - stat.Mean(returns, nil)
 	for i := range returns {
 		returns[i] += shift
+	}
+	return returns
+}
+
+// typical is noise without luck: the normal's own quantiles, shuffled.
+func typical(bars int) []float64 {
+	returns := make([]float64, bars)
+	for i, rank := range rand.New(rand.NewPCG(1, 0)).Perm(bars) {
+		returns[i] = 0.01 * distuv.UnitNormal.Quantile((float64(rank)+0.5)/float64(bars))
 	}
 	return returns
 }

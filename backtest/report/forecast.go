@@ -7,6 +7,8 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/stats"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/validate"
 )
 
 // Forecast holds one forecaster's scores, over the bars for which it gave a figure.
@@ -16,14 +18,19 @@ type Forecast struct {
 	Breaches   int    `json:"breaches"`
 	BreachRate Figure `json:"breach_rate"`
 	Pinball    Figure `json:"pinball"`
+	// FZ0 scores the VaR and the CVaR together. Lower is better.
+	FZ0 Figure `json:"fz0"`
 	// KupiecP tests the breach rate, ChristoffersenP that breaches do not
 	// cluster, and CoverageP both together.
 	KupiecP         Figure `json:"kupiec_p"`
 	ChristoffersenP Figure `json:"christoffersen_p"`
 	CoverageP       Figure `json:"conditional_coverage_p"`
-	// ESRatio is the realised over the forecast loss on breach bars. ESP tests that it is 1.
+	// ESRatio is the realised over the forecast loss on breach bars.
 	ESRatio Figure `json:"es_ratio"`
-	ESP     Figure `json:"es_p"`
+	// BeyondRatio is what was lost beyond the VaR over what was forecast, so it
+	// counts both how often and how far. ESP tests that it is 1.
+	BeyondRatio Figure `json:"beyond_var_ratio"`
+	ESP         Figure `json:"es_p"`
 	// Contest is missing for the first forecaster, which takes part in all the others'.
 	Contest *Contest `json:"contest,omitempty"`
 }
@@ -41,10 +48,15 @@ type Contest struct {
 }
 
 // ScoreForecasts tests each forecaster, and the first against each of the others.
+// It allows for the overlap of the default fill, which is valid under any.
 func ScoreForecasts(forecasts []backtest.Forecast, alpha float64) []Forecast {
+	return scoreAll(forecasts, alpha, market.FillNext.Delay())
+}
+
+func scoreAll(forecasts []backtest.Forecast, alpha float64, overlap int) []Forecast {
 	scores, p := make([]Forecast, len(forecasts)), make([]float64, len(forecasts))
 	for i, f := range forecasts {
-		scores[i], p[i] = score(sharedBars(f, f), alpha), math.NaN()
+		scores[i], p[i] = score(sharedBars(f, f), alpha, overlap), math.NaN()
 		if i > 0 {
 			scores[i].Contest = contest(sharedBars(forecasts[0], f), sharedBars(f, forecasts[0]), alpha)
 			p[i] = float64(scores[i].Contest.DieboldMarianoP)
@@ -75,17 +87,24 @@ func sharedBars(f, other backtest.Forecast) backtest.Forecast {
 	return cut
 }
 
-func score(f backtest.Forecast, alpha float64) Forecast {
-	breached := stats.Breaches(f.Realised, f.VaR)
-	ratio, shortfall := stats.ExpectedShortfall(f.Realised, f.VaR, f.CVaR)
+func tailsOf(f backtest.Forecast, alpha float64, overlap int) validate.Tails {
+	return validate.Tails{Alpha: alpha, Overlap: overlap, VaR: f.VaR, CVaR: f.CVaR}
+}
+
+func score(f backtest.Forecast, alpha float64, overlap int) Forecast {
+	tails, breached := tailsOf(f, alpha, overlap), validate.Breaches(f.Realised, f.VaR)
+	rate, independence := validate.Kupiec(breached, alpha, overlap), validate.Christoffersen(breached, overlap)
+	shortfall := tails.TestShortfall(f.Realised)
 	s := Forecast{
 		Name: f.Name, Bars: len(breached),
-		BreachRate:      Figure(stats.BreachRate(breached)),
-		Pinball:         Figure(stat.Mean(stats.Pinball(f.Realised, f.VaR, alpha), nil)),
-		KupiecP:         Figure(stats.Kupiec(breached, alpha).P),
-		ChristoffersenP: Figure(stats.Christoffersen(breached).P),
-		CoverageP:       Figure(stats.ConditionalCoverage(breached, alpha).P),
-		ESRatio:         Figure(ratio),
+		BreachRate:      Figure(validate.BreachRate(breached)),
+		Pinball:         Figure(stat.Mean(validate.Pinball(f.Realised, f.VaR, alpha), nil)),
+		FZ0:             Figure(stat.Mean(tails.FZ0(f.Realised), nil)),
+		KupiecP:         Figure(rate.P),
+		ChristoffersenP: Figure(independence.P),
+		CoverageP:       Figure(validate.ConditionalCoverage(rate, independence).P),
+		ESRatio:         Figure(tails.ShortfallRatio(f.Realised)),
+		BeyondRatio:     Figure(shortfall.Statistic),
 		ESP:             Figure(shortfall.P),
 	}
 	for _, b := range breached {
@@ -100,8 +119,8 @@ func score(f backtest.Forecast, alpha float64) Forecast {
 const samePinballShare = 0.001
 
 func contest(first, other backtest.Forecast, alpha float64) *Contest {
-	ours, theirs := stats.Pinball(first.Realised, first.VaR, alpha), stats.Pinball(other.Realised, other.VaR, alpha)
-	ratio, test := stat.Mean(ours, nil)/stat.Mean(theirs, nil), stats.DieboldMariano(ours, theirs)
+	ours, theirs := validate.Pinball(first.Realised, first.VaR, alpha), validate.Pinball(other.Realised, other.VaR, alpha)
+	ratio, test := stat.Mean(ours, nil)/stat.Mean(theirs, nil), validate.DieboldMariano(ours, theirs)
 	c := &Contest{PinballRatio: Figure(ratio), DieboldMariano: Figure(test.Statistic), DieboldMarianoP: Figure(test.P)}
 	switch {
 	case tailIsThin(len(ours), alpha):

@@ -80,7 +80,8 @@ func figureBlock(figures ...page.Figure) page.Block { return page.Block{Figures:
 func (v view) resultBlocks() []page.Block {
 	blocks := []page.Block{
 		{Table: new(v.strategyTable()), Caption: strings.Join(v.strategyFootnotes(), " ")},
-		{Caption: "After costs. VaR, CVaR and the worst bar are losses a bar. PSR is the confidence that the true Sharpe ratio is above zero."},
+		{Caption: "After costs. VaR, CVaR and the worst bar are losses a bar. The worst year and 12 months are losses too, so a negative one is a gain. " +
+			"PSR is the confidence that the true Sharpe ratio is above zero."},
 		figureBlock(v.equityFigure()), figureBlock(v.drawdownFigure()),
 	}
 	if len(v.TailShares) == 0 {
@@ -96,8 +97,8 @@ func (v view) tailBlocks() []page.Block {
 	blocks := []page.Block{
 		{Table: new(v.forecastTable()), Caption: fmt.Sprintf(
 			"A right VaR is breached on %s of bars, and a right CVaR has an ES ratio of 1. A p-value below 0.05 speaks against the forecast: "+
-				"Kupiec's for the breach rate, Christoffersen's for independence, ES for depth. A lower pinball loss is better, "+
-				"and DM (Diebold-Mariano) tests whether it differs from the first row's.", show.Exact(v.Alpha))},
+				"Kupiec's for the breach rate, Christoffersen's for independence, ES for what was lost beyond the VaR. Pinball scores the VaR, "+
+				"and FZ0 the VaR and CVaR together; lower is better. DM (Diebold-Mariano) tests whether the pinball loss differs from the first row's.", show.Exact(v.Alpha))},
 		figureBlock(v.breachFigure()),
 	}
 	figures := []page.Figure{v.surplusFigure()}

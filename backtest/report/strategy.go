@@ -24,6 +24,10 @@ type Strategy struct {
 	Sortino             Figure `json:"sortino"`
 	Calmar              Figure `json:"calmar"`
 	MaxDrawdown         Figure `json:"max_drawdown"`
+	// WorstYear is the greatest loss in a calendar year, or the part that was tested, and
+	// Worst12Months that in any whole twelve months. They are nil where unknown.
+	WorstYear     *Figure `json:"worst_year"`
+	Worst12Months *Figure `json:"worst_12_months"`
 
 	// VaR and CVaR are losses a bar. CVaRInterval is given for a summary's Strategies alone.
 	VaR          Figure    `json:"var"`
@@ -31,6 +35,8 @@ type Strategy struct {
 	CVaRInterval *Interval `json:"cvar_interval,omitempty"`
 	WorstLoss    Figure    `json:"worst_loss"`
 	WorstTime    string    `json:"worst_time"`
+	// LimitTest is given for strategies that are Limited.
+	LimitTest *LimitTest `json:"limit_test,omitempty"`
 
 	// Exposure is the mean gross position, Turnover the equity traded in a
 	// year, and Costs the money paid over the whole period.
@@ -66,6 +72,8 @@ func Measure(record *backtest.Record, track *backtest.Track) Strategy {
 		Sortino:             Figure(metrics.Sortino(excess, perYear)),
 		Calmar:              Figure(metrics.Calmar(returns, perYear)),
 		MaxDrawdown:         Figure(metrics.MaxDrawdown(returns)),
+		WorstYear:           worstLoss(track.Equity, calendarYears(record.Prices.Times)),
+		Worst12Months:       worstLoss(track.Equity, twelveMonths(record.Prices.Times)),
 		VaR:                 Figure(metrics.VaR(returns, record.Alpha)),
 		CVaR:                Figure(metrics.CVaR(returns, record.Alpha)),
 		WorstLoss:           undefined(),
@@ -78,6 +86,9 @@ func Measure(record *backtest.Record, track *backtest.Track) Strategy {
 	if len(returns) > 0 {
 		worst := floats.MinIdx(returns)
 		s.WorstLoss, s.WorstTime = Figure(0-returns[worst]), timeAt(record, worst+1)
+	}
+	if track.Limited {
+		s.LimitTest = JudgeLimit(firstTails(record), float64(s.CVaR), record.CVaRLimit, len(returns))
 	}
 	if track.RuinedAt > 0 {
 		s.RuinedAt = timeAt(record, track.RuinedAt)

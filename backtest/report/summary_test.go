@@ -73,6 +73,20 @@ func TestYearsCompoundToTheWhole(t *testing.T) {
 	}
 }
 
+func TestWorstYearAndTwelveMonths(t *testing.T) {
+	// The bars are days from 2020-01-01. It loses 10% late in 2020 and 20% early in 2021, and gains 5% in mid 2022.
+	returns := make([]float64, 1000)
+	returns[350], returns[380], returns[900] = -0.1, -0.2, 0.05
+	got := report.Summarise(single(t, returns, agent(holding(1)))).Strategies[0]
+	near(t, "worst year", *got.WorstYear, 0.2)
+	near(t, "worst 12 months", *got.Worst12Months, 0.28)
+
+	short := report.Summarise(single(t, []float64{0.1}, agent(holding(1)))).Strategies[0]
+	if near(t, "a part of a year that gained", *short.WorstYear, -0.1); short.Worst12Months != nil {
+		t.Errorf("the worst 12 months of one day: %v", *short.Worst12Months)
+	}
+}
+
 func TestTailSharesFollowTheLosses(t *testing.T) {
 	// The worst of twenty bars is the tail. On it the three lose 4%, 2% and −1% of equity.
 	crash := func(size float64) []float64 { return append(append(make([]float64, 10), size), make([]float64, 9)...) }

@@ -61,14 +61,16 @@ func (s *Summary) resultsTable(strategies []Strategy) show.Table {
 		columnOf("CVaR", "Mean loss a bar in the tail", 0, func(r Strategy) string { return s.loss(r.CVaR) }),
 		columnOf("Max DD", "Deepest fall from a peak", 0, func(r Strategy) string { return show.Percent(r.MaxDrawdown, 1) }),
 		columnOf("Exposure", "Mean gross position, as a share of equity", 0, func(r Strategy) string { return show.Number(r.Exposure, 2) }),
-		columnOf("Turnover", "Times the equity traded in a year", 1, func(r Strategy) string { return show.Number(r.Turnover, 1) }),
-		columnOf("Vol", "Standard deviation a year", 2, func(r Strategy) string { return show.Percent(r.Volatility, 1) }),
-		columnOf("Sortino", "Return above cash, over downside deviation", 3, func(r Strategy) string { return show.Number(r.Sortino, 2) }),
-		columnOf("Calmar", "CAGR over the deepest drawdown", 5, func(r Strategy) string { return show.Number(r.Calmar, 2) }),
-		columnOf("VaR", "The loss at which the tail of bars begins", 4, func(r Strategy) string { return s.loss(r.VaR) }),
-		columnOf("Worst bar", "Largest loss on one bar", 6, func(r Strategy) string { return show.Percent(r.WorstLoss, 1) }),
-		columnOf("Costs", "Money paid over the period", 7, func(r Strategy) string { return show.Count(int(math.Round(float64(r.Costs)))) }),
-		columnOf("PSR", "Confidence that the true Sharpe ratio is above zero", 8, func(r Strategy) string { return show.Percent(r.ProbabilisticSharpe, 1) }),
+		columnOf("Worst yr", "Greatest loss in a calendar year", 1, func(r Strategy) string { return show.Percent(r.WorstYear.orUndefined(), 1) }),
+		columnOf("Worst 12m", "Greatest loss over any twelve months", 2, func(r Strategy) string { return show.Percent(r.Worst12Months.orUndefined(), 1) }),
+		columnOf("Turnover", "Times the equity traded in a year", 3, func(r Strategy) string { return show.Number(r.Turnover, 1) }),
+		columnOf("Vol", "Standard deviation a year", 4, func(r Strategy) string { return show.Percent(r.Volatility, 1) }),
+		columnOf("Sortino", "Return above cash, over downside deviation", 5, func(r Strategy) string { return show.Number(r.Sortino, 2) }),
+		columnOf("Calmar", "CAGR over the deepest drawdown", 7, func(r Strategy) string { return show.Number(r.Calmar, 2) }),
+		columnOf("VaR", "The loss at which the tail of bars begins", 6, func(r Strategy) string { return s.loss(r.VaR) }),
+		columnOf("Worst bar", "Largest loss on one bar", 8, func(r Strategy) string { return show.Percent(r.WorstLoss, 1) }),
+		columnOf("Costs", "Money paid over the period", 9, func(r Strategy) string { return show.Count(int(math.Round(float64(r.Costs)))) }),
+		columnOf("PSR", "Confidence that the true Sharpe ratio is above zero", 10, func(r Strategy) string { return show.Percent(r.ProbabilisticSharpe, 1) }),
 	)
 }
 
@@ -114,14 +116,15 @@ func spread(seeds []Strategy, figure func(Strategy) Figure, word func(Figure) st
 func (s *Summary) forecastTable() show.Table {
 	table := tableOf(s.Forecasts,
 		columnOf("Forecaster", "", 0, func(r Forecast) string { return r.Name }),
-		columnOf("Bars", "Bars scored", 3, func(r Forecast) string { return show.Count(r.Bars) }),
+		columnOf("Bars", "Bars scored", 4, func(r Forecast) string { return show.Count(r.Bars) }),
 		columnOf("Breaches", "Share of bars that lost more than the VaR", 0, func(r Forecast) string { return show.Percent(r.BreachRate, 1) }),
 		columnOf("Kupiec p", "Tests the breach rate", 0, func(r Forecast) string { return show.P(r.KupiecP) }),
-		columnOf("Indep. p", "Christoffersen's test that breaches do not cluster", 1, func(r Forecast) string { return show.P(r.ChristoffersenP) }),
+		columnOf("Indep. p", "Christoffersen's test that breaches do not cluster", 2, func(r Forecast) string { return show.P(r.ChristoffersenP) }),
 		columnOf("ES ratio", "Realised over forecast loss on breach bars", 0, func(r Forecast) string { return show.Number(r.ESRatio, 2) }),
-		columnOf("ES p", "Tests that the ES ratio is 1", 2, func(r Forecast) string { return show.P(r.ESP) }),
+		columnOf("ES p", "Acerbi and Székely's test of what was lost beyond the VaR", 0, func(r Forecast) string { return show.P(r.ESP) }),
 		columnOf("Pinball", "Quantile loss; lower is better", 0, func(r Forecast) string { return pinball(r.Pinball) }),
-		columnOf("DM p", "Diebold-Mariano test that its pinball loss equals the first row's", 0, func(r Forecast) string {
+		columnOf("FZ0", "Joint loss of VaR and CVaR; lower is better", 1, func(r Forecast) string { return show.Number(r.FZ0, 3) }),
+		columnOf("DM p", "Diebold-Mariano test that its pinball loss equals the first row's", 3, func(r Forecast) string {
 			if r.Contest == nil {
 				return show.Missing
 			}

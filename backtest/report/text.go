@@ -20,7 +20,7 @@ func (s *Summary) WriteText(w io.Writer) error {
 	}
 	if len(s.Forecasts) > 0 {
 		blocks = append(blocks, s.forecastTable().Text()+
-			wrapEach("Aim: "+show.Exact(s.Alpha)+" breaches, an ES ratio of 1, test p above 0.05, a low pinball loss."))
+			wrapEach("Aim: "+show.Exact(s.Alpha)+" breaches, an ES ratio of 1, test p above 0.05, low pinball and FZ0."))
 	}
 	for _, paragraph := range s.Verdict {
 		blocks = append(blocks, show.Wrap("", paragraph))

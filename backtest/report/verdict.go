@@ -5,8 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
@@ -17,7 +15,7 @@ func (s *Summary) verdict(record *backtest.Record) []string {
 	var conduct, standing []paragraph
 	for i := range s.Strategies {
 		if subject := &s.Strategies[i]; s.isSubject(i) {
-			conduct = append(conduct, s.conduct(subject, limitUsed(record, &record.Tracks[i])))
+			conduct = append(conduct, s.conduct(subject, limitUseOf(record, &record.Tracks[i])))
 			standing = append(standing, s.standing(subject))
 		}
 	}
@@ -40,7 +38,7 @@ const (
 )
 
 // conduct says how a subject's bad bars went.
-func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
+func (s *Summary) conduct(subject *Strategy, use limitUse) (p paragraph) {
 	switch {
 	case subject.RuinedAt != "":
 		p.say("%s was ruined: its equity was gone on %s, and it held nothing after.", subject.Name, subject.RuinedAt)
@@ -51,7 +49,7 @@ func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
 	case subject.Trades == 0:
 		p.say("%s never traded, so it has no risk or return to judge.", subject.Name)
 	case subject.Limited:
-		p = s.limitKept(subject)
+		p = s.limitKept(subject, use)
 	default:
 		p.say("%s does not aim at the CVaR limit. On its worst %s of bars it %s, and %s.",
 			subject.Name, show.Exact(s.Alpha), s.averageLoss(subject), s.worstBar(subject))
@@ -65,13 +63,13 @@ func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
 	switch {
 	case float64(subject.Exposure) >= bindingShare*s.mostExposure():
 		p.say("The account is the reason: it allows at most %s.", show.Exact(s.mostExposure()))
-	case subject.Limited && limitUsed >= bindingShare:
+	case subject.Limited && use.mean >= bindingShare:
 		p.say("The limit is the reason: these prices move too much for it to allow more.")
 	case strings.HasPrefix(subject.Name, backtest.Yours):
 		p.say("The targets it was given are the reason.")
-	case subject.Limited && limitUsed >= partlyBindingShare:
+	case subject.Limited && use.mean >= partlyBindingShare:
 		p.say("The reason is partly the limit, and partly that it often expected too little gain to pay for the costs.")
-	case !subject.Limited || !math.IsNaN(limitUsed):
+	case !subject.Limited || !math.IsNaN(use.mean):
 		p.say("Its rule is the reason: it expected too little gain to pay for the risk and the costs.")
 	}
 	return p
@@ -81,26 +79,6 @@ func (s *Summary) conduct(subject *Strategy, limitUsed float64) (p paragraph) {
 func (s *Summary) mostExposure() float64 {
 	_, perAsset := s.Terms.Bounds()
 	return min(s.Terms.Leverage, perAsset*float64(len(s.Data)))
-}
-
-func (s *Summary) limitKept(subject *Strategy) (p paragraph) {
-	var outcome string
-	switch {
-	case tailIsThin(s.Period.Bars, s.Alpha):
-		outcome = "There are too few bars to tell whether the limit holds"
-	case subject.CVaR <= s.CVaRLimit:
-		outcome = "The limit held"
-	case s.loss(subject.CVaR) == s.loss(s.CVaRLimit):
-		outcome = "The limit was exceeded by a hair"
-	case subject.CVaRInterval.Low <= s.CVaRLimit:
-		outcome = "The limit was exceeded, by no more than chance could explain"
-	default:
-		outcome = "The limit was broken, by more than chance explains"
-	}
-	p.say("%s: on its worst %s of bars %s %s, against a limit of %s.",
-		outcome, show.Exact(s.Alpha), subject.Name, s.averageLoss(subject), s.loss(s.CVaRLimit))
-	p.say("The limit bounds that average, not each bar: %s.", s.worstBar(subject))
-	return p
 }
 
 func (s *Summary) averageLoss(subject *Strategy) string {
@@ -115,32 +93,4 @@ func (s *Summary) worstBar(subject *Strategy) string {
 		return "it had no losing bar"
 	}
 	return fmt.Sprintf("the worst, %s, lost %s", subject.WorstTime, s.loss(subject.WorstLoss))
-}
-
-// smallestPosition is the step of the agent's grid of positions. Shorts double it.
-const smallestPosition = 0.01
-
-// limitUsed is the share of the limit that a track's targets took up, by the
-// agent's forecasts. Each counts as one step larger, since the next step up is
-// what the limit forbids. It is NaN where there are no forecasts for the track.
-func limitUsed(record *backtest.Record, track *backtest.Track) float64 {
-	portfolio := len(record.Prices.Assets) > 1
-	if len(record.Forecasts) == 0 || portfolio && track != &record.Tracks[0] {
-		return math.NaN()
-	}
-	step := smallestPosition
-	if record.Terms.Short {
-		step *= 2
-	}
-	var used, bars float64
-	for bar, cvar := range record.Forecasts[0].CVaR {
-		if math.IsNaN(cvar) {
-			continue
-		}
-		if !portfolio {
-			cvar *= floats.Norm(track.Target[bar], 1) + step
-		}
-		used, bars = used+min(cvar/record.CVaRLimit, 1), bars+1
-	}
-	return used / bars
 }

@@ -14,20 +14,25 @@ func (s *Summary) tails() (p paragraph) {
 		return nil
 	}
 	f := s.Forecasts[0]
-	if tailIsThin(f.Bars, s.Alpha) {
+	outcome := "were calibrated"
+	switch thin, wide := tailFaults(f, s.Alpha); {
+	case len(thin) > 0:
+		outcome = "were too thin, with " + show.List(thin)
+	case tailIsThin(f.Bars, s.Alpha):
 		p.say("There are too few bars to test the tail forecasts: %s of %s breached the %s VaR.",
 			show.Count(f.Breaches), show.Count(f.Bars), show.Exact(s.Alpha))
 		return p
-	}
-	outcome := "were calibrated"
-	if faults := tailFaults(f, s.Alpha); len(faults) > 0 {
-		outcome = "were not calibrated, with " + show.List(faults)
+	case len(wide) > 0:
+		outcome = "were too wide, with " + show.List(wide)
 	}
 	depth := ""
 	if f.ESRatio.Defined() {
 		depth = fmt.Sprintf(", and those losses were %s times the forecast", show.Number(f.ESRatio, 2))
 	}
 	p.say("The tails that %s forecast %s: the %s VaR was breached on %s of bars%s.", f.Name, outcome, show.Exact(s.Alpha), show.Percent(f.BreachRate, 1), depth)
+	if f.Name == s.Settings["agent"] {
+		p.say("Online correction steers that rate toward %s, so passing Kupiec's test proves little; FZ0 ranks the forecasters.", show.Exact(s.Alpha))
+	}
 	if f.ChristoffersenP < significance {
 		p.say("Its breaches failed the test of independence, so they may come in runs.")
 	}
@@ -48,12 +53,19 @@ func (s *Summary) tails() (p paragraph) {
 	return p
 }
 
-func tailFaults(f Forecast, alpha float64) (faults []string) {
-	if f.KupiecP < significance {
-		faults = append(faults, either(float64(f.BreachRate) > alpha, "too many breaches", "too few breaches"))
+// tailFaults parts the signs that f forecast too little risk from those of too much.
+func tailFaults(f Forecast, alpha float64) (thin, wide []string) {
+	switch rejected := f.KupiecP < significance; {
+	case rejected && float64(f.BreachRate) > alpha:
+		thin = append(thin, "too many breaches")
+	case rejected:
+		wide = append(wide, "too few breaches")
 	}
-	if f.ESP < significance {
-		faults = append(faults, either(f.ESRatio > 1, "losses deeper than forecast", "losses milder than forecast"))
+	switch rejected := f.ESP < significance; {
+	case rejected && f.BeyondRatio > 1:
+		thin = append(thin, "more lost beyond the VaR than forecast")
+	case rejected:
+		wide = append(wide, "less lost beyond the VaR than forecast")
 	}
-	return faults
+	return thin, wide
 }

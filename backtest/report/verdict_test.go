@@ -10,6 +10,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
 )
 
 // says checks the verdict for phrases, and for the absence of those that start with "!".
@@ -35,6 +36,48 @@ func TestVerdictOnTheLimit(t *testing.T) {
 
 	marginal.Tracks[0].Limited = false
 	says(t, marginal, "does not aim at the CVaR limit", "!The limit")
+}
+
+func TestVerdictOnALimitThatNeverBound(t *testing.T) {
+	record := single(t, noise(1, 500, 0), agent(holding(0.6)))
+	says(t, record, "The limit never bound")
+	record.Forecasts[0].CVaR[100] = record.CVaRLimit / 0.6
+	says(t, record, "!never bound")
+}
+
+func TestOneCrashIsNotExcused(t *testing.T) {
+	for _, bars := range []int{40, 550, 2000} {
+		returns := noise(1, bars, 0)
+		returns[bars/2] = -0.71
+		says(t, single(t, returns, agent(holding(0.7))), "The limit was broken", "were too thin")
+	}
+}
+
+func TestDeeperLossNeverGetsAKinderWord(t *testing.T) {
+	scales := [][]string{
+		{"too few bars to tell whether", "limit held", "by a hair", "by no more than chance", "was broken", "was ruined"},
+		{"too few bars to test", "too wide", "calibrated", "too thin"},
+	}
+	rng, seen := rand.New(rand.NewPCG(1, 1)), map[string]bool{}
+	for seed := range uint64(30) {
+		returns, terms := noise(seed, 30+rng.IntN(400), 0), frictionless()
+		terms.Fill, terms.Leverage = []market.Fill{market.FillClose, market.FillNext}[seed%2], 2
+		position, bar, before := 0.6+0.6*rng.Float64()*rng.Float64(), 2+rng.IntN(len(returns)-2), make([]int, len(scales))
+		for _, loss := range []float64{0, 0.02, 0.05, 0.1, 0.3, 0.99} {
+			returns[bar] = -loss
+			verdict := strings.Join(report.Summarise(run(t, terms, []data.Asset{asset("X", returns)}, agent(holding(position)))).Verdict, " ")
+			for i, scale := range scales {
+				rank := slices.IndexFunc(scale, func(words string) bool { return strings.Contains(verdict, words) })
+				if rank < before[i] {
+					t.Fatalf("seed %d: after %q, a loss of %v gave: %s", seed, scale[before[i]], loss, verdict)
+				}
+				before[i], seen[scale[rank]] = rank, true
+			}
+		}
+	}
+	if len(seen) < 8 {
+		t.Errorf("too few verdicts came up: %v", seen)
+	}
 }
 
 func TestVerdictOnCash(t *testing.T) {
@@ -72,14 +115,16 @@ func TestVerdictOnRuin(t *testing.T) {
 }
 
 func TestVerdictOnTails(t *testing.T) {
-	record := single(t, noise(1, 2000, 0), agent(holding(0.6)))
+	record := single(t, typical(2000), agent(holding(0.6)))
 	right, bold, timid := scaledForecast(record, "right", 1), scaledForecast(record, "bold", 0.5), scaledForecast(record, "timid", 1.3)
 	record.Forecasts = []backtest.Forecast{right, bold, scaledForecast(record, "twin", 1)}
 	says(t, record, "The tails that right forecast were calibrated", "it beat bold, and was within noise of twin")
 	record.Forecasts = []backtest.Forecast{bold, right}
-	says(t, record, "not calibrated, with too many breaches and losses deeper than forecast", "it lost to right")
+	says(t, record, "too thin, with too many breaches and more lost beyond the VaR than forecast", "it lost to right")
 	record.Forecasts = []backtest.Forecast{timid}
-	says(t, record, "not calibrated, with too few breaches")
+	says(t, record, "too wide, with too few breaches", "!Online correction")
+	record.Settings = []backtest.Setting{{Name: "agent", Value: "timid"}}
+	says(t, record, "Online correction steers that rate")
 }
 
 func TestVerdictOnStanding(t *testing.T) {

@@ -1,8 +1,13 @@
 package report
 
 import (
+	"iter"
+	"math"
+	"time"
+
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/metrics"
+	"github.com/drl-trade/drl-trade/risk/validate"
 )
 
 // Year holds the results of one calendar year, or of the part that was tested.
@@ -16,13 +21,53 @@ type Year struct {
 	BreachRate Figure `json:"breach_rate"`
 }
 
+// calendarYears yields, for each year, its first bar with a return and the bar after its last.
+func calendarYears(times []time.Time) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for start, end := 1, 1; start < len(times); start = end {
+			for end < len(times) && times[end].Year() == times[start].Year() {
+				end++
+			}
+			if !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
+// twelveMonths yields the same for the year up to each bar that has a whole one behind it.
+func twelveMonths(times []time.Time) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		start := 0
+		for last, now := range times {
+			for yearAgo := now.AddDate(-1, 0, 0); !times[start].After(yearAgo); {
+				start++
+			}
+			if start > 0 && !yield(start, last+1) {
+				return
+			}
+		}
+	}
+}
+
+// worstLoss is the greatest loss over any of the periods, and nil if there is none.
+func worstLoss(equity []float64, periods iter.Seq2[int, int]) *Figure {
+	worst := Figure(math.Inf(-1))
+	for start, end := range periods {
+		if opening := equity[start-1]; opening > 0 {
+			worst = max(worst, Figure(1-equity[end-1]/opening))
+		}
+	}
+	if !worst.Defined() {
+		return nil
+	}
+	return &worst
+}
+
 func yearsOf(record *backtest.Record) []Year {
 	times, returns := record.Prices.Times, returnsOf(record)
 	years := []Year{}
-	for start, end := 1, 1; start < len(times); start = end {
-		for end < len(times) && times[end].Year() == times[start].Year() {
-			end++
-		}
+	for start, end := range calendarYears(times) {
 		year := Year{times[start].Year(), end - start, map[string]Figure{}, map[string]Figure{}, undefined()}
 		for i, track := range record.Tracks {
 			part := returns[i][start-1 : end-1]
@@ -32,7 +77,8 @@ func yearsOf(record *backtest.Record) []Year {
 		if len(record.Forecasts) > 0 {
 			f := record.Forecasts[0]
 			f.VaR, f.CVaR, f.Realised = f.VaR[start-1:end-1], f.CVaR[start-1:end-1], f.Realised[start-1:end-1]
-			year.BreachRate = score(sharedBars(f, f), record.Alpha).BreachRate
+			f = sharedBars(f, f)
+			year.BreachRate = Figure(validate.BreachRate(validate.Breaches(f.Realised, f.VaR)))
 		}
 		years = append(years, year)
 	}

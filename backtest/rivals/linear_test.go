@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/drl-trade/drl-trade/backtest/metrics"
-	"github.com/drl-trade/drl-trade/backtest/stats"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/validate"
 )
 
 // With y = 0.3a + (1 + 0.4b)ε, the 5% quantile is 0.3a − 1.645·0.4b − 1.645.
@@ -58,7 +58,7 @@ func TestLinearUsesAFeatureAndKeepsItsTailsAndLimit(t *testing.T) {
 		}
 		for _, side := range []float64{1, -1} {
 			f := r.Forecast(slices.Repeat([][]float64{slices.Repeat([]float64{side}, assets)}, 2000))
-			if rate := stats.BreachRate(stats.Breaches(f.Realised, f.VaR)); math.Abs(rate-0.05) > 0.015 {
+			if rate := validate.BreachRate(validate.Breaches(f.Realised, f.VaR)); math.Abs(rate-0.05) > 0.015 {
 				t.Errorf("%d assets, side %g: %.3f breaches", assets, side, rate)
 			}
 		}

@@ -108,5 +108,5 @@ func (r *Resampled) interval(estimate float64, drawn []float64) Interval {
 	blocks := r.bars / blockLength(r.bars)
 	standardError := stat.StdDev(drawn, nil) * math.Sqrt(float64(blocks)/float64(blocks-1))
 	margin := student(blocks-1).Quantile(0.975) * standardError
-	return Interval{estimate, estimate - margin, estimate + margin, twoSided(estimate, standardError, blocks-1).P}
+	return Interval{estimate, estimate - margin, estimate + margin, twoSided(estimate, standardError, blocks-1)}
 }

@@ -1,6 +1,5 @@
-// Package stats tells evidence from luck: tests of risk forecasts, intervals
-// for the differences between strategies, and corrections for having tried
-// many. It imports only metrics.
+// Package stats tells evidence from luck among strategies: intervals for their
+// differences, and corrections for having tried many. It imports only metrics.
 //
 // Returns are simple and signed, VaR and CVaR are positive losses, and a figure
 // that the data cannot give is NaN.
@@ -14,30 +13,17 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Test is a statistic and the chance of one as extreme were its hypothesis true.
-type Test struct{ Statistic, P float64 }
-
-func undefined() Test { return Test{math.NaN(), math.NaN()} }
-
-func chiSquared(statistic, degrees float64) Test {
-	if math.IsNaN(statistic) {
-		return undefined()
-	}
-	statistic = max(statistic, 0)
-	return Test{statistic, distuv.ChiSquared{K: degrees}.Survival(statistic)}
-}
-
 func student(degrees int) distuv.StudentsT { return distuv.StudentsT{Sigma: 1, Nu: float64(degrees)} }
 
-// twoSided tests an estimate against zero by Student's t.
-func twoSided(estimate, standardError float64, degrees int) Test {
+// twoSided is the p-value of an estimate's being zero, by Student's t.
+func twoSided(estimate, standardError float64, degrees int) float64 {
 	switch t := estimate / standardError; {
 	case estimate == 0:
-		return Test{0, 1}
+		return 1
 	case math.IsNaN(t):
-		return undefined()
+		return t
 	default:
-		return Test{t, 2 * student(degrees).CDF(-math.Abs(t))}
+		return 2 * student(degrees).CDF(-math.Abs(t))
 	}
 }
 

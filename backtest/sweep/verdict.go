@@ -10,6 +10,14 @@ import (
 )
 
 func (c *Contest) verdict(contests int) string {
+	verdict := c.onReturn(contests)
+	if test := c.Best.LimitTest; test != nil {
+		verdict += fmt.Sprintf(" %s: the best trial's CVaR was %s, against %s.", test.Outcome(), show.Loss(c.Best.CVaR), show.Loss(test.Limit))
+	}
+	return verdict
+}
+
+func (c *Contest) onReturn(contests int) string {
 	if !c.Best.Sharpe.Defined() || c.Best.Sharpe <= 0 {
 		return "Not significant: no trial earned more than cash."
 	}

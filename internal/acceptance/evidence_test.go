@@ -19,6 +19,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/stats"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/validate"
 )
 
 func readReference(t *testing.T, name string, into any) {
@@ -82,9 +83,10 @@ func TestEvidenceCoverageTestsOnTheCrisis(t *testing.T) {
 		for _, bar := range c.Hits {
 			breached[bar] = true
 		}
-		matches(t, c.Name+" Kupiec", stats.Kupiec(breached, c.Alpha).P, c.Expected["p_uc"], 1e-9)
-		matches(t, c.Name+" Christoffersen", stats.Christoffersen(breached).P, c.Expected["p_ind"], 1e-9)
-		matches(t, c.Name+" both", stats.ConditionalCoverage(breached, c.Alpha).P, c.Expected["p_cc"], 1e-9)
+		rate, independence := validate.Kupiec(breached, c.Alpha, 0), validate.Christoffersen(breached, 0)
+		matches(t, c.Name+" Kupiec", rate.P, c.Expected["p_uc"], 1e-9)
+		matches(t, c.Name+" Christoffersen", independence.Statistic, c.Expected["lr_ind"], 1e-9)
+		matches(t, c.Name+" both", validate.ConditionalCoverage(rate, independence).Statistic, c.Expected["lr_cc"], 1e-9)
 	}
 }
 
@@ -139,8 +141,8 @@ func TestEvidenceGARCHIsAStrongRival(t *testing.T) {
 				valueAtRisk = append(valueAtRisk, f.Tail(0.05).VaR)
 			}
 		}
-		pinball[method] = stat.Mean(stats.Pinball(labels[from:], valueAtRisk, 0.05), nil)
-		t.Logf("%s: pinball %.7f, breaches %.4f", method, pinball[method], stats.BreachRate(stats.Breaches(labels[from:], valueAtRisk)))
+		pinball[method] = stat.Mean(validate.Pinball(labels[from:], valueAtRisk, 0.05), nil)
+		t.Logf("%s: pinball %.7f, breaches %.4f", method, pinball[method], validate.BreachRate(validate.Breaches(labels[from:], valueAtRisk)))
 	}
 	within(t, "pinball loss of gjr-garch", pinball[forecast.GJRGARCH], 0, 0.001263)
 }

@@ -1,4 +1,4 @@
-package stats
+package validate
 
 import "math"
 
@@ -50,6 +50,8 @@ var wagers = [...]wager{
 type Monitor struct {
 	// Alpha is the size of the tail that the forecasts are for.
 	Alpha float64
+	// Overlap is that of the next forecast to be observed.
+	Overlap int
 
 	bars, scored int
 	joined       float64
@@ -83,11 +85,20 @@ func (m *Monitor) Observe(realised, valueAtRisk, cvar float64) {
 	m.joined += joining
 	m.scored++
 	for i, w := range wagers {
-		m.wealth[i] = (m.wealth[i] + w.share*joining) * (1 - w.stake + w.stake*payoffs[w.fault])
+		m.wealth[i] = (m.wealth[i] + w.share*joining) * (1 - w.stake + w.stake*payoffs[w.fault]) / (1 + m.edge(w))
 	}
 	if m.alarm == nil && m.Evidence() >= AlarmEvidence {
 		m.alarm = &Alarm{m.bars, m.likeliestFault()}
 	}
+}
+
+// edge is what a wager expects to gain in a bar from overlap alone, as right
+// forecasts are then breached in pairs. It is charged on every bar: were the odds
+// to depend on the outcome before, one loss could hide the next.
+func (m *Monitor) edge(w wager) float64 {
+	// The payoffs' variances, with an exponential depth.
+	variance := [faults]float64{TooManyBreaches: 1/m.Alpha - 1, TooDeep: 2/m.Alpha - 1, TooFewBreaches: m.Alpha / (1 - m.Alpha)}
+	return w.stake * w.stake * variance[w.fault] * overlapCorrelation * float64(m.Overlap)
 }
 
 // Evidence is the gambler's wealth now.

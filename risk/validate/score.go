@@ -1,10 +1,11 @@
-package stats
+package validate
 
 import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Pinball gives each bar's quantile loss, whose mean is least for the true VaR:
@@ -14,6 +15,17 @@ func Pinball(realised, valueAtRisk []float64, alpha float64) []float64 {
 	for t, r := range realised {
 		miss := r + valueAtRisk[t]
 		losses[t] = max(alpha*miss, (alpha-1)*miss)
+	}
+	return losses
+}
+
+// FZ0 gives each bar's joint loss of VaR and CVaR, whose mean is least for the true
+// pair (Patton, Ziegel and Chen, 2019): ((loss − VaR)⁺/α + VaR)/CVaR + ln CVaR − 1.
+// It is NaN where the CVaR is not positive.
+func (f Tails) FZ0(realised []float64) []float64 {
+	losses := make([]float64, len(realised))
+	for t, r := range realised {
+		losses[t] = (max(-r-f.VaR[t], 0)/f.Alpha+f.VaR[t])/f.CVaR[t] + math.Log(f.CVaR[t]) - 1
 	}
 	return losses
 }
@@ -34,5 +46,12 @@ func DieboldMariano(first, second []float64) Test {
 	for lag := 1; lag <= lags; lag++ {
 		sum += 2 * (1 - float64(lag)/float64(lags+1)) * floats.Dot(gaps[lag:], gaps[:n-lag])
 	}
-	return twoSided(mean, math.Sqrt(sum)/float64(n), n-1)
+	switch t := mean * float64(n) / math.Sqrt(sum); {
+	case mean == 0:
+		return Test{0, 1}
+	case math.IsNaN(t):
+		return undefined()
+	default:
+		return Test{t, 2 * distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.CDF(-math.Abs(t))}
+	}
 }

@@ -1,4 +1,4 @@
-package stats
+package validate
 
 import (
 	"math"
@@ -30,15 +30,16 @@ func TestMonitorRarelyAlarmsOnRightForecasts(t *testing.T) {
 func TestMonitorBearsBreachesInPairs(t *testing.T) {
 	const afterBreach = 0.10
 	within(t, "false alarms", share(1000, func(rng *rand.Rand) bool {
-		chance := 0.05
-		return watch(2520, func(int) float64 {
-			if rng.Float64() >= chance {
-				chance = 0.05 * (1 - afterBreach) / 0.95
-				return 0
+		m, chance := Monitor{Alpha: 0.05, Overlap: 1}, 0.05
+		for range 2520 {
+			outcome, next := 0.0, 0.05*(1-afterBreach)/0.95
+			if rng.Float64() < chance {
+				outcome, next = -fatVaR-(fatCVaR-fatVaR)*rng.ExpFloat64(), afterBreach
 			}
-			chance = afterBreach
-			return -fatVaR - (fatCVaR-fatVaR)*rng.ExpFloat64()
-		}) != nil
+			m.Observe(outcome, fatVaR, fatCVaR)
+			chance = next
+		}
+		return m.Alarm() != nil
 	}), 0, 0.05)
 }
 
