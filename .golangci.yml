@@ -23,6 +23,9 @@ linters:
           deny:
             - pkg: github.com/drl-trade/drl-trade
               desc: risk, data and market/env import nothing of ours
+        validate:
+          files: ["**/risk/validate/**", "!$test"]
+          allow: [$gostd, gonum.org, github.com/drl-trade/drl-trade/risk]
         market:
           files: ["**/market/**", "!$test"]
           deny:
