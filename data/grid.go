@@ -15,6 +15,7 @@ import (
 type grid struct {
 	source    Source
 	prices    bool // it is read for prices, not as a side table
+	strict    bool // a spreadsheet's error is refused, not taken as missing
 	maxGroups int
 
 	lines     []int32

@@ -143,7 +143,7 @@ func (sc *scanner) parseRow(row record) (dropped string, err error) {
 		n, ok := parseNumber(cell)
 		if !ok {
 			n = number{value: math.NaN()}
-			if err == nil && !c.lenient && !isMissing(cell) {
+			if err == nil && !c.lenient && (!isMissing(cell) || sc.strict && strings.HasPrefix(cell, "#")) {
 				err = linef(row.line, "%s in column %s is not a number; correct the cell, or empty it if the value is missing", quoted(cell), c.name)
 			}
 		}

@@ -58,12 +58,21 @@ func (e *ColumnError) Error() string {
 // ends in "|" may be absent. Of the Options it follows To, DateFormat, Decimal,
 // Encoding and Stdin.
 func LoadTable(path string, options Options, columns ...string) (*Table, error) {
+	return loadTable(path, options, &tablePlan{wanted: columns})
+}
+
+// LoadStrictTable is [LoadTable] for values whose absence means something, as a blank target keeps
+// a position. It refuses a spreadsheet's error, such as #DIV/0!, which would pass for a blank.
+func LoadStrictTable(path string, options Options, columns ...string) (*Table, error) {
+	return loadTable(path, options, &tablePlan{wanted: columns, strict: true})
+}
+
+func loadTable(path string, options Options, plan *tablePlan) (*Table, error) {
 	o, err := options.check()
 	if err != nil {
 		return nil, err
 	}
 	return readPath(path, o.Stdin, func(name string, r io.Reader) (*Table, error) {
-		plan := &tablePlan{wanted: columns}
 		s, g, err := readGrid(name, r, o, plan.plan)
 		if err != nil {
 			return nil, err

@@ -9,13 +9,14 @@ import (
 // tablePlan is the choice of a side table's columns.
 type tablePlan struct {
 	wanted  []string
+	strict  bool
 	keys    []Key
 	names   []string
 	columns []int
 }
 
 func (t *tablePlan) plan(s *sheet, g *grid) (keys []int, err error) {
-	g.maxGroups = maxKeys
+	g.maxGroups, g.strict = maxKeys, t.strict
 	for i, r := range []role{roleAsset, roleStrategy, roleName} {
 		if c := s.column(r); c >= 0 && s.holdsKeys(c) {
 			keys, t.keys = append(keys, c), append(t.keys, []Key{AssetKey, StrategyKey, NameKey}[i])
