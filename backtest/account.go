@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
 )
@@ -19,18 +21,23 @@ type account struct {
 	orders []Order
 	// marks holds each asset's latest price; quotes is scratch for a bar's fill prices.
 	marks, quotes []float64
+	// priced holds the bar of each asset's latest price, and paidOut the units that were turned to cash when it seemed to have ended.
+	priced  []int
+	paidOut []decimal.Decimal
 }
 
 func openAccount(plan Plan, entry Entry) *account {
 	assets, bars := len(plan.Prices.Assets), plan.Prices.Len()-plan.From()
 	return &account{
-		plan:   plan,
-		carry:  plan.Terms.Carry(plan.BarsPerYear),
-		ledger: NewLedger(plan.Terms, plan.Terms.Capital, make([]float64, assets)),
-		track:  Track{Entry: entry, Equity: make([]float64, bars), Held: grid(bars, assets), Target: grid(bars, assets)},
-		names:  plan.Prices.Names(),
-		marks:  make([]float64, assets),
-		quotes: make([]float64, assets),
+		plan:    plan,
+		carry:   plan.Terms.Carry(plan.BarsPerYear),
+		ledger:  NewLedger(plan.Terms, plan.Terms.Capital, make([]float64, assets)),
+		track:   Track{Entry: entry, Equity: make([]float64, bars), Held: grid(bars, assets), Target: grid(bars, assets)},
+		names:   plan.Prices.Names(),
+		marks:   make([]float64, assets),
+		quotes:  make([]float64, assets),
+		priced:  make([]int, assets),
+		paidOut: make([]decimal.Decimal, assets),
 	}
 }
 
@@ -46,14 +53,18 @@ func (a *account) step(bar int, policy Policy) error {
 		return nil
 	}
 	if row > 0 {
-		a.track.Costs += a.ledger.Accrue(a.carry, a.marks)
+		a.track.Costs += a.ledger.Accrue(a.carry.Over(a.plan.periods(bar)), a.marks)
 	}
+	a.reopen(bar)
 	if a.plan.Decides(bar) && a.plan.Terms.Fill.Delay() == 0 {
 		a.orders = a.orders[:0] // This bar's own decision trades at the price that they wait for.
 	}
 	a.fillOrders(bar)
-	a.markToClose(past)
-	if a.track.Equity[row] = a.ledger.Equity(a.marks); a.track.Equity[row] <= 0 {
+	a.markToClose(bar)
+	if a.track.Equity[row] = a.ledger.Equity(a.marks); row > 0 && market.IsDust(a.track.Equity[row], a.track.Equity[row-1]) {
+		a.track.Equity[row] = 0 // A total loss leaves only the ledger's rounding.
+	}
+	if a.track.Equity[row] <= 0 {
 		a.track.RuinedAt = row
 		return nil
 	}
@@ -75,7 +86,7 @@ func (a *account) step(bar int, policy Policy) error {
 	return nil
 }
 
-// place turns a decision into orders, in place of any still waiting. An asset that is not listed takes none.
+// place turns a decision into orders, in place of any still waiting. A frozen asset takes none.
 func (a *account) place(past *data.Prices, target []float64) error {
 	row := past.Len() - 1 - a.plan.From()
 	if len(target) != len(past.Assets) {
@@ -86,7 +97,7 @@ func (a *account) place(past *data.Prices, target []float64) error {
 		if math.IsNaN(wanted) || math.IsInf(wanted, 0) {
 			return fmt.Errorf("the target for %s is %g", past.Assets[asset].Name, wanted)
 		}
-		if _, listed := market.Quote(past, asset); listed && wanted != a.track.Held[row][asset] {
+		if wanted != a.track.Held[row][asset] && market.TakesOrders(past, asset) {
 			a.track.Target[row][asset] = wanted
 			a.orders = append(a.orders, Order{Asset: asset, Target: wanted})
 		}
@@ -120,19 +131,33 @@ func (a *account) fillOrders(bar int) {
 	a.trade(bar, due)
 }
 
-// markToClose also sells, at its last price, an asset whose listing has ended.
-func (a *account) markToClose(past *data.Prices) {
-	var ended []Order
-	for asset := range a.marks {
-		if price, listed := market.Quote(past, asset); listed {
-			a.marks[asset] = price
-		} else if a.ledger.Units(asset) != 0 {
-			ended = append(ended, Order{Asset: asset})
+// markToClose also closes, at its last price, a holding that is worth 0 or has ended.
+func (a *account) markToClose(bar int) {
+	for asset, series := range a.plan.Prices.Assets {
+		if price := series.Close[bar]; !math.IsNaN(price) {
+			a.marks[asset], a.priced[asset] = price, bar
+		}
+		if a.ledger.Units(asset) != 0 && (a.marks[asset] == 0 || market.Ended(a.plan.Prices.Times, a.priced[asset], bar)) {
+			a.paidOut[asset] = a.ledger.units[asset].exact
+			a.transfer(bar, asset, a.paidOut[asset].Neg())
 		}
 	}
-	if len(ended) > 0 {
-		a.trade(past.Len()-1, ended)
+}
+
+// reopen undoes the payout for an asset that had not ended after all, so that its holder bears the move.
+func (a *account) reopen(bar int) {
+	for asset, units := range a.paidOut {
+		if !units.IsZero() && a.marks[asset] > 0 && !math.IsNaN(a.plan.Prices.Assets[asset].Close[bar]) {
+			a.transfer(bar, asset, units)
+			a.paidOut[asset] = decimal.Zero
+		}
 	}
+}
+
+func (a *account) transfer(bar, asset int, units decimal.Decimal) {
+	trade := a.ledger.transfer(asset, units, a.marks[asset])
+	trade.Bar = bar - a.plan.From()
+	a.track.Trades = append(a.track.Trades, trade)
 }
 
 func (a *account) trade(bar int, orders []Order) {
@@ -141,7 +166,9 @@ func (a *account) trade(bar int, orders []Order) {
 		// A gap has ruined the account, so it is closed out before prices can come back.
 		orders = orders[:0]
 		for asset := range a.marks {
-			orders = append(orders, Order{Asset: asset})
+			if !math.IsNaN(a.quotes[asset]) {
+				orders = append(orders, Order{Asset: asset})
+			}
 		}
 	}
 	for _, trade := range a.ledger.Fill(orders, a.marks) {

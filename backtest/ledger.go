@@ -116,6 +116,7 @@ func (l *Ledger) Accrue(carry market.Carry, prices []float64) float64 {
 
 // Fill trades toward the orders' targets, which are fractions of equity before
 // any of the trades. Sales go first, and a purchase is cut to what cash and credit cover.
+// Nothing trades at a price of 0.
 func (l *Ledger) Fill(orders []Order, prices []float64) []Trade {
 	equity := l.Equity(prices)
 	value := func(o Order) float64 { return o.Target*equity - l.worth(o.Asset, prices) }
@@ -125,6 +126,9 @@ func (l *Ledger) Fill(orders []Order, prices []float64) []Trade {
 	var trades []Trade
 	for _, order := range orders {
 		price := prices[order.Asset]
+		if price == 0 {
+			continue
+		}
 		if order.Target == 0 {
 			if held := l.units[order.Asset].exact; !held.IsZero() {
 				trades = append(trades, l.post(order.Asset, held.Neg(), price))
@@ -137,6 +141,13 @@ func (l *Ledger) Fill(orders []Order, prices []float64) []Trade {
 		}
 	}
 	return trades
+}
+
+// transfer exchanges units for cash with no order, and so at no cost.
+func (l *Ledger) transfer(asset int, units decimal.Decimal, price float64) Trade {
+	l.cash.post(units.Mul(decimal.NewFromFloat(price)).Round(moneyPlaces).Neg())
+	l.units[asset].post(units)
+	return Trade{Asset: asset, Units: units.InexactFloat64(), Price: price}
 }
 
 func (l *Ledger) post(asset int, units decimal.Decimal, price float64) Trade {

@@ -70,8 +70,8 @@ func TestAssetsTradeOnlyWhileListed(t *testing.T) {
 	if track.Target[1][1] != 0 {
 		t.Error("an asset had a target before it listed")
 	}
-	// The order for the holiday gives way to the next, and two weeks of silence end the listing.
-	want := []backtest.Trade{{Bar: 4, Asset: 1, Units: 100, Price: 10}, {Bar: 20, Asset: 1, Units: -100, Price: 20}}
+	// The order for the holiday gives way to the next, and the silence that follows allows no sale.
+	want := []backtest.Trade{{Bar: 4, Asset: 1, Units: 100, Price: 10}}
 	if !slices.Equal(track.Trades, want) {
 		t.Errorf("trades %+v", track.Trades)
 	}

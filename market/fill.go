@@ -64,10 +64,13 @@ func (f Fill) Labels(prices *data.Prices) [][]float64 {
 			if math.IsNaN(price) {
 				continue
 			}
-			if decided >= 0 && !math.IsNaN(before[i]) {
+			if decided >= 0 && before[i] > 0 {
 				labels[i][decided] = price/before[i] - 1
 			}
 			before[i] = price
+			if price > 0 && prices.Assets[i].Close[bar] == 0 && decided+1 >= 0 && decided+1 < len(labels[i]) {
+				labels[i][decided+1], before[i] = -1, 0 // Bought at its last open, it meets no later fill.
+			}
 		}
 	}
 	return labels
@@ -82,7 +85,7 @@ func Returns(asset data.Asset) []float64 {
 		if math.IsNaN(price) {
 			continue
 		}
-		if !math.IsNaN(before) {
+		if before > 0 {
 			returns[bar] = price/before - 1
 		}
 		before = price

@@ -7,25 +7,70 @@ import (
 	"github.com/drl-trade/drl-trade/data"
 )
 
-// A silence must pass both of these before it ends a listing, so that neither a
-// long holiday in daily bars nor a weekend in minute bars does.
-const (
-	longestSilenceBars = 5
-	longestSilence     = 14 * 24 * time.Hour
+// A silence is a time without prices. It is passed once both its bars and its span are.
+type silence struct {
+	bars int
+	span time.Duration
+}
+
+const day = 24 * time.Hour
+
+// The past alone cannot tell a holiday from a halt, nor a halt from the end, so
+// what an asset is taken for depends only on how long it has been silent.
+var (
+	longWeekend    = silence{0, 4 * day}
+	longestHoliday = silence{5, 14 * day}
+	longestHalt    = silence{5, 91 * day}
 )
 
-// Quote gives an asset's latest close as of the last bar of past, and whether it
-// is listed then. An asset is listed from its first price until it has been
-// silent for two weeks and five bars: the past alone cannot tell a holiday from the end.
-func Quote(past *data.Prices, asset int) (price float64, listed bool) {
+func (s silence) passed(times []time.Time, since, now int) bool {
+	return now-since > s.bars && times[now].Sub(times[since]) > s.span
+}
+
+// quote is an asset's latest close within the silence, or NaN.
+func (s silence) quote(past *data.Prices, asset int) float64 {
 	closes, now := past.Assets[asset].Close, past.Len()-1
-	for bar := now; bar >= 0; bar-- {
-		if now-bar > longestSilenceBars && past.Times[now].Sub(past.Times[bar]) > longestSilence {
-			break
-		}
+	for bar := now; bar >= 0 && !s.passed(past.Times, bar, now); bar-- {
 		if !math.IsNaN(closes[bar]) {
-			return closes[bar], true
+			return closes[bar]
 		}
 	}
-	return math.NaN(), false
+	return math.NaN()
+}
+
+// Quote gives an asset's latest close as of the last bar of past, and whether it is
+// listed then: one to choose among. It is from its first price until it has been
+// silent for two weeks and five bars, or is worth 0.
+func Quote(past *data.Prices, asset int) (price float64, listed bool) {
+	price = longestHoliday.quote(past, asset)
+	return price, price > 0
+}
+
+// TakesOrders reports whether an asset has had a price above 0 within a long
+// weekend of the last bar of past. A holding in any other is frozen.
+func TakesOrders(past *data.Prices, asset int) bool { return longWeekend.quote(past, asset) > 0 }
+
+// Ended reports whether an asset last priced at one bar is taken to be gone at
+// another: after three months and five bars.
+func Ended(times []time.Time, priced, now int) bool { return longestHalt.passed(times, priced, now) }
+
+// LastPrice gives an asset's latest close, however old, and its bar. Without any they are NaN and −1.
+func LastPrice(asset data.Asset) (price float64, bar int) {
+	for bar := len(asset.Close) - 1; bar >= 0; bar-- {
+		if !math.IsNaN(asset.Close[bar]) {
+			return asset.Close[bar], bar
+		}
+	}
+	return math.NaN(), -1
+}
+
+// Periods is how many bars' worth of time lies between two neighbouring bars. It is
+// 1 unless they are a gap apart: over two weeks, and over a bar and a half.
+func Periods(from, to time.Time, barsPerYear float64) float64 {
+	const year = 365*day + day/4
+	span := to.Sub(from)
+	if periods := span.Hours() / year.Hours() * barsPerYear; span > longestHoliday.span && periods > 1.5 {
+		return periods
+	}
+	return 1
 }

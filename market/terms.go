@@ -33,8 +33,9 @@ type Terms struct {
 }
 
 // DefaultTerms are long-only, unleveraged, and pay 5 bp a trade at the next price.
+// A short would pay 0.5% a year.
 func DefaultTerms() Terms {
-	return Terms{Capital: 100_000, Fill: FillNext, CostBps: 5, Leverage: 1}
+	return Terms{Capital: 100_000, Fill: FillNext, CostBps: 5, BorrowRate: 0.005, Leverage: 1}
 }
 
 // Bounds are the least and the greatest position allowed in one asset.
@@ -85,6 +86,14 @@ func (t Terms) Carry(barsPerYear float64) Carry {
 		Interest:  math.Expm1(math.Log1p(t.CashRate) / barsPerYear),
 		Borrowing: t.BorrowRate / barsPerYear,
 	}
+}
+
+// Over compounds the rates over several bars.
+func (c Carry) Over(bars float64) Carry {
+	if bars == 1 {
+		return c
+	}
+	return Carry{Interest: math.Expm1(math.Log1p(c.Interest) * bars), Borrowing: c.Borrowing * bars}
 }
 
 // Excess is what a position in one asset earns over a bar beyond the interest

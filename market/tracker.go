@@ -19,6 +19,8 @@ const (
 	lastingMove = 10
 	// staleBars unchanged prices in a row mean that the asset is not trading.
 	staleBars = 5
+	// deepestFall stands in for a total loss, which has no logarithm.
+	deepestFall = -0.9999
 )
 
 // horizons are the spans, in bars, of the return features.
@@ -75,7 +77,7 @@ func (t *Tracker) Validate() error {
 
 // Observe moves on by one bar with the given simple return.
 func (t *Tracker) Observe(simpleReturn float64) {
-	move := math.Log1p(simpleReturn)
+	move := math.Log1p(max(simpleReturn, deepestFall))
 	size := math.Abs(move)
 	lasting := min(size, lastingMove*t.Sigma())
 	t.Days.add(size, 3)

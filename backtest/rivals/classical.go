@@ -23,7 +23,7 @@ type Follower struct {
 func Follow(method forecast.Method, plan backtest.Plan, past *data.Prices, asset int) *Follower {
 	training := plan.Training(past)
 	returns, labels := market.Returns(training.Assets[asset]), plan.Terms.Fill.Labels(training)[asset]
-	price, _ := market.Quote(past, asset)
+	price, _ := market.LastPrice(past.Assets[asset])
 	return &Follower{forecaster: method.Fit(returns[1:], labels[min(1, len(labels)):]), asset: asset, seen: past.Len(), price: price}
 }
 
@@ -33,7 +33,7 @@ func (f *Follower) At(past *data.Prices) *forecast.Forecaster {
 		if math.IsNaN(price) {
 			continue
 		}
-		if !math.IsNaN(f.price) {
+		if f.price > 0 {
 			f.forecaster.Observe(price/f.price - 1)
 		}
 		f.price = price

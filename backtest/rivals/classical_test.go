@@ -42,7 +42,7 @@ func TestOneAssetRivalsDoWhatTheirNamesSay(t *testing.T) {
 		}
 	}
 
-	same, err := backtest.Run(t.Context(), plan, rivals.SameExposure(tracks[1]))
+	same, err := backtest.Run(t.Context(), plan, rivals.SameExposure(plan.Terms, tracks[1]))
 	if err != nil || math.Abs(meanHeld(same[0])/meanHeld(tracks[1])-1) > 0.01 {
 		t.Errorf("same-exposure held %g against %g; error %v", meanHeld(same[0]), meanHeld(tracks[1]), err)
 	}

@@ -46,7 +46,9 @@ func (l Linear) Walk() *Regression {
 
 // Strategy holds each asset on the side that its mean favours, and as much of them as the limit allows.
 func (r *Regression) Strategy() backtest.Strategy {
-	return backtest.Fixed(backtest.Entry{Name: "linear-cvar", Role: backtest.Rival, Limited: true}, backtest.PolicyFunc(r.decide))
+	cvar := func(past *data.Prices, weights []float64) float64 { return r.tail(past, weights).CVaR }
+	return backtest.Fixed(backtest.Entry{Name: "linear-cvar", Role: backtest.Rival, Limited: true},
+		aroundFrozen(r.Plan.Terms, budgetOf(r.Alpha, r.Limit, cvar), r.decide))
 }
 
 func (r *Regression) decide(past *data.Prices, held []float64) []float64 {

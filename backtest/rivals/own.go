@@ -21,31 +21,38 @@ type Targets struct {
 	given  [][]float64
 	// standing holds, by bar, the latest targets as prices have moved them since.
 	standing [][]float64
+	// listedAt holds the bar of each asset's first price. Earlier targets are void.
+	listedAt []int
 }
 
 // NewTargets takes fractions of equity by asset and bar, with NaN where there is no target.
 func NewTargets(prices *data.Prices, fill market.Fill, given [][]float64) *Targets {
 	t := &Targets{prices: prices, fill: fill, given: given, standing: make([][]float64, prices.Len())}
+	for _, asset := range prices.Assets {
+		first, _, _ := asset.Span()
+		t.listedAt = append(t.listedAt, first)
+	}
 	returns := returnsByAsset(prices)
 	weights, moves := make([]float64, len(given)), make([]float64, len(given))
 	for bar := range t.standing {
 		for asset := range moves {
 			moves[asset] = returns[asset][bar]
 		}
-		growth, past := 1+floats.Dot(weights, moves), prices.Slice(0, bar+1)
+		growth := 1 + floats.Dot(weights, moves)
 		for asset, series := range given {
-			if !math.IsNaN(series[bar]) {
+			if !math.IsNaN(series[bar]) && t.hasListed(asset, bar) {
 				weights[asset] = series[bar]
 			} else if growth > 0 {
 				weights[asset] *= (1 + moves[asset]) / growth
 			}
-			if _, listed := market.Quote(past, asset); !listed {
-				weights[asset] = 0
-			}
 		}
-		t.standing[bar] = slices.Clone(weights)
+		t.standing[bar], _ = market.SplitHalted(prices.Slice(0, bar+1), weights)
 	}
 	return t
+}
+
+func (t *Targets) hasListed(asset, bar int) bool {
+	return t.listedAt[asset] >= 0 && t.listedAt[asset] <= bar
 }
 
 func returnsByAsset(prices *data.Prices) [][]float64 {
@@ -56,12 +63,15 @@ func returnsByAsset(prices *data.Prices) [][]float64 {
 	return returns
 }
 
-// Standing is what the strategy holds or wants at a bar, before any sizing.
+// Standing is what the strategy holds or wants at a bar, before any sizing. It leaves out halted assets.
 func (t *Targets) Standing(bar int) []float64 { return t.standing[bar] }
 
 // latest is an asset's last target since the decision so many bars before, or NaN.
 // A decision replaces the orders that wait, so a target still unfilled counts as new.
 func (t *Targets) latest(asset, bar, bars int) float64 {
+	if _, listed := market.Quote(t.prices.Slice(0, bar+1), asset); !listed {
+		return math.NaN()
+	}
 	settled := bar - bars
 	for settled >= 0 && t.waits(asset, settled, settled+bars) {
 		settled -= bars
@@ -74,14 +84,12 @@ func (t *Targets) latest(asset, bar, bars int) float64 {
 	return math.NaN()
 }
 
-// waits reports whether an order placed at one decision would meet no price before the next.
+// waits reports whether a target of one decision is still unfilled at the next:
+// its asset took no order, or had no price in between.
 func (t *Targets) waits(asset, placed, next int) bool {
 	delay := t.fill.Delay()
-	if slices.ContainsFunc(t.prices.Assets[asset].Close[placed+delay:next+delay], func(price float64) bool { return !math.IsNaN(price) }) {
-		return false
-	}
-	_, listed := market.Quote(t.prices.Slice(0, placed+1), asset)
-	return listed
+	priced := slices.ContainsFunc(t.prices.Assets[asset].Close[placed+delay:next+delay], func(price float64) bool { return !math.IsNaN(price) })
+	return t.hasListed(asset, placed) && (!priced || !market.TakesOrders(t.prices.Slice(0, placed+1), asset))
 }
 
 // Wanted gives the targets of the latest bars, and what is held where there are none.
@@ -96,10 +104,10 @@ func (t *Targets) Wanted(bar, bars int, held []float64) []float64 {
 }
 
 // AsGiven trades the targets as they are. It serves one run.
-func (t *Targets) AsGiven() backtest.Strategy {
+func (t *Targets) AsGiven(terms market.Terms) backtest.Strategy {
 	seen := 0
 	return backtest.Fixed(backtest.Entry{Name: backtest.Yours, Role: backtest.Control},
-		backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+		aroundFrozen(terms, nil, func(past *data.Prices, held []float64) []float64 {
 			unseen := past.Len() - seen
 			seen = past.Len()
 			return t.Wanted(seen-1, unseen, held)
@@ -175,7 +183,7 @@ func (s Sizing) ByGARCH(plan backtest.Plan, alpha float64) backtest.Strategy {
 		Entry: backtest.Entry{Name: backtest.Yours + "-garch", Role: backtest.Rival, Limited: true},
 		Fit: func(past *data.Prices) (backtest.Policy, error) {
 			cvar := garchCVaR(plan, past, alpha)
-			return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+			return aroundFrozen(plan.Terms, budgetOf(alpha, s.Limit, cvar), func(past *data.Prices, held []float64) []float64 {
 				return s.Decide(past.Len()-1, held, func(positions []float64) float64 { return cvar(past, positions) })
 			}), nil
 		},

@@ -51,7 +51,7 @@ func TestTargetsTradeOnlyWhereGiven(t *testing.T) {
 	for rebalance, fills := range map[int][]int{1: {1, 23, 51}, 5: {1, 26, 51}} {
 		plan := planFrom(prices, 300)
 		plan.Rebalance = rebalance
-		track := runAll(t, plan, targets.AsGiven())[0]
+		track := runAll(t, plan, targets.AsGiven(plan.Terms))[0]
 		var bars []int
 		for _, trade := range track.Trades {
 			bars = append(bars, trade.Bar)
@@ -63,21 +63,24 @@ func TestTargetsTradeOnlyWhereGiven(t *testing.T) {
 }
 
 func TestATargetWaitsForItsAssetToTrade(t *testing.T) {
-	prices := randomWalk(t, 2, 320)
-	for bar := 304; bar < 309; bar++ {
-		prices.Assets[1].Close[bar] = math.NaN()
-	}
-	none := slices.Repeat([]float64{math.NaN()}, prices.Len())
-	given := [][]float64{none, slices.Clone(none)}
-	given[1][304] = 0.6
-	for _, fill := range []market.Fill{market.FillNext, market.FillClose} {
-		for _, rebalance := range []int{1, 2} {
-			plan := planFrom(prices, 300)
-			plan.Terms.Fill, plan.Rebalance = fill, rebalance
-			trades := runAll(t, plan, NewTargets(prices, fill, given).AsGiven())[0].Trades
-			if len(trades) != 1 || trades[0].Bar != 9 {
-				t.Errorf("at the %s, every %d bars: trades %v, want one on bar 9", fill, rebalance, trades)
-			}
+	for _, c := range []struct {
+		fill                    market.Fill
+		rebalance, silent, want int
+	}{
+		// An order waits through a holiday.
+		{market.FillNext, 1, 1, 5}, {market.FillNext, 2, 1, 5}, {market.FillClose, 1, 1, 5}, {market.FillClose, 2, 1, 5},
+		// In a halt there is none, until the first decision after it.
+		{market.FillNext, 1, 5, 10}, {market.FillNext, 2, 5, 11}, {market.FillClose, 1, 5, 9}, {market.FillClose, 2, 25, 30},
+	} {
+		prices := randomWalk(t, 2, 340)
+		none := slices.Repeat([]float64{math.NaN()}, prices.Len())
+		copy(prices.Assets[1].Close[304:], none[:c.silent])
+		given := [][]float64{none, slices.Clone(none)}
+		given[1][304] = 0.6
+		plan := planFrom(prices, 300)
+		plan.Terms.Fill, plan.Rebalance = c.fill, c.rebalance
+		if trades := runAll(t, plan, NewTargets(prices, c.fill, given).AsGiven(plan.Terms))[0].Trades; len(trades) != 1 || trades[0].Bar != c.want {
+			t.Errorf("%+v: trades %v", c, trades)
 		}
 	}
 }
@@ -86,7 +89,7 @@ func TestSizingChangesNothingUnderALooseLimit(t *testing.T) {
 	prices := randomWalk(t, 1, 500)
 	plan := planFrom(prices, 300)
 	sizing := Sizing{Targets: targetsAt(prices, map[int]float64{300: 0.5, 301: 0.52, 360: -0.7, 420: 1}), Limit: 0.5, Leverage: 1}
-	tracks := runAll(t, plan, sizing.Targets.AsGiven(), sizing.ByGARCH(plan, 0.05))
+	tracks := runAll(t, plan, sizing.Targets.AsGiven(plan.Terms), sizing.ByGARCH(plan, 0.05))
 	if !slices.Equal(tracks[0].Equity, tracks[1].Equity) {
 		t.Errorf("%d trades as given, and %d sized", len(tracks[0].Trades), len(tracks[1].Trades))
 	}

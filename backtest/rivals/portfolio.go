@@ -32,7 +32,7 @@ func Portfolio(plan backtest.Plan, alpha, limit float64) []backtest.Strategy {
 // fullyInvested holds the assets in proportion to their scores.
 func fullyInvested(name string, terms market.Terms, score func(past *data.Prices) []float64) backtest.Strategy {
 	return backtest.Fixed(backtest.Entry{Name: name, Role: backtest.Rival},
-		backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+		aroundFrozen(terms, nil, func(past *data.Prices, held []float64) []float64 {
 			wanted := score(past)
 			terms.Spread(wanted, 1)
 			return terms.Rebalance(held, wanted, band)
@@ -73,10 +73,11 @@ func portfolioVolTarget(plan backtest.Plan, alpha, limit float64) backtest.Strat
 		Entry: backtest.Entry{Name: "vol-target", Role: backtest.Rival, Limited: true},
 		Fit: func(*data.Prices) (backtest.Policy, error) {
 			forecaster := backcaster{method: forecast.EWMA, plan: plan}
-			return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+			cvar := func(past *data.Prices, weights []float64) float64 { return forecaster.tail(past, weights, alpha).CVaR }
+			return aroundFrozen(plan.Terms, budgetOf(alpha, limit, cvar), func(past *data.Prices, held []float64) []float64 {
 				wanted := equalScores(past)
 				plan.Terms.Spread(wanted, plan.Terms.Leverage)
-				floats.Scale(limit/max(forecaster.tail(past, wanted, alpha).CVaR, limit), wanted)
+				floats.Scale(shareWithin(limit, cvar(past, wanted)), wanted)
 				return plan.Terms.Rebalance(held, wanted, band)
 			}), nil
 		},

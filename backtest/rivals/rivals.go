@@ -29,6 +29,25 @@ func keptWithin(share, held, wanted float64) float64 {
 	return wanted
 }
 
+// aroundFrozen is the policy that fits a decision around the holdings that take no orders.
+// budget is nil for a strategy without a limit.
+func aroundFrozen(terms market.Terms, budget func(past *data.Prices) market.Budget, decide backtest.PolicyFunc) backtest.Policy {
+	return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+		var limit market.Budget
+		if budget != nil {
+			limit = budget(past)
+		}
+		return terms.AroundFrozen(past, held, limit, func(held []float64) []float64 { return decide(past, held) })
+	})
+}
+
+// budgetOf holds a forecaster to a limit.
+func budgetOf(alpha, limit float64, cvar func(past *data.Prices, weights []float64) float64) func(*data.Prices) market.Budget {
+	return func(past *data.Prices) market.Budget {
+		return market.Budget{Alpha: alpha, Limit: limit, CVaR: func(weights []float64) float64 { return cvar(past, weights) }}
+	}
+}
+
 // BuyAndHold spends all its cash in equal parts on the assets listed at its first
 // decision, and never trades them again. It serves one run.
 func BuyAndHold() backtest.Strategy {
@@ -60,7 +79,7 @@ func listedAssets(past *data.Prices) []int {
 
 // SameExposure holds a track's mean positions throughout. It shows how much of
 // the track's result came from merely holding less, and needs hindsight to do so.
-func SameExposure(track backtest.Track) backtest.Strategy {
+func SameExposure(terms market.Terms, track backtest.Track) backtest.Strategy {
 	mean := make([]float64, len(track.Held[0]))
 	for _, held := range track.Held[1:] {
 		for asset, position := range held {
@@ -68,9 +87,9 @@ func SameExposure(track backtest.Track) backtest.Strategy {
 		}
 	}
 	return backtest.Fixed(backtest.Entry{Name: "same-exposure", Role: backtest.Hindsight},
-		backtest.PolicyFunc(func(_ *data.Prices, held []float64) []float64 {
+		aroundFrozen(terms, nil, func(past *data.Prices, held []float64) []float64 {
 			target := make([]float64, len(held))
-			for asset := range target {
+			for _, asset := range listedAssets(past) {
 				target[asset] = keptWithin(steadyBand, held[asset], mean[asset])
 			}
 			return target

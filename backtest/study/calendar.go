@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
 )
 
 const (
@@ -24,9 +25,15 @@ func openingCalendar(prices *data.Prices, from int) *data.Prices {
 
 // barsPerYearOf gives the expected figure, unless the tested bars keep another
 // calendar than those before them. Yearly results and interest then follow theirs.
+// A gap is no calendar: the account and the record allow for it where it falls.
 func barsPerYearOf(tested []time.Time, expected float64) float64 {
-	span := float64(tested[len(tested)-1].Unix() - tested[0].Unix()) // A Duration ends at 292 years.
-	rate := float64(len(tested)-1) * year.Seconds() / span
+	var bars, span float64
+	for i, t := range tested[1:] {
+		if market.Periods(tested[i], t, expected) == 1 {
+			bars, span = bars+1, span+t.Sub(tested[i]).Seconds()
+		}
+	}
+	rate := bars * year.Seconds() / span
 	if span < steadySpan.Seconds() || math.Abs(math.Log(rate/expected)) < 0.1 {
 		return expected
 	}

@@ -2,11 +2,15 @@ package study
 
 import (
 	"errors"
+	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/shopspring/decimal"
 	"github.com/spf13/pflag"
 
 	"github.com/drl-trade/drl-trade/agents"
@@ -30,7 +34,7 @@ func (s *Settings) Flags() *pflag.FlagSet {
 func (s *Settings) RuleFlags() *pflag.FlagSet {
 	f := flagvalue.NewSet()
 	f.Var(policyList{flagvalue.List(&s.Policies), s}, "policy", "`rules` to act by, with commas: "+strings.Join(risk.RuleNames(), ", ")+" (default cvar)")
-	f.Var(flagvalue.PositiveFraction(&s.CVaRLimit, 0), "cvar-limit", "mean `loss` allowed over the worst bars, as 0.015 or 1.5% (default 1.5% a day)")
+	f.Var(smallFraction{flagvalue.PositiveFraction(&s.CVaRLimit, 0), doubtfulLimit}, "cvar-limit", "mean `loss` allowed over the worst bars, as 0.015 or 1.5% (default 1.5% a day)")
 	f.Var(flagvalue.Fraction(&s.Alpha), "alpha", "`share` of bars that count as the worst")
 	f.Var(flagvalue.Optional(&s.Lambda), "lambda", "`aversion` to risk (default 8 for variance, 0.25 for mean-cvar)")
 	f.IntVar(&s.Rebalance, "rebalance", s.Rebalance, "`bars` between decisions")
@@ -44,8 +48,8 @@ func (s *Settings) AccountFlags() *pflag.FlagSet {
 	f.Float64Var(&t.CostBps, "cost-bps", t.CostBps, "commission on a trade's value, in basis `points`")
 	f.Float64Var(&t.SlippageBps, "slippage-bps", t.SlippageBps, "slippage on a trade's value, in basis `points`")
 	f.Float64Var(&t.OrderFee, "order-fee", t.OrderFee, "`money` paid for each order")
-	f.Var(flagvalue.Fraction(&t.CashRate), "cash-rate", "yearly `rate` of interest on cash and debt, as 0.04 or 4%")
-	f.Var(flagvalue.Fraction(&t.BorrowRate), "borrow-rate", "yearly `rate` paid on shorts, and on debt besides its interest")
+	f.Var(smallFraction{flagvalue.Fraction(&t.CashRate), doubtfulRate}, "cash-rate", "yearly `rate` of interest on cash and debt, as 0.04 or 4%")
+	f.Var(statedRate{smallFraction{flagvalue.Fraction(&t.BorrowRate), doubtfulRate}, s}, "borrow-rate", "yearly `rate` paid on shorts, and on debt besides its interest; --leverage needs it stated")
 	f.Float64Var(&t.Capital, "capital", t.Capital, "`money` to start with")
 	return f
 }
@@ -86,6 +90,48 @@ func (s *Settings) LearnerFlags() *pflag.FlagSet {
 func anyCase[T ~string](field *T) pflag.Value {
 	parse := func(text string) (T, error) { return T(strings.ToLower(text)), nil }
 	return flagvalue.Of(field, parse, func(name T) string { return string(name) })
+}
+
+// From these sizes on, a bare number was more likely meant as a percentage.
+const doubtfulLimit, doubtfulRate = 0.1, 0.2
+
+// smallFraction needs a percent sign on a value that is doubtful without one.
+type smallFraction struct {
+	pflag.Value
+	doubtful float64
+}
+
+func (f smallFraction) isDoubtful(text string) (bare decimal.Decimal, _ bool) {
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if size := math.Abs(number); err == nil && size >= f.doubtful && size < 1 {
+		return decimal.NewFromFloat(number), true
+	}
+	return bare, false
+}
+
+func (f smallFraction) Set(text string) error {
+	if bare, doubtful := f.isDoubtful(text); doubtful {
+		return fmt.Errorf("that could be %s%% or %s%%; write one of those", bare, bare.Shift(2))
+	}
+	return f.Value.Set(text)
+}
+
+func (f smallFraction) String() string {
+	if bare, doubtful := f.isDoubtful(f.Value.String()); doubtful {
+		return bare.Shift(2).String() + "%"
+	}
+	return f.Value.String()
+}
+
+// statedRate tells a rate that was given from the default.
+type statedRate struct {
+	pflag.Value
+	settings *Settings
+}
+
+func (r statedRate) Set(text string) error {
+	r.settings.rateAssumed = false
+	return r.Value.Set(text)
 }
 
 // policyList takes the built-in rules in any letter case, and one's own as they are spelled.

@@ -3,10 +3,12 @@ package study
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
 )
@@ -43,9 +45,12 @@ func (h Holding) account(prices *data.Prices, terms market.Terms) (heldAccount, 
 	}
 	traded := prices.AsTraded()
 	for asset, amount := range amounts {
-		var listed bool
-		if account.marks[asset], listed = market.Quote(traded, asset); !listed && amount != 0 {
-			return account, fmt.Errorf("%s is held, but has no recent price", account.names[asset])
+		price, bar := market.LastPrice(traded.Assets[asset])
+		switch account.marks[asset] = price; {
+		case amount != 0 && bar < 0:
+			return account, fmt.Errorf("%s is held, but has no price", account.names[asset])
+		case amount != 0 && price == 0 && h.Units == nil:
+			return account, fmt.Errorf("%s is worth 0, so it is no share of equity: leave it out of --position, or give 0", account.names[asset])
 		}
 	}
 	if account.held = amounts; h.Units == nil {
@@ -86,6 +91,14 @@ func byAsset(names []string, given map[string]float64) ([]float64, error) {
 	return amounts, nil
 }
 
+// value is undefined for a holding given in fractions.
+func (a heldAccount) value() report.Figure {
+	if a.ledger == nil {
+		return report.Figure(math.NaN())
+	}
+	return report.Figure(a.ledger.Equity(a.marks))
+}
+
 // orders are the trades that the backtest's ledger would make at the last close.
 func (a heldAccount) orders(targets []float64) []Order {
 	if a.ledger == nil {
@@ -100,7 +113,7 @@ func (a heldAccount) orders(targets []float64) []Order {
 	backtest.SortByName(wanted, a.names)
 	orders := []Order{}
 	for _, trade := range a.ledger.Fill(wanted, a.marks) {
-		orders = append(orders, Order{Asset: a.names[trade.Asset], Units: trade.Units, Price: trade.Price, Cost: trade.Cost()})
+		orders = append(orders, Order{Asset: a.names[trade.Asset], Units: trade.Units, Price: trade.Price, Amount: trade.Units * trade.Price, Cost: trade.Cost()})
 	}
 	return orders
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market"
@@ -13,6 +14,10 @@ import (
 type roll []string
 
 func (r *roll) add(format string, args ...any) { *r = append(*r, fmt.Sprintf(format, args...)) }
+
+func (r *roll) addOn(prices *data.Prices, asset, bar int) {
+	r.add("%s on %s", prices.Assets[asset].Name, prices.Clock.Format(prices.Times[bar]))
+}
 
 // note is empty if no asset was added.
 func (r roll) note(treatment string) []string {
@@ -24,58 +29,87 @@ func (r roll) note(treatment string) []string {
 
 // absenceNotes say what a backtest did about the assets that lack some of the bars tested.
 func absenceNotes(prices *data.Prices, from int) []string {
-	var late, ended, gapped, halted roll
+	var late, lost, ended, silent, gapped, halted roll
 	for i, asset := range prices.Assets {
 		first, last, bars := asset.Span()
 		if bars == 0 {
 			continue
 		}
 		if first > from {
-			late.add("%s on %s", asset.Name, prices.Clock.Format(prices.Times[first]))
+			late.addOn(prices, i, first)
 		}
-		if _, listed := market.Quote(prices, i); !listed {
-			ended.add("%s on %s", asset.Name, prices.Clock.Format(prices.Times[last]))
+		switch {
+		case asset.Close[last] == 0:
+			lost.addOn(prices, i, last)
+		case market.Ended(prices.Times, last, prices.Len()-1):
+			ended.addOn(prices, i, last)
+		case !market.TakesOrders(prices, i):
+			silent.addOn(prices, i, last)
 		}
-		waited := 0
-		for before, after := range asset.Steps() {
-			if after <= from || after == before+1 {
-				continue
-			}
-			if _, listed := market.Quote(prices.Slice(0, after), i); listed {
-				waited += after - max(from, before) - 1
-			} else {
-				move := show.Signed(show.Percent(asset.Close[after]/asset.Close[before]-1, 1))
-				halted.add("%s (%s on %s)", asset.Name, move, prices.Clock.Format(prices.Times[after]))
-			}
-		}
-		if waited > 0 {
+		if waited := halted.addHalts(prices, i, from); waited > 0 {
 			gapped.add("%s (%s)", asset.Name, show.Count(waited))
 		}
 	}
 	return slices.Concat(
 		late.note("Listed during the test, and not held before"),
-		ended.note("Ended, and sold at the last price if held, though a real delisting may pay less"),
-		halted.note("Silent for over two weeks, so sold at the last price if held. A real halt allows no such sale, and the results lack the move that ended it"),
+		lost.note("Fell to 0, a total loss for any holder"),
+		ended.note("Ended, so frozen for three months if held and then paid out at the last price. If holders got less, add that price, or 0, as a last row"),
+		silent.note("Still halted at the end, and valued at the last price"),
+		halted.note("Halted for over two weeks. Nothing traded meanwhile, and any holder bore the move on reopening"),
 		gapped.note("Without a price on some bars, on which it earned 0 and its orders waited"),
 	)
 }
 
-// silenceNotes name the assets without a price at the last bar, as when one of several files was not refreshed.
-func silenceNotes(prices *data.Prices) []string {
-	var stale, ended roll
-	for i, asset := range prices.Assets {
-		_, last, bars := asset.Span()
-		if bars == 0 || last == prices.Len()-1 {
+// addHalts adds an asset's halts that ended after a bar, and counts the bars of its shorter silences.
+func (r *roll) addHalts(prices *data.Prices, i, from int) (waited int) {
+	asset := prices.Assets[i]
+	for before, after := range asset.Steps() {
+		if after <= from || after == before+1 || asset.Close[before] == 0 {
 			continue
 		}
-		silent := &stale
-		if _, listed := market.Quote(prices, i); !listed {
-			silent = &ended
+		if _, listed := market.Quote(prices.Slice(0, after), i); listed {
+			waited += after - max(from, before) - 1
+		} else {
+			move := show.Signed(show.Percent(asset.Close[after]/asset.Close[before]-1, 1))
+			r.add("%s (%s on %s)", asset.Name, move, prices.Clock.Format(prices.Times[after]))
 		}
-		silent.add("%s on %s", asset.Name, prices.Clock.Format(prices.Times[last]))
+	}
+	return waited
+}
+
+// gapNotes name the long stretches of a test without any bar.
+func gapNotes(plan backtest.Plan) []string {
+	var gaps roll
+	times, format := plan.Tested().Times, plan.Prices.Clock.Format
+	for i, t := range times[1:] {
+		if market.Periods(times[i], t, plan.BarsPerYear) > 1 {
+			gaps.add("%s to %s", format(times[i]), format(t))
+		}
+	}
+	return gaps.note("Gaps without a bar, which count for their full time in yearly figures and interest, and may hide a drawdown")
+}
+
+// silenceNotes name the assets without a price at the last bar, as when one of several files was not refreshed.
+func silenceNotes(prices *data.Prices, held []float64) []string {
+	var stale, frozen, passed, lost roll
+	for i, asset := range prices.Assets {
+		price, last := market.LastPrice(asset)
+		switch {
+		case price == 0:
+			lost.addOn(prices, i, last)
+		case last < 0 || last == prices.Len()-1:
+		case market.TakesOrders(prices, i):
+			stale.addOn(prices, i, last)
+		case held[i] != 0:
+			frozen.addOn(prices, i, last)
+		default:
+			passed.addOn(prices, i, last)
+		}
 	}
 	return slices.Concat(
 		stale.note("Without a price at this bar, so valued and sized at an earlier one"),
-		ended.note("Taken to have ended, and given no weight, since the prices stop"),
+		frozen.note("Halted, so frozen as held and valued at the last price. It may reopen far beyond the risk shown"),
+		passed.note("Halted or ended, and given no weight, since the prices stop"),
+		lost.note("Fell to 0, and given no weight"),
 	)
 }

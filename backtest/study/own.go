@@ -43,7 +43,7 @@ func (s Study) checkTargets(ctx context.Context, plan backtest.Plan) error {
 	if s.Inputs.Targets == nil {
 		return nil
 	}
-	tracks, err := backtest.Run(ctx, plan, s.Inputs.sizing(s.Settings).Targets.AsGiven())
+	tracks, err := backtest.Run(ctx, plan, s.Inputs.sizing(s.Settings).Targets.AsGiven(plan.Terms))
 	for row := 0; err == nil && row < len(tracks[0].Target); row++ {
 		err = s.checkFunded(plan.From()+row, tracks[0].Held[row], tracks[0].Target[row])
 	}
@@ -56,7 +56,16 @@ func (s Study) checkLastTarget(held []float64) error {
 		return nil
 	}
 	bar := s.Inputs.Prices.Len() - 1
-	return s.checkFunded(bar, held, s.Inputs.sizing(s.Settings).Targets.Wanted(bar, s.Settings.Rebalance, held))
+	targets := s.Inputs.sizing(s.Settings).Targets
+	for asset, standing := range targets.Standing(bar) {
+		if standing == 0 {
+			continue
+		}
+		if err := s.Inputs.checkCurrent(asset); err != nil {
+			return err
+		}
+	}
+	return s.checkFunded(bar, held, targets.Wanted(bar, s.Settings.Rebalance, held))
 }
 
 func (s Study) checkFunded(bar int, held, wanted []float64) error {
@@ -93,12 +102,24 @@ func (o ownRivals) strategies() []backtest.Strategy {
 	var strategies []backtest.Strategy
 	if o.Inputs.Targets != nil {
 		sizing := o.Inputs.sizing(o.Settings)
-		strategies = append(strategies, sizing.Targets.AsGiven(), sizing.ByGARCH(o.plan, o.Settings.Alpha))
+		strategies = append(strategies, sizing.Targets.AsGiven(o.plan.Terms), sizing.ByGARCH(o.plan, o.Settings.Alpha))
 	}
 	if o.linear != nil {
 		strategies = append(strategies, o.linear.Strategy())
 	}
 	return strategies
+}
+
+// forecastsAreFor says whose risk the forecasts of a backtest with targets are.
+func (in Inputs) forecastsAreFor() string {
+	if len(in.Targets) == 1 {
+		return "The VaR and CVaR forecasts are for a full long position, not for your targets."
+	}
+	note := "The VaR and CVaR forecasts are for the book of yours-cvar, which is your targets scaled into the limit, not for your targets as given."
+	if in.Forecasts != nil {
+		note += " Your own forecasts were scaled alike."
+	}
+	return note
 }
 
 // addTo gives the record forecasts for the same positions as the agent's.
@@ -109,6 +130,9 @@ func (o ownRivals) addTo(record *backtest.Record, positions [][]float64) {
 	if first := o.Inputs.firstTarget(); o.Inputs.Targets != nil && first < o.plan.From() && o.Settings.From.IsZero() {
 		record.Notes = append(record.Notes, fmt.Sprintf(
 			"Your targets start on %s, but are tested from %s: the bars before that are for training.", o.Inputs.timeOf(first), o.Inputs.timeOf(o.plan.From())))
+	}
+	if o.Inputs.Targets != nil {
+		record.Notes = append(record.Notes, o.Inputs.forecastsAreFor())
 	}
 	if o.Inputs.Forecasts == nil {
 		return

@@ -24,7 +24,7 @@ func (f Files) joinForecasts(in *Inputs) error {
 	if f.Forecasts == "" {
 		return nil
 	}
-	table, err := data.LoadTable(f.Forecasts, f.Options, "var|value at risk", "cvar|es|expected shortfall|")
+	table, err := data.LoadStrictTable(f.Forecasts, f.Options, "var|value at risk", "cvar|es|expected shortfall|")
 	if lacksColumn(err) {
 		return fmt.Errorf("%w: name the columns var and cvar, and give their level with --alpha", err)
 	} else if err != nil {
@@ -38,8 +38,8 @@ func (f Files) joinForecasts(in *Inputs) error {
 	if table, err = in.chooseOne(table, key, f.ForecastsName, "forecasts-name"); err != nil {
 		return err
 	}
-	keys, err := f.keysFor(in, table)
-	if err != nil {
+	keys := in.Prices.Names()
+	if err := checkAssets(table, keys); err != nil {
 		return err
 	}
 	if len(keys) > 1 && table.Distinct(data.AssetKey) != nil {

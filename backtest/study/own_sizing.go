@@ -6,6 +6,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/rivals"
+	"github.com/drl-trade/drl-trade/market"
 )
 
 // sizer acts on the user's targets instead of the agent's own choice, scaled by the agent's forecasts.
@@ -28,20 +29,17 @@ func (s sitting) sized(agent adviser) adviser {
 }
 
 func (s sizer) decide(bar int, held []float64) []float64 {
-	return s.sizing.Decide(bar, held, func(positions []float64) float64 {
-		seen, _ := s.foresee(bar, positions)
-		return seen.CVaR
-	})
+	return s.sizing.Decide(bar, held, cvarAt(s.adviser, bar))
 }
 
 func (s sizer) weigh(bar int, held []float64) []Option {
 	chosen, given := s.decide(bar, held), s.sizing.Targets.Standing(bar)
-	options := []Option{s.option("keep what you hold", bar, held, held)}
+	options := []Option{plainOption(s, s.settings.Terms, "keep what you hold", bar, held, held)}
 	if !slices.Equal(given, held) {
-		options = append(options, s.option("your target", bar, held, given))
+		options = append(options, plainOption(s, s.settings.Terms, "your target", bar, held, given))
 	}
 	if !slices.Equal(chosen, held) && !slices.Equal(chosen, given) {
-		options = append(options, s.option("your target, sized", bar, held, chosen))
+		options = append(options, plainOption(s, s.settings.Terms, "your target, sized", bar, held, chosen))
 	}
 	for i, option := range options {
 		options[i].Chosen = slices.Equal(option.Positions, chosen)
@@ -50,15 +48,16 @@ func (s sizer) weigh(bar int, held []float64) []Option {
 	return options
 }
 
-func (s sizer) option(label string, bar int, held, positions []float64) Option {
-	seen, _ := s.foresee(bar, positions)
+// plainOption gives the cost and the risk of positions that no rule has scored.
+func plainOption(a adviser, terms market.Terms, label string, bar int, held, positions []float64) Option {
+	seen, _ := a.foresee(bar, positions)
 	none := report.Figure(math.NaN())
 	option := Option{
 		Label: label, Positions: slices.Clone(positions), VaR: report.Figure(seen.VaR), CVaR: report.Figure(seen.CVaR),
 		MeanZ: none, SpreadZ: none, Score: none,
 	}
 	for asset, position := range positions {
-		option.Cost += s.settings.Terms.MoveCost(held[asset], position)
+		option.Cost += terms.MoveCost(held[asset], position)
 	}
 	return option
 }

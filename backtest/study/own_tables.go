@@ -36,18 +36,24 @@ func (in *Inputs) chooseOne(table *data.Table, key data.Key, name, flag string) 
 	return table.Where(key, name)
 }
 
-// keysFor gives the name under which a table holds each asset. A lone asset is
+// checkAssets refuses a table that is labelled by asset, but with none of these.
+func checkAssets(table *data.Table, assets []string) error {
+	if keys := table.Distinct(data.AssetKey); keys != nil && len(unknownTo(keys, assets)) == len(assets) {
+		return fmt.Errorf("%s is for %s, but the prices are for %s: if they are the same, name them alike", table.Source.Name, fewOf(keys), fewOf(assets))
+	}
+	return nil
+}
+
+// keysFor gives the name under which a table of features holds each asset. A lone asset is
 // often named after its file, so it takes a table's only one unless it was chosen by name.
 func (f Files) keysFor(in *Inputs, table *data.Table) ([]string, error) {
 	assets, keys := in.Prices.Names(), table.Distinct(data.AssetKey)
-	if keys == nil || len(assets) > len(unknownTo(keys, assets)) {
-		return assets, nil
-	}
-	if len(assets) == 1 && len(keys) == 1 && len(f.Assets) == 0 {
+	err := checkAssets(table, assets)
+	if err != nil && len(assets) == 1 && len(keys) == 1 && len(f.Assets) == 0 {
 		in.notef("The rows of %s are for %s, which was taken to be %s.", table.Source.Name, keys[0], assets[0])
 		return keys, nil
 	}
-	return nil, fmt.Errorf("%s is for %s, but the prices are for %s: name the assets alike", table.Source.Name, fewOf(keys), fewOf(assets))
+	return assets, err
 }
 
 // onBars lays a table's series on the bars of their very dates, and notes the dates

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/drl-trade/drl-trade/data"
 )
@@ -20,7 +21,7 @@ func (f Files) joinTargets(in *Inputs) error {
 	if f.Targets == "" {
 		return nil
 	}
-	table, err := data.LoadTable(f.Targets, f.Options, targetHeadings)
+	table, err := data.LoadStrictTable(f.Targets, f.Options, targetHeadings)
 	if err != nil {
 		return err
 	}
@@ -35,8 +36,8 @@ func (f Files) joinTargets(in *Inputs) error {
 	if err := keyByAsset(table, in.Prices.Names()); err != nil {
 		return err
 	}
-	keys, err := f.keysFor(in, table)
-	if err != nil {
+	keys := in.Prices.Names()
+	if err := checkAssets(table, keys); err != nil {
 		return err
 	}
 	if strangers := unknownTo(keys, table.Distinct(data.AssetKey)); len(strangers) > 0 {
@@ -91,6 +92,8 @@ func keyByAsset(table *data.Table, assets []string) error {
 		}
 	case len(columns) > 1:
 		return fmt.Errorf("%s has the columns %s: name the one that holds positions target, or name each after its asset", table.Source.Name, fewOf(columns))
+	case !keyed && len(assets) == 1 && columns[0] != targetColumn && table.Source.HeaderLine > 0:
+		return fmt.Errorf("%s has a column %s, but the prices are for %s: if it holds positions in that, name it target", table.Source.Name, columns[0], assets[0])
 	case !keyed && len(assets) > 1:
 		return fmt.Errorf("%s does not say which asset a target is for: add an asset column, or give each of %s its own", table.Source.Name, fewOf(assets))
 	}
@@ -125,4 +128,29 @@ func (in *Inputs) noteTargetSpan(file string) error {
 		in.notef("The last target in %s is for %s. Its position is kept from there on.", file, in.timeOf(last))
 	}
 	return nil
+}
+
+// A target may always be a month old, and never much more than a year.
+const leastTargetLife, mostTargetLife = 31 * day, 400 * day
+
+// checkCurrent refuses to trade toward an asset's last target once prices have
+// carried it for a quarter longer than they carried any before it.
+func (in Inputs) checkCurrent(asset int) error {
+	times, last := in.Prices.Times, -1
+	var longest time.Duration
+	for bar, target := range in.Targets[asset] {
+		if math.IsNaN(target) {
+			continue
+		}
+		if last >= 0 {
+			longest = max(longest, times[bar].Sub(times[last]))
+		}
+		last = bar
+	}
+	age, life := times[len(times)-1].Sub(times[last]), max(leastTargetLife, min(longest+longest/4, mostTargetLife))
+	if age <= life {
+		return nil
+	}
+	return fmt.Errorf("the last target for %s, of %s, has drifted with prices for %s, and %s are allowed: add a row for %s with the position that you want now",
+		in.Prices.Assets[asset].Name, in.timeOf(last), describeSpan(age), describeSpan(life), in.timeOf(len(times)-1))
 }

@@ -117,7 +117,7 @@ func TestOwnFilesAreLaidOnTheBars(t *testing.T) {
 		{twoAssets, "date,y\n2024-01-02,7\n", "--features-file f", features, "[{y [[NaN 7 7]]}]", ""},
 
 		{oneWeek, "\ufeffDatum;Position\r\n31.12.2023;1\r\n04.01.2024;-0,5\r\n02.01.2024;25%\r\n", "--targets f", targets, "[[NaN 0.25 NaN -0.5 NaN]]", "went unused: 2023-12-31"},
-		{oneWeek, "date,asset,target\n2024-01-05,SPY,1\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", "for SPY, which was taken to be p"},
+		{oneWeek, "date,asset,target\n2024-01-05,P,1\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", ""},
 		{oneWeek, "date,ratio,Target\n2024-01-04,2,0\n2024-01-05,inf,1\n", "--targets f", targets, "[[NaN NaN NaN 0 1]]", ""},
 		{oneWeek, "date,close,signal\n2024-01-05,12,1\n", "--targets f", targets, "[[NaN NaN NaN NaN 1]]", ""},
 		{oneWeek, "date,Signal,position\n2024-01-05,1,0\n", "--targets f", targets, "[[NaN NaN NaN NaN 0]]", "Column Signal of"},
@@ -161,6 +161,12 @@ func TestOwnFilesThatAreRefused(t *testing.T) {
 		{oneWeek, "date,var,cvar\n2024-01-02,0.03,0.02\n", "--forecasts f", "line 2: the CVaR"},
 		{"date,close\n2024-01-01,100\n2024-01-02,100.5\n2024-01-03,100\n", "date,var\n2024-01-02,0.8\n", "--forecasts f", "if 0.8 means 0.8%"},
 		{oneWeek, "date,Side,weight\n2024-01-02,short,0.5\n", "--targets f", "shorts as negative targets"},
+		{oneWeek, "date,asset,target\n2024-01-05,SPY,1\n", "--targets f", "is for SPY, but the prices are for p"},
+		{oneWeek, "date,TLT\n2024-01-05,1\n", "--targets f", "has a column TLT, but the prices are for p"},
+		{oneWeek, "date,target\n2024-01-02,1\n2024-01-03,#DIV/0!\n", "--targets f", `line 3: "#DIV/0!"`},
+		{twoAssets, "date,A,B\n2024-01-02,0.5,#REF!\n2024-01-03,0.5,0.5\n", "--targets f", `line 2: "#REF!"`},
+		{twoAssets, "date,A,B\n2024-01-02,0.5,#REF!\n2024-01-03,0.5,#REF!\n", "--targets f", `line 2: "#REF!"`},
+		{oneWeek, "date,var\n2024-01-02,2%\n2024-01-03,#N/A\n", "--forecasts f", `line 3: "#N/A"`},
 		{oneWeek, "", "--targets - --forecasts -", "only one file"},
 	} {
 		f := newOwnFolder(t)
@@ -171,7 +177,7 @@ func TestOwnFilesThatAreRefused(t *testing.T) {
 }
 
 func TestOwnDecisionsAndForecastsComeBackTheSame(t *testing.T) {
-	for assets, flags := range map[int]string{1: "--short --leverage 1.5 --cvar-limit 5% --rebalance 3", 3: "--order-fee 1"} {
+	for assets, flags := range map[int]string{1: "--short --leverage 1.5 --borrow-rate 3% --cvar-limit 5% --rebalance 3", 3: "--order-fee 1"} {
 		f := newOwnFolder(t)
 		f.simulate(assets, 520)
 		first := f.run(flags + " --from 1991-06-03")
@@ -230,7 +236,7 @@ func TestOwnTargetsBeyondTheLeverageAreRefusedByDate(t *testing.T) {
 	if _, err := f.study(nil, "--targets t.csv").Run(t.Context()); err == nil || !strings.Contains(err.Error(), "targets for 1991-07-01") {
 		t.Errorf("got %v", err)
 	}
-	if held := ownTrack(f.run("--targets t.csv --leverage 1.5"), "yours").Held; math.Abs(held[1][0]+1) > 0.01 || math.Abs(held[21][0]-1.5) > 0.01 {
+	if held := ownTrack(f.run("--targets t.csv --leverage 1.5 --borrow-rate 0"), "yours").Held; math.Abs(held[1][0]+1) > 0.01 || math.Abs(held[21][0]-1.5) > 0.01 {
 		t.Errorf("held %g and then %g", held[1][0], held[21][0])
 	}
 }

@@ -72,6 +72,9 @@ func TestAPortfoliosSignalIsTheBacktestsDecision(t *testing.T) {
 	track := record.Tracks[0]
 	for row, want := range track.Target {
 		cut := prices.Slice(trained-2-row, trained+row+1)
+		if !market.TakesOrders(cut, 2) {
+			cut = prices.Slice(0, trained+row+1) // A halted holding's risk is measured on the year before.
+		}
 		signal := must(using(saved, cut).Signal(saved, holding(cut, track.Held[row])))
 		for asset, name := range prices.Names() {
 			if signal.Targets[name] != want[asset] {
@@ -83,8 +86,8 @@ func TestAPortfoliosSignalIsTheBacktestsDecision(t *testing.T) {
 			t.Fatalf("row %d: CVaR %g, and option %d chosen", row, cvar, chosen)
 		}
 	}
-	if last := track.Held[len(track.Held)-1]; last[1] <= 0 || last[2] != 0 {
-		t.Errorf("it ends with %v, after one asset listed and the next ended", last)
+	if last := track.Held[len(track.Held)-1]; last[1] <= 0 || last[2] <= 0 {
+		t.Errorf("it ends with %v, after one asset listed and the next was halted", last)
 	}
 }
 
@@ -117,7 +120,7 @@ func TestMissingPricesAreReported(t *testing.T) {
 		}
 	}
 	wantNotes(must(using(model, prices).Test(t.Context(), model)).Notes,
-		"not held before: "+on("SIM2", 540), "may pay less: "+on("SIM3", 570), "orders waited: SIM4 (11).")
+		"not held before: "+on("SIM2", 540), "valued at the last price: "+on("SIM3", 570), "orders waited: SIM4 (11).")
 	wantNotes(must(using(model, prices).Signal(model, holds(0))).Notes,
 		"an earlier one: "+on("SIM4", 607), "the prices stop: "+on("SIM3", 570))
 
@@ -125,7 +128,7 @@ func TestMissingPricesAreReported(t *testing.T) {
 	copy(closes[520:550], slices.Repeat([]float64{math.NaN()}, 30))
 	closes[550] = 0.75 * closes[519]
 	wantNotes(must(using(model, prices).Test(t.Context(), model)).Notes,
-		"the results lack the move that ended it: "+on("SIM1 (-25.0%", 550)+").", "orders waited: SIM4 (11).")
+		"bore the move on reopening: "+on("SIM1 (-25.0%", 550)+").", "orders waited: SIM4 (11).")
 }
 
 func TestTheOrderOfColumnsChangesNothing(t *testing.T) {

@@ -123,7 +123,7 @@ func (s Study) race(ctx context.Context, all sittings, lineup []entrant) (*backt
 	if err != nil {
 		return nil, err
 	}
-	hindsight, err := backtest.Run(ctx, plan, rivals.SameExposure(tracks[0]))
+	hindsight, err := backtest.Run(ctx, plan, rivals.SameExposure(plan.Terms, tracks[0]))
 	if err != nil {
 		return nil, err
 	}
@@ -136,9 +136,9 @@ func (s Study) race(ctx context.Context, all sittings, lineup []entrant) (*backt
 
 func (s Study) newRecord(plan backtest.Plan) *backtest.Record {
 	record := &backtest.Record{
-		Prices: plan.Tested(), BarsPerYear: plan.BarsPerYear, Terms: plan.Terms,
+		Prices: plan.Tested(), BarsPerYear: plan.TestedPerYear(), Terms: plan.Terms,
 		Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.CVaRLimit, Settings: s.Settings.List(),
-		Notes: append(s.Inputs.Cautions(), absenceNotes(plan.Prices, plan.From())...),
+		Notes: slices.Concat(s.Inputs.Cautions(), absenceNotes(plan.Prices, plan.From()), gapNotes(plan)),
 	}
 	for _, span := range plan.Spans {
 		record.Refits = append(record.Refits, plan.Prices.Times[span.From])

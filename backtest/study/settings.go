@@ -49,11 +49,14 @@ type Settings struct {
 	PriorYears  float64 `json:"prior_years"`
 	// Tuning overrides the agent's training settings, by flag name.
 	Tuning map[string]string `json:"tuning,omitempty"`
+
+	// rateAssumed is true until --borrow-rate is given, or training has settled it.
+	rateAssumed bool
 }
 
 // DefaultSettings are those of the command line with no flags.
 func DefaultSettings() Settings {
-	return Settings{Alpha: 0.05, Terms: market.DefaultTerms(), Rebalance: 1, Seed: 1, Seeds: 5, PriorSharpe: 0.3, PriorYears: 10}
+	return Settings{Alpha: 0.05, Terms: market.DefaultTerms(), Rebalance: 1, Seed: 1, Seeds: 5, PriorSharpe: 0.3, PriorYears: 10, rateAssumed: true}
 }
 
 // Validate refuses settings that no prices could make sense of.
@@ -76,6 +79,7 @@ func (s Settings) Validate() error {
 		{between(t.CashRate, -0.5, 10), "--cash-rate must be from -50% to 1000%"},
 		{between(t.BorrowRate, 0, 10), "--borrow-rate must be from 0 to 1000%"},
 		{t.Leverage > 0 && t.Leverage <= mostLeverage, "--leverage must be above 0 and at most 10"},
+		{t.Leverage <= 1 || s.pricesDebt(), "--leverage above 1 borrows money: say what that costs a year, as with --borrow-rate 6%"},
 		{between(t.MaxWeight, 0, mostLeverage), "--max-weight must be from 0 to 1000%"},
 		{s.RefitEvery >= 0, "--refit-every must not be negative"},
 		{s.TrainWindow == 0 || s.TrainWindow >= minTrainingBars, "--train-window must be at least 250 bars"},
@@ -99,6 +103,11 @@ func (s Settings) Validate() error {
 	return nil
 }
 
+// pricesDebt reports whether a rate was stated for debt. The default suits shorts, and is far too low for a loan.
+func (s Settings) pricesDebt() bool {
+	return !s.rateAssumed || s.Terms.BorrowRate != market.DefaultTerms().BorrowRate || s.Terms.CashRate > 0
+}
+
 // Rule returns the rule that a policy names.
 func (s Settings) Rule(policy string) (risk.Rule, error) {
 	if rule, ok := s.Rules[policy]; ok {
@@ -113,6 +122,7 @@ func (s Settings) Rule(policy string) (risk.Rule, error) {
 
 // resolved fills in the defaults that depend on the bars before the first decision.
 func (s Settings) resolved(past *data.Prices) Settings {
+	s.rateAssumed = false
 	if s.Agent == "" {
 		s.Agent = "qrdqn"
 		if len(past.Assets) > 1 {

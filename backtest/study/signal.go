@@ -22,12 +22,15 @@ type Signal struct {
 	// Held and Targets are fractions of equity, by asset. Equal ones need no order.
 	Held    map[string]float64 `json:"held"`
 	Targets map[string]float64 `json:"targets"`
-	// Orders is nil unless the holdings were given in units.
-	Orders []Order `json:"orders,omitzero"`
+	// Value is the account's equity. It is undefined, and Orders nil, unless the holdings were given in units.
+	Value  report.Figure `json:"value"`
+	Orders []Order       `json:"orders,omitzero"`
 
-	// VaR and CVaR are the losses of the targets over one bar.
+	// VaR and CVaR are the losses of the targets over one bar, and HeldVaR and HeldCVaR those of what is held.
 	VaR       report.Figure `json:"var"`
 	CVaR      report.Figure `json:"cvar"`
+	HeldVaR   report.Figure `json:"held_var"`
+	HeldCVaR  report.Figure `json:"held_cvar"`
 	Alpha     float64       `json:"alpha"`
 	CVaRLimit float64       `json:"cvar_limit"`
 	// MarketRisk is the standard deviation of the targets' next return, and
@@ -89,12 +92,13 @@ type ModelRecord struct {
 	Breaches  int    `json:"breaches"`
 }
 
-// Order is a trade in units, sized at the last close. Units are negative for a sale.
+// Order is a trade in units, sized at the last close. Units, and Amount, their value before costs, are negative for a sale.
 type Order struct {
-	Asset string  `json:"asset"`
-	Units float64 `json:"units"`
-	Price float64 `json:"price"`
-	Cost  float64 `json:"cost"`
+	Asset  string  `json:"asset"`
+	Units  float64 `json:"units"`
+	Price  float64 `json:"price"`
+	Amount float64 `json:"amount"`
+	Cost   float64 `json:"cost"`
 }
 
 // Signal gives the decision that [Study.Test] would make at the last bar, with
@@ -120,8 +124,8 @@ func (s Study) Signal(model *Model, holding Holding) (*Signal, error) {
 	bar := prices.Len() - 1
 	signal := &Signal{
 		Time: prices.Clock.Stamp(prices.Times[bar]), Fill: describeFill(prices, settings.Terms.Fill), Strategy: lineup[0].Name,
-		Alpha: settings.Alpha, CVaRLimit: settings.CVaRLimit, Assets: prices.Names(),
-		Notes: append([]string{}, slices.Concat(silenceNotes(prices), s.Inputs.Cautions())...),
+		Alpha: settings.Alpha, CVaRLimit: settings.CVaRLimit, Assets: prices.Names(), Value: account.value(),
+		Notes: append([]string{}, slices.Concat(silenceNotes(prices, account.held), s.Inputs.Cautions())...),
 		Model: ModelRecord{TrainedTo: model.Clock.Stamp(model.To), AgeBars: bar - one.last}, limited: lineup[0].Limited,
 	}
 	targets := account.held
@@ -132,6 +136,8 @@ func (s Study) Signal(model *Model, holding Holding) (*Signal, error) {
 	}
 	signal.Held, signal.Targets, signal.Orders = byName(prices, account.held), byName(prices, targets), account.orders(targets)
 	signal.Model.Breaches, signal.Model.Forecasts = adviser.breaches(bar)
+	held, _ := adviser.foresee(bar, account.held)
+	signal.HeldVaR, signal.HeldCVaR = report.Figure(held.VaR), report.Figure(held.CVaR)
 	seen, _ := adviser.foresee(bar, targets)
 	signal.VaR, signal.CVaR, signal.Unfamiliar = report.Figure(seen.VaR), report.Figure(seen.CVaR), seen.unfamiliar
 	signal.MarketRisk, signal.ModelDoubt = report.Figure(seen.nextBar.StdDev()), report.Figure(seen.doubt)

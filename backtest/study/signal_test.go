@@ -51,7 +51,7 @@ func TestOrdersReachTheTargetWithinTheLimit(t *testing.T) {
 
 func TestLeverageLeavesTheSmallPositionsOnOffer(t *testing.T) {
 	prices := stormy(500)
-	model := must(quick(prices, "--leverage=10", "--cvar-limit=0.1%", "--cost-bps=0").Train(t.Context()))
+	model := must(quick(prices, "--leverage=10", "--borrow-rate=0", "--cvar-limit=0.1%", "--cost-bps=0").Train(t.Context()))
 	signal := must(using(model, prices).Signal(model, holds(0)))
 	if target := signal.Targets[prices.Assets[0].Name]; target >= 0.1 || signal.CVaR > 0.001 || signal.CVaR < 0.0007 {
 		t.Errorf("a target of %g with CVaR %g", target, signal.CVaR)

@@ -3,6 +3,7 @@ package study
 import (
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -51,12 +52,16 @@ func (s *Signal) positionTable() show.Table {
 
 func (s *Signal) orderText() string {
 	var text string
+	if s.Value.Defined() {
+		text = show.Wrap("", fmt.Sprintf("The account is worth %s.", show.Number(s.Value, 2)))
+	}
 	for _, order := range s.Orders {
 		verb, units := "Buy", order.Units
 		if units < 0 {
 			verb, units = "Sell", -units
 		}
-		text += show.Wrap("", fmt.Sprintf("%s %s units of %s, sized at the last close of %s.", verb, digits(units), order.Asset, digits(order.Price)))
+		text += show.Wrap("", fmt.Sprintf("%s %s units of %s, sized at the last close of %s: about %s.",
+			verb, digits(units), order.Asset, digits(order.Price), show.Number(math.Abs(order.Amount), 2)))
 	}
 	return text
 }
@@ -69,17 +74,20 @@ func digits(x float64) string {
 
 func (s *Signal) riskText() string {
 	if !s.VaR.Defined() {
-		return show.Wrap("", "There is no forecast of the risk of this position.")
+		return show.Wrap("", "There is no forecast of the risk of the target.")
 	}
 	limit := "this rule does not aim at the CVaR limit"
 	if s.limited {
 		limit = "the limit is " + show.Loss(s.CVaRLimit)
 	}
-	text := fmt.Sprintf("Over one bar this position has a %s VaR of %s and a CVaR of %s; %s. A single bar can lose far more.",
+	text := fmt.Sprintf("Over one bar the target has a %s VaR of %s and a CVaR of %s; %s. A single bar can lose far more.",
 		show.Exact(s.Alpha), show.Loss(s.VaR), show.Loss(s.CVaR), limit)
-	text += fmt.Sprintf(" The market moves it with a standard deviation of %s.", show.Loss(s.MarketRisk))
+	if !maps.Equal(s.Held, s.Targets) {
+		text += fmt.Sprintf(" What you hold now has a VaR of %s and a CVaR of %s.", show.Loss(s.HeldVaR), show.Loss(s.HeldCVaR))
+	}
+	text += fmt.Sprintf(" The market moves the target with a standard deviation of %s.", show.Loss(s.MarketRisk))
 	if s.ModelDoubt.Defined() {
-		text += fmt.Sprintf(" The networks disagree about the VaR by %s.", show.Loss(s.ModelDoubt))
+		text += fmt.Sprintf(" The networks disagree about its VaR by %s.", show.Loss(s.ModelDoubt))
 	}
 	if s.Unfamiliar {
 		text += " Today's state is unlike those that the model was trained on: trust these figures less."

@@ -109,7 +109,7 @@ func (s sitting) adviser(e entrant, member int) (adviser, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the model cannot be used: %w", err)
 	}
-	return s.sized(adviser), nil
+	return freezer{s.sized(adviser), s.inputs.Prices, s.settings, e.Limited}, nil
 }
 
 // sittings holds a sitting for each span of a plan.
