@@ -61,7 +61,11 @@ func (o *trainOptions) runPrices(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if s.Checkpoints, err = o.checkpoints([]any{s.Inputs.Hash(), s.Settings}); err != nil {
+	job := s.Settings
+	if !job.Terms.Short && job.Terms.Leverage <= 1 && !cmd.Flags().Changed("borrow-rate") {
+		job.Terms.BorrowRate = 0 // Nothing is borrowed, and checkpoints of format 1 say 0.
+	}
+	if s.Checkpoints, err = o.checkpoints([]any{s.Inputs.Hash(), job}); err != nil {
 		return err
 	}
 	bar := progress.New(cmd.ErrOrStderr(), "Training")

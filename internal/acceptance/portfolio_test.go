@@ -66,7 +66,7 @@ func TestPortfolioVarianceRuleFindsTheOptimum(t *testing.T) {
 	}{
 		"unequal means":        {threeNormals{[]float64{0.004, 0.003, 0.002}, []float64{0.01, 0.01, 0.01}, []float64{0.3, 0.3, 0.3}}, 60, nil},
 		"unequal correlations": {threeNormals{[]float64{0.004, 0.003, 0.005}, []float64{0.02, 0.015, 0.025}, []float64{0.7, 0.1, 0.2}}, 20, nil},
-		"a short":              {threeNormals{[]float64{0.003, 0.002, -0.001}, []float64{0.012, 0.01, 0.015}, []float64{0.4, 0.5, 0.3}}, 60, []string{"--short", "--leverage=2"}},
+		"a short":              {threeNormals{[]float64{0.003, 0.002, -0.001}, []float64{0.012, 0.01, 0.015}, []float64{0.4, 0.5, 0.3}}, 60, []string{"--short", "--leverage=2", "--borrow-rate=0"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var optimum mat.VecDense
