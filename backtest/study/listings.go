@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market"
@@ -75,18 +74,6 @@ func (r *roll) addHalts(prices *data.Prices, i, from int) (waited int) {
 		}
 	}
 	return waited
-}
-
-// gapNotes name the long stretches of a test without any bar.
-func gapNotes(plan backtest.Plan) []string {
-	var gaps roll
-	times, format := plan.Tested().Times, plan.Prices.Clock.Format
-	for i, t := range times[1:] {
-		if market.Periods(times[i], t, plan.BarsPerYear) > 1 {
-			gaps.add("%s to %s", format(times[i]), format(t))
-		}
-	}
-	return gaps.note("Gaps without a bar, which count for their full time in yearly figures and interest, and may hide a drawdown")
 }
 
 // silenceNotes name the assets without a price at the last bar, as when one of several files was not refreshed.

@@ -138,7 +138,7 @@ func (s Study) newRecord(plan backtest.Plan) *backtest.Record {
 	record := &backtest.Record{
 		Prices: plan.Tested(), BarsPerYear: plan.TestedPerYear(), Terms: plan.Terms,
 		Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.CVaRLimit, Settings: s.Settings.List(),
-		Notes: slices.Concat(s.Inputs.Cautions(), absenceNotes(plan.Prices, plan.From()), gapNotes(plan)),
+		Notes: append(s.Inputs.Cautions(), absenceNotes(plan.Prices, plan.From())...),
 	}
 	for _, span := range plan.Spans {
 		record.Refits = append(record.Refits, plan.Prices.Times[span.From])
