@@ -3,28 +3,30 @@ package data
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
-// Cautions returns what should be named beside results on these prices: moves
-// that may be splits, wild opens, long gaps, price columns that may lack
+// Cautions returns what should be named beside results on these prices: bars left
+// out, moves that may be splits, wild opens, long gaps, price columns that may lack
 // dividends, columns that may be assets, and a last line that was cut short.
 func (p *Prices) Cautions() []string {
 	if p.IsSample() {
-		return []string{sampleNote}
+		return append([]string{sampleNote}, p.omissionCautions()...)
 	}
-	var cautions, jumps, opens []string
+	cautions := p.omissionCautions()
+	var jumps, opens []string
 	for i := range p.Assets {
 		jumps = append(jumps, p.possibleSplits(&p.Assets[i])...)
 		opens = append(opens, p.wildOpens(&p.Assets[i])...)
 	}
 	if len(jumps) > 0 {
-		cautions = append(cautions, fmt.Sprintf("Taken as real, though it may be an unadjusted split or a bad price: %s. If it is a split, adjust with --split.", listed(jumps, 12)))
+		cautions = append(cautions, fmt.Sprintf("Taken as real, though it may be an unadjusted split or a bad price: %s. If it is, use --split or --drop.", listed(jumps, 12)))
 	}
 	if len(opens) > 0 {
 		cautions = append(cautions, fmt.Sprintf("Taken as real, though far from the closes on both sides: the open of %s. Orders fill at it, so empty its cell if it is wrong.", listed(opens, 12)))
 	}
 	if gaps := p.longGaps(); len(gaps) > 0 {
-		cautions = append(cautions, fmt.Sprintf("Without bars from %s. The move across such a gap counts as one bar's.", listed(gaps, 3)))
+		cautions = append(cautions, fmt.Sprintf("Without bars from %s. Yearly figures count such a gap for its full time, but it may hide a drawdown.", listed(gaps, 3)))
 	}
 	if columns := p.Unadjusted(); len(columns) > 0 {
 		cautions = append(cautions, UnadjustedCaution(columns))
@@ -80,18 +82,30 @@ func (p *Prices) longGaps() []string {
 	return gaps
 }
 
-// possibleSplits names the moves of a split's size. In an adjusted column only far larger ones count.
+// possibleSplits names the moves of a split's size that pass for real. In an adjusted column only far larger ones count.
 func (p *Prices) possibleSplits(a *Asset) []string {
 	var jumps []string
-	for previous, i := range a.Steps() {
-		from, to := a.Close[previous], a.Close[i]
-		if !isJump(from, to) || from <= 0 || to <= 0 || slices.Contains(a.explained, p.Times[i].UnixMicro()) {
+	b := p.barsOf(a)
+	for k := 1; k < b.len(); k++ {
+		from, to := b.close(k-1), b.close(k)
+		if !isJump(from, to) || a.isReal(b.time(k)) || b.splitAt(k) != 0 {
 			continue
 		}
-		factor := max(from/to, to/from)
-		if a.plainSplit(previous, i) == 0 && (factor > 4 || !a.Adjusted && (factor > 1.8 || splitRatio(from, to, 3) != 0)) {
-			jumps = append(jumps, fmt.Sprintf("%s %+.0f%% on %s", a.Name, 100*(to/from-1), p.Clock.Format(p.Times[i])))
+		_, off := nearestRatio(from, to)
+		if factor := max(from/to, to/from); factor > 4 || !a.Adjusted && (factor > 1.8 || to < from && off < 0.045) {
+			jumps = append(jumps, fmt.Sprintf("%s %+.0f%% on %s", a.Name, 100*(to/from-1), b.date(k)))
 		}
 	}
 	return jumps
+}
+
+// adjustedByDefault reports whether the columns are those of yfinance, which adjusts its
+// Close unless it adds an Adj Close. Its download sorts them by name, and its history adds Stock Splits.
+func (s *series) adjustedByDefault() bool {
+	sheet := s.file.sheet
+	if sheet.column(roleAdjusted) >= 0 || sheet.labels[s.price].role != roleClose {
+		return false
+	}
+	sorted := slices.IsSorted([]int{s.price, s.high, s.low, s.open, s.volume}) && strings.Contains(sheet.name(s.price), "Close")
+	return sorted || slices.ContainsFunc(s.file.source.Unused, func(name string) bool { return strings.Contains(name, "Stock Splits") })
 }

@@ -15,9 +15,11 @@
 //  5. What only a whole column shows is settled: the decimal mark in decimals, the
 //     order of day and month in order, the clock in gridtimes.
 //  6. Each asset's rows become a series, and all are put on one calendar: series,
-//     align, splits. A side table is laid on that calendar in join.
-//
-// What then deserves a refusal or a warning is in tradable and cautions.
+//     align, tradingdates, barlength, opens, currency.
+//     A side table is laid on that calendar in join.
+//  7. Each series is judged, in judge. The user's answers are applied, and frozen and
+//     scale find what is certainly wrong, which becomes omissions. What is open stops
+//     a run, in tradable. What passes but should be named is in cautions.
 //
 // It imports nothing else of this module.
 package data

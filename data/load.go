@@ -9,7 +9,7 @@ import (
 
 // Load reads price files, or the built-in sample if there are no paths, and
 // aligns their assets on the times at which any has a bar. The path "-" is
-// standard input. It does not call Tradable.
+// standard input. It leaves out the bars that are certainly wrong, and does not call Tradable.
 func Load(paths []string, options Options) (*Prices, error) {
 	o, err := options.check()
 	if err != nil {
@@ -62,7 +62,11 @@ func assemble(files []*priceFile, o settings) (*Prices, error) {
 	if err := p.align(chosen, o.Features); err != nil {
 		return nil, err
 	}
-	if err := p.applySplits(o.splits); err != nil {
+	for k, s := range chosen {
+		a := &p.Assets[k]
+		a.lines, a.Adjusted = p.linesOf(s), a.Adjusted || p.Clock == Dates && s.adjustedByDefault()
+	}
+	if err := p.judge(o); err != nil {
 		return nil, err
 	}
 	return p, nil

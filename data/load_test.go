@@ -102,7 +102,7 @@ func TestAdjustmentRescalesOpens(t *testing.T) {
 }
 
 func TestAWildOpenIsNamed(t *testing.T) {
-	p := mustRead(t, "Date,Open,Close\n2021-03-15,10,10.5\n2021-03-16,1.06,10.7\n2021-03-17,10.8,20\n", data.Options{})
+	p := mustRead(t, "Date,Open,Close\n2021-03-15,10,10.5\n2021-03-16,4,6.7\n2021-03-17,6.8,7\n", data.Options{})
 	wantAmong(t, p.Cautions(), "the open of stdin on 2021-03-16. ")
 }
 
@@ -118,7 +118,7 @@ func TestOpensOnAnotherScaleAreNotUsed(t *testing.T) {
 
 func TestPricesAtOrBelowZero(t *testing.T) {
 	for _, price := range []string{"-3", "0"} {
-		p := mustRead(t, "Date,Close\n"+rows+"2021-03-17,"+price+"\n", data.Options{})
+		p := mustRead(t, "Date,Close\n"+rows+"2021-03-17,"+price+"\n2021-03-18,11\n", data.Options{})
 		wantError(t, p.Tradable(), "standard input, line 4", "2021-03-17", "--to 2021-03-16")
 		if err := p.Slice(0, 2).Tradable(); err != nil {
 			t.Error(err)
@@ -144,8 +144,8 @@ func TestSplits(t *testing.T) {
 		}
 	}
 
-	// A crash opens off the ratio, or goes on falling; closes alone show neither.
-	for _, text := range []string{gap(53, 52), gap(50, 42), gap(98, 50), "Date,Open,Close\n2021-03-15,0.02,0.02\n2021-03-16,0.01,0.01\n", "Date,Close\n2021-03-15,100\n2021-03-16,50\n"} {
+	// A crash opens off the ratio, or goes on falling, or closes off the ratio.
+	for _, text := range []string{gap(53, 52), gap(50, 42), gap(98, 50), "Date,Open,Close\n2021-03-15,0.02,0.02\n2021-03-16,0.01,0.01\n", "Date,Close\n2021-03-15,100\n2021-03-16,45\n"} {
 		p := mustRead(t, text, data.Options{})
 		if err := p.Tradable(); err != nil {
 			t.Error(err)

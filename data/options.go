@@ -18,6 +18,8 @@ type Options struct {
 	Decimal     string    // --decimal: point or comma
 	Encoding    string    // --encoding: such as gbk, for a file that is not UTF-8, UTF-16 or Western
 	Splits      []string  // --split: [ASSET@]DATE=RATIO, such as 2003-02-18=2; a ratio of 1 says that the move was real
+	Drops       []string  // --drop: [ASSET@]DATE or [ASSET@]DATE..DATE, the bars to leave out
+	Remembered  []Answer  // from Prices.Answers of an earlier download; each applies only if its fault is still there
 	Features    []string  // --features: further columns to read into Asset.Features
 	Stdin       io.Reader // read for the path "-"; os.Stdin if nil
 }
@@ -25,10 +27,10 @@ type Options struct {
 // settings are Options that have been checked.
 type settings struct {
 	Options
-	end     int64 // the first time past To
-	order   order
-	decimal mark
-	splits  []split
+	end      int64 // the first time past To
+	order    order
+	decimal  mark
+	requests []request
 }
 
 func (o Options) check() (settings, error) {
@@ -56,7 +58,7 @@ func (o Options) check() (settings, error) {
 		}
 		s.end = end.UnixMicro()
 	}
-	s.splits, err = parseSplits(o.Splits)
+	s.requests, err = parseRequests(o.Drops, o.Splits)
 	return s, err
 }
 

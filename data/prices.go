@@ -16,6 +16,8 @@ type Prices struct {
 	Assets  []Asset
 	Sources []Source
 	Notes   []string // what a user should know about the reading
+
+	chosen bool // whether Select left out assets, so that a flag must name even a lone one
 }
 
 // Asset is one series of prices, with a value for each of the calendar's times.
@@ -39,9 +41,11 @@ type Asset struct {
 	Traded []float64
 	// Features are the columns named in Options.Features, as written on the asset's bars.
 	Features []Feature
+	// Omissions are the bars of its file that were left out.
+	Omissions []Omission
 
-	lines     map[int64]int // by time, the file's line of each bar that Tradable might stop at
-	explained []int64       // the times of the jumps that Options.Splits accounts for
+	lines   lineIndex
+	answers []Answer
 }
 
 // Feature is a further column of a price file. It may be negative, and is NaN where missing.

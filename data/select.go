@@ -17,18 +17,27 @@ func (p *Prices) Select(names ...string) (*Prices, error) {
 	if err != nil {
 		return nil, err
 	}
-	var bars []int
+	part := *p
+	part.Assets, part.chosen = gather(p.Assets, picked), p.chosen || len(picked) < len(p.Assets)
+	part.closeUp()
+	return &part, nil
+}
+
+// closeUp copies the series without the times at which no asset has a bar.
+func (p *Prices) closeUp() {
+	var traded []int
 	for i := range p.Times {
-		if slices.ContainsFunc(picked, func(k int) bool { return !math.IsNaN(p.Assets[k].Close[i]) }) {
-			bars = append(bars, i)
+		for k := range p.Assets {
+			if !math.IsNaN(p.Assets[k].Close[i]) {
+				traded = append(traded, i)
+				break
+			}
 		}
 	}
-	part := *p
-	part.Times, part.Assets = gather(p.Times, bars), gather(p.Assets, picked)
-	for i := range part.Assets {
-		part.Assets[i].reshape(func(values []float64) []float64 { return gather(values, bars) })
+	p.Times = gather(p.Times, traded)
+	for k := range p.Assets {
+		p.Assets[k].reshape(func(values []float64) []float64 { return gather(values, traded) })
 	}
-	return &part, nil
 }
 
 // pick returns where each wanted name is among names, once, preferring its exact letter case.

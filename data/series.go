@@ -148,7 +148,7 @@ func (s *series) asset(calendar []int64, features []string) Asset {
 	f := s.file
 	a := Asset{
 		Name: s.name, File: f.source.Name, Column: f.sheet.name(s.price), Adjusted: f.sheet.labels[s.price].role == roleAdjusted,
-		Currency: s.currency, Close: missing(len(calendar)), lines: map[int64]int{},
+		Currency: s.currency, Close: missing(len(calendar)),
 	}
 	if s.open >= 0 {
 		a.Open = missing(len(calendar))
@@ -164,7 +164,7 @@ func (s *series) asset(calendar []int64, features []string) Asset {
 	}
 	prices, raws, opens := f.values(s.price), f.values(s.raw), f.values(s.open)
 	highs, lows := f.values(s.high), f.values(s.low)
-	i, last, factor := 0, math.NaN(), 1.0
+	i, factor := 0, 1.0
 	for _, row := range s.rows {
 		for t := f.time(row); calendar[i] < t; {
 			i++
@@ -188,10 +188,6 @@ func (s *series) asset(calendar []int64, features []string) Asset {
 		for k, column := range s.features {
 			a.Features[k].Values[i] = f.values(column)[row]
 		}
-		if price <= 0 || open < 0 || isJump(last, open) {
-			a.lines[calendar[i]] = int(f.lines[row])
-		}
-		last = price
 	}
 	return a
 }

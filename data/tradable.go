@@ -1,86 +1,163 @@
 package data
 
 import (
-	"cmp"
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// Tradable returns an error if a bar in p has a price at or below zero, or is
-// plainly an unadjusted split: an opening gap at a split's ratio, then an
-// ordinary day. The error says how to go on.
+// Tradable returns a *DoubtError if p has prices that only the user can settle: at or
+// below zero, in other units, or moving as a split or a bad price does. A last
+// price of 0 is a total loss, and no fault.
 func (p *Prices) Tradable() error {
 	if err := p.checkCurrencies(); err != nil {
 		return err
 	}
+	var doubts []doubtfulBar
 	for i := range p.Assets {
 		a := &p.Assets[i]
-		if err := cmp.Or(p.checkPositive(a), p.checkSplits(a)); err != nil {
-			return err
-		}
+		own := append(p.signDoubts(a), p.barsOf(a).scaleDoubts()...)
+		slices.SortStableFunc(own, func(a, b doubtfulBar) int { return a.bar - b.bar })
+		doubts = append(doubts, own...)
 	}
-	return nil
-}
-
-func (p *Prices) checkPositive(a *Asset) error {
-	first, last, _ := a.Span()
-	for i, price := range a.Close {
-		if i == last && i > first && price == 0 && !(at(a.Open, int32(i)) < 0) {
-			continue // a total loss
-		}
-		if a.Open != nil && a.Open[i] <= 0 {
-			price = min(price, a.Open[i])
-		}
-		if !(price <= 0) {
-			continue
-		}
-		advice := "remove the rows up to there"
-		if i > first {
-			advice = "end before it with --to " + p.Clock.Format(p.Times[i-1])
-		}
-		if price == 0 {
-			advice += ", or empty the cell if nothing was traded"
-		}
-		return p.barError(a, i, "%s is %.10g on %s, and a price at or below zero has no return; %s", a.Name, price, p.Clock.Format(p.Times[i]), advice)
-	}
-	return nil
-}
-
-// checkSplits describes an asset's first plain split, and offers a flag that adjusts for all of them.
-func (p *Prices) checkSplits(a *Asset) error {
-	prefix := ""
-	if len(p.Assets) > 1 {
-		prefix = a.Name + "@"
-	}
-	var splits []string
-	var before, first int
-	for previous, i := range a.Steps() {
-		if ratio := a.plainSplit(previous, i); ratio != 0 && !slices.Contains(a.explained, p.Times[i].UnixMicro()) {
-			if splits == nil {
-				before, first = previous, i
-			}
-			splits = append(splits, prefix+p.Clock.Format(p.Times[i])+"="+ratioText(ratio))
-		}
-	}
-	if splits == nil {
+	if doubts == nil {
 		return nil
 	}
-	const most = 20
-	date := p.Clock.Format(p.Times[first])
-	return p.barError(a, first, "%s opens at %.6g on %s after a close of %.6g, which looks like an unadjusted split; "+
-		"use adjusted prices, adjust with --split %s, or say that the move was real with --split %s%s=1",
-		a.Name, a.Open[first], date, a.Close[before], strings.Join(splits[:min(len(splits), most)], ","), prefix, date)
+	return p.doubtError(doubts)
 }
 
-// barError places a fault in its file, and on its line, where they are known.
-func (p *Prices) barError(a *Asset, i int, format string, args ...any) error {
-	err := fmt.Errorf(format, args...)
-	if line, ok := a.lines[p.Times[i].UnixMicro()]; ok {
-		err = linef(line, "%v", err)
+// A doubtfulBar stops a run, and carries the answers that would settle it.
+type doubtfulBar struct {
+	asset     *Asset
+	bar       int // in the calendar
+	text      string
+	drop      string  // the dates to leave out, if that is the likely cure
+	ratio     float64 // of the split, if that is
+	mayBeReal bool
+}
+
+// doubt describes the move into bar k.
+func (b bars) doubt(k int, format string, args ...any) doubtfulBar {
+	text := fmt.Sprintf("%s goes from %.6g to %.6g on %s, ", b.Name, b.close(k-1), b.close(k), b.date(k))
+	return doubtfulBar{asset: b.Asset, bar: b.index[k], text: text + fmt.Sprintf(format, args...), mayBeReal: true}
+}
+
+func (d doubtfulBar) splitting(ratio float64) doubtfulBar {
+	d.ratio = ratio
+	return d
+}
+
+func (d doubtfulBar) dropping(b bars, first, last int) doubtfulBar {
+	d.drop = b.prices.dates(b.index[first], b.index[last])
+	return d
+}
+
+// dates writes a stretch of bars as --drop takes it.
+func (p *Prices) dates(first, last int) string {
+	if first == last {
+		return p.Clock.Format(p.Times[first])
 	}
-	if a.File == "" {
-		return err
+	return p.Clock.Format(p.Times[first]) + ".." + p.Clock.Format(p.Times[last])
+}
+
+// signDoubts finds each stretch of prices at or below zero.
+func (p *Prices) signDoubts(a *Asset) []doubtfulBar {
+	var doubts []doubtfulBar
+	first, last, _ := a.Span()
+	within := false
+	for i, price := range a.Close {
+		open := at(a.Open, int32(i))
+		totalLoss := i == last && i > first && price == 0 && !(open < 0)
+		if open <= 0 {
+			price = min(price, open)
+		}
+		switch {
+		case math.IsNaN(price):
+			continue
+		case price > 0 || totalLoss:
+			within = false
+			continue
+		case !within:
+			text := fmt.Sprintf("%s is %.10g on %s, and a price at or below zero has no return", a.Name, price, p.dates(i, i))
+			if i > first {
+				text += " (--to " + p.dates(i-1, i-1) + " ends before it)"
+			}
+			doubts, within = append(doubts, doubtfulBar{asset: a, bar: i, text: text}), true
+		}
+		d := &doubts[len(doubts)-1]
+		d.drop = p.dates(d.bar, i)
 	}
-	return inFile(a.File, err)
+	return doubts
+}
+
+// DoubtError lists all that is open in some prices, with the flags that settle it.
+type DoubtError struct {
+	Doubts []string // each with its file and line, where they are known
+	// Drops and Splits would mend them all, as the Options of those names.
+	Drops, Splits []string
+	// Real are the Splits that would instead take the moves as they are.
+	Real []string
+}
+
+func (p *Prices) doubtError(doubts []doubtfulBar) *DoubtError {
+	e := &DoubtError{}
+	for _, d := range doubts {
+		text, asset := d.text, ""
+		if line := d.asset.lines.at(p.Times[d.bar]); line > 0 {
+			text = fmt.Sprintf("%s, line %d: %s", d.asset.File, line, text)
+		}
+		if len(p.Assets) > 1 || p.chosen {
+			asset = flagName(d.asset.Name) + "@"
+		}
+		e.Doubts = append(e.Doubts, text)
+		move := asset + p.dates(d.bar, d.bar) + "="
+		if d.drop != "" {
+			e.Drops = append(e.Drops, asset+d.drop)
+		} else {
+			e.Splits = append(e.Splits, move+ratioText(d.ratio))
+		}
+		if d.mayBeReal {
+			e.Real = append(e.Real, move+"1")
+		}
+	}
+	return e
+}
+
+// Listed returns the first Doubts, and counts the rest.
+func (e *DoubtError) Listed() []string {
+	const most = 50
+	if more := len(e.Doubts) - most; more > 0 {
+		return append(e.Doubts[:most:most], fmt.Sprintf("and %d more", more))
+	}
+	return e.Doubts
+}
+
+// Advice returns lines that end in the flags for all the doubts, ready to paste.
+func (e *DoubtError) Advice() []string {
+	lines := []string{"if the file is wrong, add" + flagText("drop", e.Drops) + flagText("split", e.Splits)}
+	switch {
+	case len(e.Real) > 1:
+		lines = append(lines, "for each move that was real, give instead its part of"+flagText("split", e.Real))
+	case len(e.Real) == 1:
+		lines = append(lines, "if the move was real, give instead"+flagText("split", e.Real))
+	}
+	return lines
+}
+
+func (e *DoubtError) Error() string { return strings.Join(slices.Concat(e.Listed(), e.Advice()), "; ") }
+
+var safeInShells = regexp.MustCompile(`^[\pL\pN@:=,._/+-]+$`)
+
+// flagText writes a flag after a space, quoted so that an asset's name stays text in a shell.
+func flagText(name string, values []string) string {
+	if len(values) == 0 {
+		return ""
+	}
+	text := strings.Join(values, ",")
+	if !safeInShells.MatchString(text) || text[0] == '=' {
+		text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+	return " --" + name + " " + text
 }

@@ -7,9 +7,12 @@ import (
 	"github.com/drl-trade/drl-trade/data"
 )
 
-// CheckFresh fails if the last bar is older than maxAge. A maxAge of 0 allows
-// three bars, and a long weekend besides where the market closes.
+// CheckFresh fails if the prices end frozen, or the last bar is older than maxAge. A maxAge
+// of 0 allows three bars, and a long weekend besides where the market closes.
 func CheckFresh(prices *data.Prices, now time.Time, maxAge time.Duration) error {
+	if err := prices.Live(); err != nil {
+		return err
+	}
 	if maxAge == 0 {
 		maxAge = 3 * prices.BarLength()
 		if open := prices.BarsPerYear() * prices.BarLength().Hours(); open < 0.9*365*24 {

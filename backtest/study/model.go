@@ -22,6 +22,8 @@ type Model struct {
 	Features []string `json:"features,omitempty"`
 	// FeatureLag is the number of bars by which the features are delayed.
 	FeatureLag int `json:"feature_lag,omitempty"`
+	// Answers are what --drop and --split said of the prices.
+	Answers []data.Answer `json:"answers,omitempty"`
 
 	// From and To are the first and last of the Bars trained on.
 	From        time.Time     `json:"from"`
@@ -59,7 +61,7 @@ func newModel(settings Settings, past Inputs, barsPerYear float64, teams int) *M
 	m := &Model{
 		Settings: settings, Assets: slices.Sorted(slices.Values(prices.Names())), Features: past.featureNames(), FeatureLag: past.FeatureLag,
 		From: prices.Times[first], To: prices.Times[bars-1], Bars: bars - first,
-		Clock: prices.Clock, BarLength: prices.BarLength(), BarsPerYear: barsPerYear, teams: make([]team, teams),
+		Clock: prices.Clock, BarLength: prices.BarLength(), BarsPerYear: barsPerYear, Answers: prices.Answers(), teams: make([]team, teams),
 	}
 	m.lastBars = m.barsUpTo(prices, bars-1)
 	return m
@@ -88,6 +90,8 @@ func (m *Model) locate(in Inputs) (int, error) {
 	}
 	last := prices.Search(m.To)
 	switch {
+	case last > 0 && last < prices.Len() && prices.Times[last].After(m.To) && prices.Omits(m.To):
+		last--
 	case last == prices.Len():
 		return 0, fmt.Errorf("the last bar used, %s, is inside the model's training, which ran to %s: it has seen what followed",
 			prices.Clock.Format(prices.Times[last-1]), trainedTo)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/data"
 )
 
 // tradingFormat is the version of the metadata that a trading model adds to a model file.
@@ -81,8 +82,9 @@ func (m *Model) attach(networks map[string]*agents.Network) error {
 		return err
 	}
 	ragged := func(bar pastBar) bool { return len(bar.Returns) != len(m.Assets) }
+	senseless := func(a data.Answer) bool { return a.Ratio < 0 || a.To.Before(a.From) }
 	if len(m.Assets) == 0 || len(m.teams) == 0 || len(m.Settings.Policies) == 0 || m.Settings.Agent == "" ||
-		m.BarLength <= 0 || m.BarsPerYear <= 0 || slices.ContainsFunc(m.lastBars, ragged) {
+		m.BarLength <= 0 || m.BarsPerYear <= 0 || slices.ContainsFunc(m.lastBars, ragged) || slices.ContainsFunc(m.Answers, senseless) {
 		return errors.New("its description is incomplete")
 	}
 	for i := range m.teams {

@@ -186,12 +186,12 @@ func TestPeriodsThatCannotBeTestedAreRefused(t *testing.T) {
 func TestPossibleSplitsAreNamedOnce(t *testing.T) {
 	prices := withReturns(stormy(520), func(bar int, r float64) float64 {
 		if bar == 100 || bar == 400 {
-			return -0.5
+			return -0.58
 		}
 		return r
 	})
 	notes := report.Summarise(must(quick(prices, "--seeds=1", "--steps=1").Run(t.Context()))).Notes
-	if said := strings.Join(notes, "\n"); strings.Count(said, "-50% on") != 2 || strings.Count(said, "Taken as real") != 1 {
+	if said := strings.Join(notes, "\n"); strings.Count(said, "-58% on") != 2 || strings.Count(said, "Taken as real") != 1 {
 		t.Error(said)
 	}
 }

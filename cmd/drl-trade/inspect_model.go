@@ -10,6 +10,7 @@ import (
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
@@ -21,13 +22,16 @@ func describeTradingModel(cmd *cobra.Command, path string, model *study.Model, n
 			"model": path, "agent": s.Agent, "assets": model.Assets, "features": append([]string{}, model.Features...),
 			"period":     map[string]any{"from": from, "to": to, "bars": model.Bars, "bars_per_year": model.BarsPerYear},
 			"cvar_limit": s.CVaRLimit, "alpha": s.Alpha, "settings": s, "learner": model.Learner(),
-			"teams": model.Teams(), "notes": append([]string{}, notes...),
+			"answers": append([]data.Answer{}, model.Answers...), "teams": model.Teams(), "notes": append([]string{}, notes...),
 		})
 	}
 	show.Fact(out, "Model", "%s", path)
 	show.Fact(out, "Assets", "%s", strings.Join(model.Assets, ", "))
 	if len(model.Features) > 0 {
 		show.Fact(out, "Features", "%s", strings.Join(model.Features, ", "))
+	}
+	if len(model.Answers) > 0 {
+		show.Fact(out, "Answers", "%s", describeAnswers(model))
 	}
 	show.Fact(out, "Trained", "%s to %s, %s bars, %.0f a year", from, to, show.Count(model.Bars), model.BarsPerYear)
 	show.Fact(out, "Networks", "%d each of %s, with %s", s.Seeds, show.List(model.Teams()), describeLearner(model.Learner()))
@@ -39,6 +43,23 @@ func describeTradingModel(cmd *cobra.Command, path string, model *study.Model, n
 		show.Fact(out, "Note", "%s", text)
 	}
 	return nil
+}
+
+// describeAnswers writes what a model remembers as the flags that said it.
+func describeAnswers(model *study.Model) string {
+	var flags []string
+	for _, a := range model.Answers {
+		bar := a.Asset + "@" + model.Clock.Format(a.From)
+		switch {
+		case a.Ratio > 0:
+			flags = append(flags, fmt.Sprintf("--split %s=%g", bar, a.Ratio))
+		case a.To.After(a.From):
+			flags = append(flags, "--drop "+bar+".."+model.Clock.Format(a.To))
+		default:
+			flags = append(flags, "--drop "+bar)
+		}
+	}
+	return strings.Join(flags, " ")
 }
 
 func describeRule(s study.Settings) string {

@@ -10,10 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
@@ -48,11 +50,24 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		fmt.Fprintln(stderr, "drl-trade: interrupted")
 		return exitInterrupted
 	}
-	fmt.Fprintln(stderr, "drl-trade:", oneLine(err))
+	fmt.Fprintln(stderr, "drl-trade:", message(err))
 	if _, ok := errors.AsType[*study.UsageError](err); ok {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+// message is one line, but for several doubtful prices, where each and the flags to paste get their own.
+func message(err error) string {
+	doubts, ok := errors.AsType[*data.DoubtError](err)
+	if !ok || len(doubts.Doubts) == 1 || doubts.Error() != err.Error() {
+		return oneLine(err)
+	}
+	lines := slices.Concat(doubts.Listed(), doubts.Advice())
+	for i := range lines {
+		lines[i] = show.Printable(lines[i])
+	}
+	return strings.Join(lines, "\n  ")
 }
 
 func oneLine(err error) string {

@@ -71,6 +71,9 @@ func (o *signalOptions) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if err := s.Inputs.Prices.Live(); err != nil {
+		return err
+	}
 	signal, err := s.Signal(model, holding)
 	if err != nil {
 		return err

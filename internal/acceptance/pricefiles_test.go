@@ -47,6 +47,11 @@ func compareReading(p *data.Prices, want [][]string) error {
 	for i, row := range want {
 		a := p.Assets[i]
 		first, last, bars := a.Span()
+		for _, o := range a.Omissions { // pandas reads a frozen bar like any other
+			if o.Cause == data.Frozen {
+				bars += o.Bars
+			}
+		}
 		got := []string{a.Name, strconv.Itoa(bars), p.Clock.Format(p.Times[first]), p.Clock.Format(p.Times[last])}
 		if len(want) == 1 {
 			got[0] = row[0] // a label, often not in the file
@@ -129,7 +134,7 @@ func TestCrashesAreAccepted(t *testing.T) {
 		"us-stocks-20.csv": 252, "sp500-index.csv": 252, "eurusd.csv": 252, "factor-etfs-5.csv": 252,
 		"multi-asset-etfs.csv": 252, "btc-usd-daily.csv": 365, "btc-usd-hourly.csv": 8760,
 	} {
-		p := readPriceHistory(t, file, data.Options{})
+		p := history(t, file)
 		if err := p.Tradable(); err != nil {
 			t.Error(err)
 		}
@@ -139,8 +144,8 @@ func TestCrashesAreAccepted(t *testing.T) {
 			}
 		}
 	}
-	cautions := readPriceHistory(t, "us-stocks-20.csv", data.Options{Assets: []string{"AAPL"}}).Cautions()
-	if !strings.Contains(cautions[0], "AAPL -52% on 2000-09-29") {
+	cautions := readPriceHistory(t, "ohlc/AAPL.csv", data.Options{}).Cautions()
+	if !strings.Contains(strings.Join(cautions, " "), "AAPL -52% on 2000-09-29") {
 		t.Errorf("cautions %q do not name the fall", cautions)
 	}
 }

@@ -14,9 +14,12 @@ import (
 // sharedNetworks saves training again for checks that differ only in their rule or alpha.
 var sharedNetworks study.Cache
 
+// realMoves are the falls that closes alone cannot tell from splits.
+var realMoves = map[string][]string{"us-stocks-20.csv": {"AAPL@2000-09-29=1"}}
+
 func history(t testing.TB, file string) *data.Prices {
 	t.Helper()
-	prices, err := data.Load([]string{dataFile(t, "prices", file)}, data.Options{})
+	prices, err := data.Load([]string{dataFile(t, "prices", file)}, data.Options{Splits: realMoves[file]})
 	if err != nil {
 		t.Fatal(err)
 	}

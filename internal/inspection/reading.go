@@ -28,16 +28,25 @@ type Reading struct {
 
 // Asset is the span of one series, and where it came from.
 type Asset struct {
-	Name       string  `json:"name"`
-	Bars       int     `json:"bars"`
-	FirstTime  string  `json:"first_time"`
-	LastTime   string  `json:"last_time"`
-	FirstPrice float64 `json:"first_price"`
-	LastPrice  float64 `json:"last_price"`
-	File       string  `json:"file"`
-	Column     string  `json:"column"`
-	Adjusted   bool    `json:"adjusted"`
-	Opens      bool    `json:"opens"`
+	Name       string     `json:"name"`
+	Bars       int        `json:"bars"`
+	FirstTime  string     `json:"first_time"`
+	LastTime   string     `json:"last_time"`
+	FirstPrice float64    `json:"first_price"`
+	LastPrice  float64    `json:"last_price"`
+	File       string     `json:"file"`
+	Column     string     `json:"column"`
+	Adjusted   bool       `json:"adjusted"`
+	Opens      bool       `json:"opens"`
+	LeftOut    []Omission `json:"left_out,omitempty"`
+}
+
+// Omission is a stretch of bars that the file has and no run uses.
+type Omission struct {
+	Cause data.Cause `json:"cause"`
+	From  string     `json:"from"`
+	To    string     `json:"to"`
+	Bars  int        `json:"bars"`
 }
 
 // Gap runs from the bar before a stretch without any to the bar after it.
@@ -70,9 +79,14 @@ func Of(p *data.Prices) Reading {
 	}
 	for _, a := range p.Assets {
 		first, last, bars := a.Span()
+		var leftOut []Omission
+		for _, o := range a.Omissions {
+			leftOut = append(leftOut, Omission{o.Cause, p.Clock.Format(o.From), p.Clock.Format(o.To), o.Bars})
+		}
 		r.Assets = append(r.Assets, Asset{
-			Name: a.Name, Bars: bars, FirstTime: p.Clock.Format(p.Times[first]), LastTime: p.Clock.Format(p.Times[last]),
+			Name: a.Name, Bars: bars, FirstTime: p.Clock.Format(p.Times[first]), LastTime: p.Clock.Format(p.LastTrade(&a)),
 			FirstPrice: a.Close[first], LastPrice: a.Close[last], File: a.File, Column: a.Column, Adjusted: a.Adjusted, Opens: a.Open != nil,
+			LeftOut: leftOut,
 		})
 	}
 	for _, gap := range gaps[:min(shown, len(gaps))] {

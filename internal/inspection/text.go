@@ -1,6 +1,7 @@
 package inspection
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -20,8 +21,16 @@ func (r Reading) WriteText(w io.Writer) error {
 	}
 	r.printCalendar(&text)
 	r.printAssets(&text)
-	if len(r.Notes) > 0 {
-		text.WriteString("\n" + show.Bullets("Notes", r.Notes))
+	notes := r.Notes
+	if doubts, ok := errors.AsType[*data.DoubtError](r.prices.Tradable()); ok {
+		notes = notes[1:]
+		text.WriteString("\n" + show.Bullets("Cannot be traded", doubts.Listed()))
+		for _, line := range doubts.Advice() { // not wrapped, so that the flags can be pasted
+			text.WriteString("  " + show.Printable(line) + "\n")
+		}
+	}
+	if len(notes) > 0 {
+		text.WriteString("\n" + show.Bullets("Notes", notes))
 	}
 	_, err := io.WriteString(w, text.String())
 	return err

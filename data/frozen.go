@@ -1,0 +1,141 @@
+package data
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+)
+
+// omitFrozen leaves out the bars that repeat a price past belief. Each bar is judged
+// by those before it alone, so later rows change no earlier decision. Where closes
+// are all there is, the first few repeats therefore stay: they looked real at the time.
+func (p *Prices) omitFrozen(a *Asset) {
+	var past habits
+	first, _, _ := a.Span()
+	run := standstill{since: first, chance: 1}
+	end := func(next int) {
+		if len(run.frozen) > 0 && !a.isReal(p.Times[run.frozen[0]]) {
+			p.omit(a, Omission{Cause: Frozen, Since: p.Times[run.since]}, run.frozen)
+		}
+		for range run.repeats - len(run.frozen) {
+			past.add(0, false)
+		}
+		run = standstill{since: next, chance: 1}
+	}
+	for previous, i := range a.Steps() {
+		switch price := a.Close[run.since]; {
+		case !same(a.Close[i], price):
+			end(i)
+			past.add(math.Abs(a.Close[i]/price-1), a.hasRange(i))
+		case a.tradedAt(previous, i):
+			end(i)
+			past.add(0, false)
+		case run.extend(&past) || price == 0 || past.showsRanges() && a.isFlat(i):
+			run.frozen = append(run.frozen, i)
+		}
+	}
+	end(0)
+}
+
+// standstill is a run of bars at one price.
+type standstill struct {
+	since   int     // the bar that set the price
+	repeats int     // after it
+	chance  float64 // of so many
+	frozen  []int   // those that are left out
+}
+
+// extend adds a repeat, and reports whether there are now too many to believe.
+func (s *standstill) extend(past *habits) bool {
+	const beyondBelief = 1e-6
+	s.repeats++
+	s.chance *= past.chanceOfRepeat(s.repeats)
+	return s.chance < beyondBelief && (len(s.frozen) > 0 || !past.pegged())
+}
+
+func (a *Asset) hasRange(i int) bool { return at(a.High, int32(i)) > at(a.Low, int32(i)) }
+
+// isFlat reports whether a bar's high is its low.
+func (a *Asset) isFlat(i int) bool { return at(a.High, int32(i)) == at(a.Low, int32(i)) }
+
+// isCopy reports whether a bar has the very prices of the one before.
+func (a *Asset) isCopy(previous, i int) bool {
+	return all([][]float64{a.Open, a.High, a.Low}, func(prices []float64) bool {
+		return prices == nil || math.IsNaN(prices[i]) || same(prices[i], prices[previous])
+	})
+}
+
+// tradedAt reports whether a bar has a range of its own around its close.
+func (a *Asset) tradedAt(previous, i int) bool {
+	const rounding = 1e-6
+	return a.hasRange(i) && !a.isCopy(previous, i) && a.Close[i] >= a.Low[i]*(1-rounding) && a.Close[i] <= a.High[i]*(1+rounding)
+}
+
+// habits are how an asset moved over its last bars that were kept.
+type habits struct {
+	sizes   [250]float64 // of each move, as a fraction; a ring
+	ranged  [250]bool
+	bars    int // ever added
+	repeats int // in the ring
+	ranges  int // among its moves
+}
+
+func (h *habits) add(size float64, ranged bool) {
+	i := h.bars % len(h.sizes)
+	if h.bars >= len(h.sizes) {
+		h.repeats, h.ranges = h.repeats-oneIf(h.sizes[i] == 0), h.ranges-oneIf(h.ranged[i])
+	}
+	h.sizes[i], h.ranged[i] = size, ranged
+	h.bars, h.repeats, h.ranges = h.bars+1, h.repeats+oneIf(size == 0), h.ranges+oneIf(ranged)
+}
+
+func (h *habits) len() int { return min(h.bars, len(h.sizes)) }
+
+// chanceOfRepeat is that of the nth repeat in a row after the others, by Laplace's rule of succession.
+func (h *habits) chanceOfRepeat(n int) float64 { return float64(h.repeats+n) / float64(h.len()+n+1) }
+
+// showsRanges reports whether a bar on which the asset trades nearly always has a high above its low.
+func (h *habits) showsRanges() bool {
+	const leastMoves = 5
+	moves := h.len() - h.repeats
+	return moves >= leastMoves && 10*h.ranges >= 9*moves
+}
+
+// pegged reports whether the price moves by a tiny tick or two at most, as a money fund's does.
+func (h *habits) pegged() bool {
+	const tiny, fewTicks = 0.001, 3
+	least, sum := math.Inf(1), 0.0
+	for _, size := range h.sizes {
+		if size > 0 {
+			least, sum = min(least, size), sum+size
+		}
+	}
+	return sum <= float64(h.len()-h.repeats)*min(tiny, fewTicks*least)
+}
+
+// LastTrade returns the time of an asset's last bar or, if it ends frozen, of the bar that set that price.
+// That is hindsight, which suits a report and no decision.
+func (p *Prices) LastTrade(a *Asset) time.Time {
+	_, last, _ := a.Span()
+	if i := slices.IndexFunc(a.Omissions, func(o Omission) bool { return o.Cause == Frozen && o.To.After(p.Times[last]) }); i >= 0 {
+		return a.Omissions[i].Since
+	}
+	return p.Times[last]
+}
+
+// Live returns an error if the files go on past the last bar with frozen prices
+// alone, for longer than a holiday that was filled forward explains.
+func (p *Prices) Live() error {
+	const longestHoliday = 2
+	last := p.Len() - 1
+	for _, a := range p.Assets {
+		for _, o := range a.Omissions {
+			if o.Cause == Frozen && o.To.After(p.Times[last]) && !math.IsNaN(a.Close[last]) && last-p.Search(o.Since)+o.Bars > longestHoliday {
+				return fmt.Errorf("the prices are stale: %s last traded on %s, and its price is frozen from there to %s; download fresh prices",
+					a.Name, p.Clock.Format(o.Since), p.Clock.Format(o.To))
+			}
+		}
+	}
+	return nil
+}
