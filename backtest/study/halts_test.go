@@ -69,7 +69,7 @@ func TestWhatFollowsAHaltChangesNoEarlierDecision(t *testing.T) {
 		from := 300 + rng.IntN(80)
 		cut := from + silent
 		ended := must(withOwn(halted(prices, from, prices.Len(), 1), i == 1).Run(t.Context()))
-		for _, factor := range []float64{0, 0.2 + rng.Float64()} {
+		for _, factor := range []float64{0, 0.75 + rng.Float64()/2} { // A deeper fall after a holiday could pass for a split, and stop the run.
 			record := must(withOwn(halted(prices, from, cut, factor), i == 1).Run(t.Context()))
 			for k, track := range record.Tracks {
 				if track.Role != backtest.Hindsight && !slices.EqualFunc(track.Target[:cut-250], ended.Tracks[k].Target[:cut-250], slices.Equal) {

@@ -126,7 +126,9 @@ func TestMissingPricesAreReported(t *testing.T) {
 
 	closes := prices.Assets[0].Close
 	copy(closes[520:550], slices.Repeat([]float64{math.NaN()}, 30))
-	closes[550] = 0.75 * closes[519]
+	for bar, fall := 550, 0.75*closes[519]/closes[550]; bar < len(closes); bar++ {
+		closes[bar] *= fall
+	}
 	wantNotes(must(using(model, prices).Test(t.Context(), model)).Notes,
 		"bore the move on reopening: "+on("SIM1 (-25.0%", 550)+").", "orders waited: SIM4 (11).")
 }
