@@ -237,7 +237,7 @@ func TestAPortfolioWithStalePricesStaysFinite(t *testing.T) {
 	for bar := range prices.Len() {
 		prices.Assets[0].Close[bar] = 1
 		if bar < 60 {
-			prices.Assets[1].Close[bar] = 300
+			prices.Assets[1].Close[bar] = 250
 		}
 	}
 	record := must(quick(prices, "--seeds=1").Run(t.Context()))

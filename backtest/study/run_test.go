@@ -112,7 +112,7 @@ func TestAHaltAndACrashDoNoLastingHarm(t *testing.T) {
 		case bar < 60:
 			return 0
 		case bar == 60:
-			return -0.67
+			return -0.71
 		}
 		return r
 	})
