@@ -33,8 +33,6 @@ type Batch struct {
 	Costs []float32
 	// Outcomes, on a market, holds what each row's next bar brought, whatever the action.
 	Outcomes []float32
-	// Moves holds each row of a portfolio's batch, which has no other field but Errors.
-	Moves []Move
 	// Errors receives each row's loss from the learner.
 	Errors []float32
 }
@@ -54,12 +52,9 @@ type NextChooser interface {
 	ChooseNext(row int, choices []risk.Choice, outcome risk.Distribution) int
 }
 
-// NewBatch returns a batch with room for the problem's rows.
-func NewBatch(p Problem, rows int) *Batch {
+// newBatch returns a batch with room for the problem's rows.
+func newBatch(p Problem, rows int) *Batch {
 	matrix := func(columns int) []float32 { return make([]float32, rows*columns) }
-	if p.isPortfolio() {
-		return &Batch{Rows: rows, Moves: make([]Move, rows), Errors: matrix(1)}
-	}
 	b := &Batch{
 		Rows:         rows,
 		Observations: matrix(p.Shape.Size()),
@@ -76,9 +71,3 @@ func NewBatch(p Problem, rows int) *Batch {
 	}
 	return b
 }
-
-// rowOf returns one row of a row-major matrix.
-func rowOf[T any](matrix []T, row, columns int) []T { return matrix[row*columns:][:columns] }
-
-// resized returns n elements, in the memory of buffer where they fit.
-func resized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }

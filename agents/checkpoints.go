@@ -1,6 +1,8 @@
 package agents
 
 import (
+	"encoding"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -114,8 +116,8 @@ func (c *Checkpoints) put(name string, run savedRun, urgent bool) error {
 	return safefile.Write(c.path, a.write)
 }
 
-// bookmark is one run's place in a Checkpoints. A nil bookmark keeps nothing.
-type bookmark struct {
+// runCheckpoint is one run's place in a Checkpoints. A nil runCheckpoint keeps nothing.
+type runCheckpoint struct {
 	file  *Checkpoints
 	name  string
 	given map[string]json.RawMessage
@@ -124,11 +126,11 @@ type bookmark struct {
 }
 
 // join restores a run's parts if the file holds them, and returns where to keep them.
-func (c *Checkpoints) join(t Training, parts []any) (*bookmark, error) {
+func (c *Checkpoints) join(t Training, parts []any) (*runCheckpoint, error) {
 	if c == nil {
 		return nil, nil
 	}
-	b := &bookmark{file: c, name: fmt.Sprintf("%s/%s/%d", t.Name, t.Settings.Agent, t.Seed), parts: parts, kept: time.Now()}
+	b := &runCheckpoint{file: c, name: fmt.Sprintf("%s/%s/%d", t.Name, t.Settings.Agent, t.Seed), parts: parts, kept: time.Now()}
 	given, err := json.Marshal(struct {
 		Settings
 		Problem Problem `json:"problem"`
@@ -156,7 +158,7 @@ func (c *Checkpoints) join(t Training, parts []any) (*bookmark, error) {
 	return b, nil
 }
 
-func (b *bookmark) keepIfDue() error {
+func (b *runCheckpoint) keepIfDue() error {
 	if b == nil || time.Since(b.kept) < b.file.every {
 		return nil
 	}
@@ -164,7 +166,7 @@ func (b *bookmark) keepIfDue() error {
 }
 
 // keep hands the run's state to the file, which is written now if that is urgent or due.
-func (b *bookmark) keep(urgent bool) error {
+func (b *runCheckpoint) keep(urgent bool) error {
 	if b == nil {
 		return nil
 	}
@@ -174,4 +176,57 @@ func (b *bookmark) keep(urgent bool) error {
 	}
 	b.kept = time.Now()
 	return b.file.put(b.name, savedRun{Given: b.given, Parts: len(state), state: state}, urgent)
+}
+
+// snapshot is a run's state, with an entry for each of its parts. A part is a
+// binary marshaler, an *int, or what encoding/binary reads and writes in place.
+type snapshot [][]byte
+
+var errSnapshot = errors.New("its contents do not fit this training")
+
+func takeSnapshot(parts []any) (s snapshot, err error) {
+	s = make(snapshot, len(parts))
+	for i, part := range parts {
+		switch part := part.(type) {
+		case encoding.BinaryMarshaler:
+			s[i], err = part.MarshalBinary()
+		case *int:
+			s[i] = binary.AppendUvarint(nil, uint64(*part))
+		default:
+			s[i], err = binary.Append(nil, binary.LittleEndian, part)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s snapshot) restore(parts []any) error {
+	if len(s) != len(parts) {
+		return errSnapshot
+	}
+	for i, part := range parts {
+		if err := restorePart(part, s[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func restorePart(part any, data []byte) error {
+	switch part := part.(type) {
+	case encoding.BinaryUnmarshaler:
+		return part.UnmarshalBinary(data)
+	case *int:
+		count, n := binary.Uvarint(data)
+		if *part = int(count); n != len(data) || *part < 0 {
+			return errSnapshot
+		}
+	default:
+		if n, err := binary.Decode(data, binary.LittleEndian, part); err != nil || n != len(data) {
+			return errSnapshot
+		}
+	}
+	return nil
 }

@@ -1,19 +1,64 @@
 package agents
 
 import (
+	"context"
 	"encoding/json"
+	"math/rand/v2"
 
 	"github.com/drl-trade/drl-trade/agents/replay"
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market/env"
 )
+
+// rollout is a policy in an environment of its own, one episode at a time.
+type rollout struct {
+	world  env.Env
+	policy policy
+	// observation is a copy of the latest one, and earned the episode's return so far.
+	observation []float32
+	earned      float64
+}
+
+// begin starts the episode that a seed stands for.
+func (p *rollout) begin(seed uint64) {
+	p.observation = append(p.observation[:0], p.world.Reset(rand.New(rand.NewPCG(seed, episodeStream)))...)
+	p.earned = 0
+}
+
+// take carries out an action.
+func (p *rollout) take(action env.Action) env.Step {
+	step := p.world.Step(action)
+	p.observation = append(p.observation[:0], step.Observation...)
+	p.earned += step.Reward
+	return step
+}
+
+// play returns the undiscounted returns of whole episodes, without exploring.
+// It stops short only when ctx ends.
+func (p *rollout) play(ctx context.Context, episodes int, seeds rand.Source) ([]float64, error) {
+	returns := make([]float64, episodes)
+	for i := range returns {
+		p.begin(seeds.Uint64())
+		p.setThreshold(p.pickThreshold(nil))
+		for done := false; !done; {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			action, _ := p.policy.decide(p.observation)
+			done = p.take(action).Done()
+		}
+		returns[i] = p.earned
+	}
+	return returns, nil
+}
 
 // episode is the training episode in progress. An Env cannot be saved, so it
 // keeps the seed and the actions that lead to the same state again.
 type episode struct {
-	player
+	rollout
 	spec   env.Spec
 	gamma  float32
-	joiner *replay.NStep
+	nStep  *replay.NStep
 	record episodeRecord
 	// planned is the next action, and latest the last transition.
 	planned env.Action
@@ -34,8 +79,8 @@ func (e *episode) open(seed uint64) {
 	e.record = episodeRecord{Open: true, Seed: seed, Actions: e.record.Actions[:0], Controls: e.record.Controls[:0]}
 }
 
-func (e *episode) aim(threshold float64) {
-	e.player.aim(threshold)
+func (e *episode) setThreshold(threshold float64) {
+	e.rollout.setThreshold(threshold)
 	e.record.Threshold = threshold
 }
 
@@ -71,14 +116,14 @@ func (e *episode) UnmarshalBinary(data []byte) error {
 		return errSnapshot
 	}
 	e.open(saved.Seed)
-	e.aim(saved.Threshold)
+	e.setThreshold(saved.Threshold)
 	for i, index := range saved.Actions {
 		if !e.record.Open || index < 0 || index >= max(e.spec.Actions, 1) {
 			return errSnapshot
 		}
-		e.planned = env.Action{Index: index, Controls: rowOf(saved.Controls, i, controls)}
+		e.planned = env.Action{Index: index, Controls: flat.Row(saved.Controls, i, controls)}
 		e.step()
-		e.joiner.Push(e.latest, !e.record.Open, func(replay.Transition) {})
+		e.nStep.Push(e.latest, !e.record.Open, func(replay.Transition) {})
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/agents/explore"
 	"github.com/drl-trade/drl-trade/agents/head"
+	"github.com/drl-trade/drl-trade/internal/flagvalue"
 )
 
 // Limits on the settings.
@@ -25,7 +26,7 @@ const (
 // option is a setting as users meet it.
 type option struct {
 	name  string
-	value checkedValue
+	value flagvalue.Checked
 	usage string
 }
 
@@ -36,94 +37,74 @@ func (s *Settings) options() []option {
 
 func (s *Settings) learningOptions() []option {
 	return []option{
-		{"steps", between(&s.Steps, 1, maxSteps), "length of training: updates on prices, actions in an environment"},
-		{"hidden", listOf(&s.Hidden, 1, maxWidth, maxLayers), "widths of the hidden layers, such as 256,256"},
-		{"batch", between(&s.Batch, 1, maxBatch), "rows in each update"},
-		{"quantiles", between(&s.Quantiles, 1, head.MaxSize), "quantiles, expectiles or atoms of each action's return"},
-		{"target", oneOf(&s.Target, TargetMean, TargetPolicy), "what picks the Bellman target's action: mean or policy"},
-		{"head", oneOf(&s.Head, HeadScalar, HeadQuantile, HeadCategorical, HeadExpectile), "scalar, quantile, categorical or expectile"},
-		{"levels", oneOf(&s.Levels, LevelsEven, LevelsTails), "spacing of quantiles and expectiles: even, or denser in the tails"},
-		{"kappa", between(&s.Kappa, 0, maxValue), "Huber threshold; 0 gives the pinball loss, or a scalar head's squared error"},
-		{"support-min", between(&s.SupportMin, -maxValue, maxValue), "lowest atom of a categorical return"},
-		{"support-max", between(&s.SupportMax, -maxValue, maxValue), "highest atom of a categorical return"},
-		{"outcome-quantiles", between(&s.OutcomeQuantiles, 1, head.MaxSize), "quantiles, expectiles or atoms of the next bar"},
-		{"outcome-min", between(&s.OutcomeMin, -maxValue, maxValue), "lowest atom of a categorical next bar"},
-		{"outcome-max", between(&s.OutcomeMax, -maxValue, maxValue), "highest atom of a categorical next bar"},
-		{"gamma", between(&s.Gamma, 0, 1), "discount for each step"},
-		{"double", toggle{&s.Double}, "pick the target's action by the trained network (double Q)"},
-		{"dueling", toggle{&s.Dueling}, "learn a state's value apart from each action's advantage"},
-		{"noise", between(&s.Noise, 0, 10), "starting noise of noisy layers; 0 for plain ones"},
-		{"input-scale", listOf(&s.InputScale, -maxValue, maxValue, maxInputs), "factors for the first features of an observation"},
-		{"target-every", between(&s.TargetEvery, 1, maxSteps), "updates between moves of the target network"},
-		{"target-mix", between(&s.TargetMix, 1e-6, 1), "share of the way that the target network moves; 1 copies"},
-		{"learning-rate", between(&s.LearningRate, 1e-9, 1), "AdamW's rate at the start"},
-		{"final-rate", between(&s.FinalRate, 0, 1), "share of the learning rate left at the last step"},
-		{"weight-decay", between(&s.WeightDecay, 0, 1e4), "AdamW's decay of weights"},
-		{"adam-epsilon", between(&s.AdamEpsilon, 1e-12, 1), "AdamW's epsilon"},
-		{"anchoring", between(&s.Anchoring, 0, 1e4), "pull of a portfolio toward risk-balanced weights; 0 for none"},
-		{"clip-norm", between(&s.ClipNorm, 0, maxValue), "largest norm of a gradient; 0 for no limit"},
+		{"steps", flagvalue.Between(&s.Steps, 1, maxSteps), "length of training: updates on prices, actions in an environment"},
+		{"hidden", flagvalue.ListBetween(&s.Hidden, 1, maxWidth, maxLayers), "widths of the hidden layers, such as 256,256"},
+		{"batch", flagvalue.Between(&s.Batch, 1, maxBatch), "rows in each update"},
+		{"quantiles", flagvalue.Between(&s.Quantiles, 1, head.MaxSize), "quantiles, expectiles or atoms of each action's return"},
+		{"target", flagvalue.OneOf(&s.Target, TargetMean, TargetPolicy), "what picks the Bellman target's action: mean or policy"},
+		{"head", flagvalue.OneOf(&s.Head, HeadScalar, HeadQuantile, HeadCategorical, HeadExpectile), "scalar, quantile, categorical or expectile"},
+		{"levels", flagvalue.OneOf(&s.Levels, LevelsEven, LevelsTails), "spacing of quantiles and expectiles: even, or denser in the tails"},
+		{"kappa", flagvalue.Between(&s.Kappa, 0, maxValue), "Huber threshold; 0 gives the pinball loss, or a scalar head's squared error"},
+		{"support-min", flagvalue.Between(&s.SupportMin, -maxValue, maxValue), "lowest atom of a categorical return"},
+		{"support-max", flagvalue.Between(&s.SupportMax, -maxValue, maxValue), "highest atom of a categorical return"},
+		{"outcome-quantiles", flagvalue.Between(&s.OutcomeQuantiles, 1, head.MaxSize), "quantiles, expectiles or atoms of the next bar"},
+		{"outcome-min", flagvalue.Between(&s.OutcomeMin, -maxValue, maxValue), "lowest atom of a categorical next bar"},
+		{"outcome-max", flagvalue.Between(&s.OutcomeMax, -maxValue, maxValue), "highest atom of a categorical next bar"},
+		{"gamma", flagvalue.Between(&s.Gamma, 0, 1), "discount for each step"},
+		{"double", flagvalue.Bool(&s.Double), "pick the target's action by the trained network (double Q)"},
+		{"dueling", flagvalue.Bool(&s.Dueling), "learn a state's value apart from each action's advantage"},
+		{"noise", flagvalue.Between(&s.Noise, 0, 10), "starting noise of noisy layers; 0 for plain ones"},
+		{"input-scale", flagvalue.ListBetween(&s.InputScale, -maxValue, maxValue, maxInputs), "factors for the first features of an observation"},
+		{"target-every", flagvalue.Between(&s.TargetEvery, 1, maxSteps), "updates between moves of the target network"},
+		{"target-mix", flagvalue.Between(&s.TargetMix, 1e-6, 1), "share of the way that the target network moves; 1 copies"},
+		{"learning-rate", flagvalue.Between(&s.LearningRate, 1e-9, 1), "AdamW's rate at the start"},
+		{"final-rate", flagvalue.Between(&s.FinalRate, 0, 1), "share of the learning rate left at the last step"},
+		{"weight-decay", flagvalue.Between(&s.WeightDecay, 0, 1e4), "AdamW's decay of weights"},
+		{"adam-epsilon", flagvalue.Between(&s.AdamEpsilon, 1e-12, 1), "AdamW's epsilon"},
+		{"anchoring", flagvalue.Between(&s.Anchoring, 0, 1e4), "pull of a portfolio toward risk-balanced weights; 0 for none"},
+		{"clip-norm", flagvalue.Between(&s.ClipNorm, 0, maxValue), "largest norm of a gradient; 0 for no limit"},
 	}
 }
 
 func (s *Settings) environmentOptions() []option {
 	return []option{
-		{"actors", between(&s.Actors, 1, maxActors), "environments that ddpg and d4pg play in parallel"},
-		{"train-every", between(&s.TrainEvery, 1, maxSteps), "actions between updates"},
-		{"explore", oneOf(&s.Explore, explore.Names()...), "how to explore: " + strings.Join(explore.Names(), ", ")},
-		{"explore-steps", between(&s.ExploreSteps, 0, maxSteps), "actions over which epsilon falls from 1"},
-		{"epsilon-final", between(&s.EpsilonFinal, 0, 1), "epsilon once it has fallen"},
-		{"warmup", between(&s.Warmup, 0, maxSteps), "actions before the first update, up to half of --steps"},
-		{"replay", between(&s.Replay, 1, maxReplay), "transitions remembered"},
-		{"priority", between(&s.Priority, 0, 1), "exponent of prioritised replay; 0 draws uniformly"},
-		{"n-step", between(&s.NStep, 1, 100), "rewards summed before the target network takes over"},
-		{"planning", between(&s.Planning, 0, 100), "updates on imagined transitions after each real one"},
-		{"eval-every", between(&s.EvalEvery, 1, maxSteps), "actions between evaluations"},
-		{"eval-episodes", between(&s.EvalEpisodes, 1, 10_000), "episodes in an evaluation"},
-		{"stop-early", toggle{&s.StopEarly}, "stop once an evaluation reaches --goal"},
-		{"goal", between(&s.Goal, -maxValue, maxValue), "mean return at which --stop-early stops"},
+		{"actors", flagvalue.Between(&s.Actors, 1, maxActors), "environments that ddpg and d4pg play in parallel"},
+		{"train-every", flagvalue.Between(&s.TrainEvery, 1, maxSteps), "actions between updates"},
+		{"explore", flagvalue.OneOf(&s.Explore, explore.Names()...), "how to explore: " + strings.Join(explore.Names(), ", ")},
+		{"explore-steps", flagvalue.Between(&s.ExploreSteps, 0, maxSteps), "actions over which epsilon falls from 1"},
+		{"epsilon-final", flagvalue.Between(&s.EpsilonFinal, 0, 1), "epsilon once it has fallen"},
+		{"warmup", flagvalue.Between(&s.Warmup, 0, maxSteps), "actions before the first update, up to half of --steps"},
+		{"replay", flagvalue.Between(&s.Replay, 1, maxReplay), "transitions remembered"},
+		{"priority", flagvalue.Between(&s.Priority, 0, 1), "exponent of prioritised replay; 0 draws uniformly"},
+		{"n-step", flagvalue.Between(&s.NStep, 1, 100), "rewards summed before the target network takes over"},
+		{"planning", flagvalue.Between(&s.Planning, 0, 100), "updates on imagined transitions after each real one"},
+		{"eval-every", flagvalue.Between(&s.EvalEvery, 1, maxSteps), "actions between evaluations"},
+		{"eval-episodes", flagvalue.Between(&s.EvalEpisodes, 1, 10_000), "episodes in an evaluation"},
+		{"stop-early", flagvalue.Bool(&s.StopEarly), "stop once an evaluation reaches --goal"},
+		{"goal", flagvalue.Between(&s.Goal, -maxValue, maxValue), "mean return at which --stop-early stops"},
 	}
-}
-
-// EnvironmentFlags names the settings that mean nothing on a market.
-func EnvironmentFlags() []string {
-	var names []string
-	for _, o := range new(Settings).environmentOptions() {
-		names = append(names, o.name)
-	}
-	return names
 }
 
 // Bind makes a flag of every setting but Agent, which picks the [Preset] that flags then change.
 func (s *Settings) Bind(flags *pflag.FlagSet) {
 	for _, o := range s.options() {
-		flag := flags.VarPF(o.value, o.name, "", o.usage)
-		if _, ok := o.value.(toggle); ok {
-			flag.NoOptDefVal = "true"
-		}
+		o.bind(flags, o.value)
 	}
 }
 
-// Override takes from flags the settings that were given there, and keeps the rest.
-// It lets a command bind any Settings, and choose its preset after parsing.
-func (s *Settings) Override(flags *pflag.FlagSet) error {
-	for _, o := range s.options() {
-		if !flags.Changed(o.name) {
-			continue
-		}
-		if err := o.value.Set(flags.Lookup(o.name).Value.String()); err != nil {
-			return fmt.Errorf("--%s: %w", o.name, err)
-		}
+func (o option) bind(flags *pflag.FlagSet, value pflag.Value) {
+	if flag := flags.VarPF(value, o.name, "", o.usage); value.Type() == "bool" {
+		flag.NoOptDefVal = "true"
 	}
-	return nil
 }
 
 // Validate names the flag of the first setting that is senseless or past its limit.
 func (s Settings) Validate() error {
-	if err := oneOf(&s.Agent, AgentNames()...).check(); err != nil {
+	if err := flagvalue.OneOf(&s.Agent, AgentNames()...).Check(); err != nil {
 		return fmt.Errorf("--agent %w", err)
 	}
 	for _, o := range s.options() {
-		if err := o.value.check(); err != nil {
+		if err := o.value.Check(); err != nil {
 			return fmt.Errorf("--%s %w", o.name, err)
 		}
 	}
@@ -143,4 +124,15 @@ func (s Settings) Validate() error {
 		return errors.New("--outcome-min must be below --outcome-max")
 	}
 	return nil
+}
+
+// Diff gives the flag of the first setting that is not as in other, and its value in s, or no name.
+func (s Settings) Diff(other Settings) (name, value string) {
+	others := other.options()
+	for i, o := range s.options() {
+		if value := o.value.String(); value != others[i].value.String() {
+			return o.name, value
+		}
+	}
+	return "", ""
 }

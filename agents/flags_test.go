@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,12 +17,14 @@ import (
 func overridden(t *testing.T, agent, line string) (Settings, error) {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	new(Settings).Bind(flags)
+	var tuning Tuning
+	tuning.Bind(flags)
 	s := presetOf(t, agent, "cartpole")
 	if err := flags.Parse(strings.Fields(line)); err != nil {
 		return s, err
 	}
-	if err := s.Override(flags); err != nil {
+	s, err := tuning.Apply(s)
+	if err != nil {
 		return s, err
 	}
 	return s, s.Fits(ProblemOf(classic.CartPole().Spec()))
@@ -83,5 +86,23 @@ func TestEveryPresetFitsItsTaskOrSaysWhyNot(t *testing.T) {
 		if _, err := Preset(names[0], names[1]); err == nil || !strings.Contains(err.Error(), "choose from") {
 			t.Errorf("%v: %v", names, err)
 		}
+	}
+}
+
+func TestTuningSaysWhatWasGiven(t *testing.T) {
+	trained := presetOf(t, "qrdqn", "")
+	tuning := Tuning{"steps": "5e4", "planning": "0", "warmup": "1000"}
+	if !tuning.Has("steps") || tuning.Has("batch") || !slices.Equal(tuning.EnvironmentOnly(), []string{"warmup"}) {
+		t.Errorf("for environments only: %v", tuning.EnvironmentOnly())
+	}
+	for hidden, want := range map[string]string{"64,64": " ", "64, 32": "hidden 64,32"} {
+		tuning["hidden"] = hidden
+		tuned, err := tuning.Apply(trained)
+		if name, value := tuned.Diff(trained); err != nil || name+" "+value != want {
+			t.Errorf("--hidden %s differs by --%s %s: %v", hidden, name, value, err)
+		}
+	}
+	if _, err := (Tuning{"stpes": "1"}).Apply(trained); err == nil || !strings.Contains(err.Error(), "stpes") {
+		t.Errorf("an unknown name gave %v", err)
 	}
 }

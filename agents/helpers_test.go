@@ -2,10 +2,11 @@ package agents
 
 import (
 	"bytes"
-	"math"
 	"math/rand/v2"
 	"testing"
 
+	"github.com/drl-trade/drl-trade/internal/approx"
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
@@ -26,8 +27,8 @@ func toyMarket(b *Batch, row int, rng *rand.Rand) {
 	bar := signal/2 + float32(rng.NormFloat64())
 	b.Observations[row], b.Next[row] = signal, float32(2*rng.IntN(2)-1)
 	b.Outcomes[row], b.Discounts[row] = bar, 0.5
-	copy(rowOf(b.Rewards, row, 2), []float32{0, bar})
-	copy(rowOf(b.Costs, row, 4), []float32{0, 0.1, 0.1, 0})
+	copy(flat.Row(b.Rewards, row, 2), []float32{0, bar})
+	copy(flat.Row(b.Costs, row, 4), []float32{0, 0.1, 0.1, 0})
 }
 
 func presetOf(t testing.TB, agent, task string) Settings {
@@ -74,7 +75,7 @@ func returnAt(network *Network, observation []float32, action int) (d risk.Distr
 
 func wantNear(t *testing.T, what string, got, want, tolerance float64) {
 	t.Helper()
-	if !(math.Abs(got-want) <= tolerance) {
+	if !approx.Equal(got, want, tolerance) {
 		t.Errorf("%s is %.4g, want %.4g within %g", what, got, want, tolerance)
 	}
 }

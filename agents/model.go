@@ -115,7 +115,7 @@ func (r *weightReader) network(name string, c networkContents) (*Network, error)
 		return nil, err
 	}
 	network := &Network{settings: c.Settings, problem: c.Problem}
-	for i, sizes := range c.Settings.family().layouts(c.Settings, c.Problem) {
+	for i, sizes := range c.Settings.layouts(c.Problem) {
 		config := nn.Config{Sizes: sizes}
 		if r.bytesLeft -= config.NumParams() * int(safetensors.F32.Size()); r.bytesLeft < 0 {
 			return nil, io.ErrUnexpectedEOF

@@ -127,7 +127,7 @@ func FuzzParseModel(f *testing.F) {
 	}
 	actor := presetOf(f, "d4pg", "")
 	actor.Hidden, actor.Quantiles = []int{2}, 2
-	seeds = append(seeds, bytesOf(f, newRun(Training{Settings: actor, Problem: ProblemOf(classic.Pendulum().Spec())}).learner.live()))
+	seeds = append(seeds, bytesOf(f, newRun(Training{Settings: actor, Problem: ProblemOf(classic.Pendulum().Spec())}).online))
 	for _, data := range seeds {
 		end := headerStart + binary.LittleEndian.Uint64(data)
 		f.Add(data[headerStart:end], data[end:])

@@ -3,6 +3,7 @@ package agents
 import (
 	"slices"
 
+	"github.com/drl-trade/drl-trade/agents/portfolio"
 	"github.com/drl-trade/drl-trade/internal/nn"
 )
 
@@ -10,7 +11,7 @@ import (
 type Network struct {
 	settings Settings
 	problem  Problem
-	// parts follow the layouts of the settings' family.
+	// parts follow the settings' layouts.
 	parts []*nn.MLP
 }
 
@@ -44,4 +45,29 @@ func (n *Network) copyWeights(from *Network) {
 			copy(layer.Biases, part.Layers()[j].Biases)
 		}
 	}
+}
+
+// NewAllocator returns an allocator of the network, which must have been trained on a portfolio.
+func (n *Network) NewAllocator() *portfolio.Allocator { return portfolio.NewAllocator(n.asPortfolio()) }
+
+func (n *Network) asPortfolio() portfolio.Network {
+	s := &n.settings
+	return portfolio.Network{Parts: n.parts, Returns: s.returnHead(), Outcome: s.outcomeHead(), Gamma: s.Gamma}
+}
+
+// layouts gives the layer sizes of each part of a network.
+func (s Settings) layouts(p Problem) (layouts [][]int) {
+	var ends [][2]int
+	switch inputs, controls := p.Shape.Size(), len(p.Low); {
+	case !s.Continuous():
+		ends = [][2]int{{inputs, newQOutputs(s, p).width}}
+	case p.isPortfolio():
+		ends = portfolio.Layouts(p.Shape.Features, p.PortfolioFeatures, s.returnHead(), s.outcomeHead())
+	default:
+		ends = [][2]int{actorPart: {inputs, controls}, criticPart: {inputs + controls, s.returnHead().Size()}}
+	}
+	for _, end := range ends {
+		layouts = append(layouts, slices.Concat(end[:1], s.Hidden, end[1:]))
+	}
+	return layouts
 }

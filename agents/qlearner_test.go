@@ -21,11 +21,7 @@ func firstMiss(t *testing.T, training Training, values []float64, prepare func(*
 	}
 	r := newRun(training)
 	prepare(r.learner.(*qLearner), r.batch)
-	loss, ok := r.learner.update(r.batch, 0)
-	if !ok {
-		t.Fatal("the update failed")
-	}
-	return math.Sqrt(2 * loss)
+	return math.Sqrt(2 * r.learner.Backward())
 }
 
 func TestTargetOnTruncationAndTermination(t *testing.T) {
@@ -43,7 +39,7 @@ func TestDoubleQValuesTheOnlineChoiceByTheTargetNetwork(t *testing.T) {
 	for double, want := range map[bool]float64{false: 7, true: 3} {
 		training.Settings.Double = double
 		got := firstMiss(t, training, []float64{0, 10}, func(l *qLearner, b *Batch) {
-			copy(l.target.Layers()[1].Biases, []float32{7, 3})
+			copy(l.next.network.parts[0].Layers()[1].Biases, []float32{7, 3})
 			b.Discounts[0] = 1
 		})
 		wantNear(t, "the target", got, want, 1e-5)
@@ -107,7 +103,7 @@ func TestStartGivesItsDistributionsInEveryState(t *testing.T) {
 	for _, agent := range discreteAgents {
 		training := toyTraining(t, agent, 1)
 		training.Start = start
-		p := newRun(training).learner.live().frozen().NewPredictor()
+		p := newRun(training).online.frozen().NewPredictor()
 		p.Predict([]float32{-3, 5})
 		for row := range 2 {
 			wantNear(t, agent+"'s first return", p.Mean(row, 0), -1, 1e-3)
@@ -141,10 +137,10 @@ func TestUpdatesAndPredictionsAllocateNothing(t *testing.T) {
 			training := toyTraining(t, agent, 1000)
 			training.Settings.Target = target
 			r := newRun(training)
-			p := r.learner.live().NewPredictor()
+			p := r.online.NewPredictor()
 			var d risk.Distribution
 			step := func() {
-				if err := (study{r}).advance(t.Context()); err != nil {
+				if err := (offlineLoop{r}).advance(t.Context()); err != nil {
 					t.Fatal(err)
 				}
 				p.Predict(r.batch.Next)

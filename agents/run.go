@@ -4,8 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
+
+	"github.com/drl-trade/drl-trade/agents/portfolio"
+	"github.com/drl-trade/drl-trade/internal/nn"
+	"github.com/drl-trade/drl-trade/risk"
 )
 
 // ErrDiverged means that a loss or a gradient was not a finite number.
@@ -36,13 +42,17 @@ type Progress struct {
 	Episode, Evaluation *float64
 }
 
-// course is where a run's experience comes from, and when it is enough.
-type course interface {
+// loop is where a run's experience comes from, and when it is enough.
+type loop interface {
 	finished() bool
 	// advance does the least work after which the run can be saved.
 	advance(ctx context.Context) error
-	// state lists what resuming must restore, as [snapshot] describes.
-	state() []any
+}
+
+// learner is what differs between Q-learning and the actor-critics.
+type learner interface {
+	// Backward leaves the gradients of one batch in the online network, and fills any Errors.
+	Backward() (loss float64)
 }
 
 // run is one network's training.
@@ -50,55 +60,93 @@ type run struct {
 	Training
 	generator *rand.PCG
 	rng       *rand.Rand
-	learner   learner
-	batch     *Batch
-	progress  Progress
-	watch     stopwatch
-	course    course
-	saved     *bookmark
+	// online is being trained, with an optimiser for each part. target is its slow copy.
+	online, target *Network
+	optimisers     []*nn.AdamW
+	learner        learner
+	// batch is nil on a portfolio, whose learner draws its own.
+	batch    *Batch
+	progress Progress
+	watch    stopwatch
+	saved    *runCheckpoint
 }
 
 func newRun(t Training) *run {
+	s := t.Settings
 	r := &run{
-		Training:  t,
-		generator: rand.NewPCG(t.Seed, trainingStream),
-		batch:     NewBatch(t.Problem, t.Settings.Batch),
-		progress:  Progress{Seed: t.Seed, Steps: t.Settings.Steps},
+		Training: t, generator: rand.NewPCG(t.Seed, trainingStream), progress: Progress{Seed: t.Seed, Steps: s.Steps},
+		online: &Network{settings: s, problem: t.Problem}, target: &Network{settings: s, problem: t.Problem},
 	}
 	r.rng = rand.New(r.generator)
-	r.learner = t.Settings.family().newLearner(t, r.rng)
+	for _, sizes := range s.layouts(t.Problem) {
+		part := nn.New(nn.Config{Sizes: sizes, Noise: float32(s.Noise)}, r.rng)
+		optimiser := nn.NewAdamW(part, s.LearningRate, s.WeightDecay)
+		optimiser.Epsilon = s.AdamEpsilon
+		r.online.parts, r.target.parts = append(r.online.parts, part), append(r.target.parts, part.Clone())
+		r.optimisers = append(r.optimisers, optimiser)
+	}
+	r.learner = r.newLearner()
+	for i, part := range r.online.parts {
+		copy(r.target.parts[i].Params, part.Params) // The learner has set where they start.
+	}
 	return r
 }
 
-// enrol sets the run's course, and takes it up where any checkpoint left it.
-func (r *run) enrol(c course) (err error) {
-	state := append(r.learner.state(), r.generator, &r.progress.Step, &r.progress.Updates, &r.watch.total)
-	r.course = c
-	r.saved, err = r.Checkpoints.join(r.Training, append(state, c.state()...))
+func (r *run) newLearner() learner {
+	s := &r.Settings
+	if !r.Problem.isPortfolio() {
+		r.batch = newBatch(r.Problem, s.Batch)
+	}
+	if !s.Continuous() {
+		return newQLearner(r)
+	}
+	// The critic's gradient has little noise to guard against, and decay would only bias the actor.
+	r.optimisers[actorPart].Decay = 0
+	var rule risk.Differentiable = risk.Mean{}
+	if r.Rule != nil {
+		rule = r.Rule.(risk.Differentiable) // CheckRule has checked it.
+	}
+	if !r.Problem.isPortfolio() {
+		return &controlLearner{network: r.online, target: r.target, batch: r.batch, head: s.returnHead(), rule: rule}
+	}
+	return portfolio.NewLearner(portfolio.Config{
+		Network: r.online.asPortfolio(), Targets: r.target.parts, Rule: rule, Transitions: r.Transitions,
+		Assets: r.Problem.Shape.Items, Batch: s.Batch, Anchoring: s.Anchoring,
+		StartReturns: r.Start.Returns, StartOutcome: r.Start.Outcome,
+	}, r.rng)
+}
+
+// resume takes the run up where any checkpoint left it, with its loop's parts of a [snapshot].
+func (r *run) resume(loopState []any) (err error) {
+	var state []any
+	for i, o := range r.optimisers {
+		state = append(state, r.online.parts[i].Params, r.target.parts[i].Params, o.Mean, o.Square, &o.Steps)
+	}
+	state = append(state, r.generator, &r.progress.Step, &r.progress.Updates, &r.watch.total)
+	r.saved, err = r.Checkpoints.join(r.Training, append(state, loopState...))
 	return err
 }
 
-// follow is the training loop of every agent.
-func (r *run) follow(ctx context.Context) error {
-	c, saved := r.course, r.saved
-	for !c.finished() && ctx.Err() == nil {
+// train is the training loop of every agent.
+func (r *run) train(ctx context.Context, l loop) error {
+	for !l.finished() && ctx.Err() == nil {
 		r.watch.start()
-		if err := c.advance(ctx); err != nil {
+		if err := l.advance(ctx); err != nil {
 			return err
 		}
-		if p := &r.progress; p.Step%reportEvery == 0 || p.Episode != nil || p.Evaluation != nil || c.finished() {
+		if p := &r.progress; p.Step%reportEvery == 0 || p.Episode != nil || p.Evaluation != nil || l.finished() {
 			r.watch.stop()
 			r.report()
-			if err := saved.keepIfDue(); err != nil {
+			if err := r.saved.keepIfDue(); err != nil {
 				return err
 			}
 		}
 	}
 	r.watch.stop()
-	if c.finished() {
-		return saved.keep(ctx.Err() != nil)
+	if l.finished() {
+		return r.saved.keep(ctx.Err() != nil)
 	}
-	if err := saved.keep(true); err != nil {
+	if err := r.saved.keep(true); err != nil {
 		return err
 	}
 	return ctx.Err()
@@ -114,17 +162,32 @@ func (r *run) report() {
 // share is how much of the run lies before the current step.
 func (r *run) share() float64 { return float64(r.progress.Step-1) / float64(r.Settings.Steps) }
 
-// update learns from the batch, at a rate that falls in a straight line.
+// update learns from a batch, at a rate that falls in a straight line.
+// It changes no weight if the loss or any gradient is not finite.
 func (r *run) update() error {
-	rate := r.Settings.LearningRate * (1 - (1-r.Settings.FinalRate)*r.share())
-	loss, ok := r.learner.update(r.batch, rate)
-	if !ok {
+	s, loss := &r.Settings, r.learner.Backward()
+	diverged := func(part *nn.MLP) bool { return !finite(part.ClipGradients(s.ClipNorm)) }
+	if !finite(loss) || slices.ContainsFunc(r.online.parts, diverged) {
 		return fmt.Errorf("%w at step %d of seed %d: try a lower --learning-rate", ErrDiverged, r.progress.Step, r.Seed)
+	}
+	for i, optimiser := range r.optimisers {
+		online, target := r.online.parts[i], r.target.parts[i]
+		optimiser.Rate = s.LearningRate * (1 - (1-s.FinalRate)*r.share())
+		optimiser.Step(online)
+		switch {
+		case optimiser.Steps%s.TargetEvery != 0:
+		case s.TargetMix == 1:
+			copy(target.Params, online.Params)
+		default:
+			target.Follow(online, float32(s.TargetMix))
+		}
 	}
 	r.progress.Updates++
 	r.progress.Loss = loss
 	return nil
 }
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 // stopwatch adds up the time spent training. Starting or stopping it twice does nothing.
 type stopwatch struct {

@@ -64,7 +64,7 @@ type Settings struct {
 	AdamEpsilon  float64 `json:"adam-epsilon"`
 	ClipNorm     float64 `json:"clip-norm"`
 
-	// Anchoring pulls a portfolio's actor toward the mix of its [Scene]'s anchor.
+	// Anchoring pulls a portfolio's actor toward the mix of its anchor.
 	Anchoring float64 `json:"anchoring"`
 
 	// Gathering experience in an environment.

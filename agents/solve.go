@@ -28,8 +28,8 @@ type Task struct {
 	// Seeds networks are trained side by side, with seeds from Seed up. Zero means one.
 	Seed  uint64
 	Seeds int
-	// Rule picks among actions, or is what an actor climbs. Nil takes the highest mean. Under
-	// [risk.StaticCVaR] the networks read one more feature, asinh of the threshold.
+	// Rule picks among actions, or is what an actor maximises. Nil takes the highest mean. Under
+	// a [risk.Thresholded] one the networks read one more feature, asinh of the threshold.
 	Rule risk.Rule
 	// Observe, if set, hears of progress on each seed's goroutine.
 	Observe func(Progress)
@@ -62,7 +62,7 @@ func (t Task) Validate() error {
 	if t.Seeds < 0 || t.Seeds > maxSeeds {
 		return fmt.Errorf("--seeds must be from 1 to %d, not %d", maxSeeds, t.Seeds)
 	}
-	if err := t.Settings.Climbs(t.Rule); err != nil {
+	if err := t.Settings.CheckRule(t.Rule); err != nil {
 		return err
 	}
 	t, err := t.carryingThreshold()
@@ -92,7 +92,7 @@ func Solve(ctx context.Context, t Task) (Solution, error) {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range seeds {
 		group.Go(func() (err error) {
-			seeds[i], err = t.practise(training, t.Seed+uint64(i))
+			seeds[i], err = t.trainSeed(training, t.Seed+uint64(i))
 			return err
 		})
 	}
@@ -105,27 +105,27 @@ func Solve(ctx context.Context, t Task) (Solution, error) {
 	if err != nil {
 		return all, err
 	}
-	scorer := t.newPlayer(all.Networks...)
+	scorer := t.newRollout(all.Networks...)
 	if all.Returns, err = scorer.play(ctx, ScoringEpisodes, rand.NewPCG(t.Seed, scoringStream)); err == nil {
 		all.MeanReturn = stat.Mean(all.Returns, nil)
 	}
 	return all, err
 }
 
-// practise trains one seed. Its solution has no network if it was stopped before its first step.
-func (t Task) practise(ctx context.Context, seed uint64) (Solution, error) {
-	p, err := newPractice(t, seed)
+// trainSeed trains one seed. Its solution has no network if it was stopped before its first step.
+func (t Task) trainSeed(ctx context.Context, seed uint64) (Solution, error) {
+	p, err := newEnvLoop(t, seed)
 	if err != nil {
 		return Solution{}, err
 	}
-	err = p.follow(ctx)
+	err = p.train(ctx, p)
 	one := Solution{Steps: p.progress.Step, Updates: p.progress.Updates, Seconds: p.watch.total.Seconds()}
 	if one.Steps > 0 {
-		one.Networks = []*Network{p.examiner.kept()}
+		one.Networks = []*Network{p.evaluator.kept()}
 	}
 	return one, err
 }
 
-func (t Task) newPlayer(networks ...*Network) player {
-	return player{world: t.NewEnv(), policy: t.Settings.family().newPolicy(networks, t.Rule, nil)}
+func (t Task) newRollout(networks ...*Network) rollout {
+	return rollout{world: t.NewEnv(), policy: newPolicy(networks, t.Rule, nil)}
 }

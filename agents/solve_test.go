@@ -114,7 +114,7 @@ func TestSolveCountsItsWorkAndKeepsTheBestNetwork(t *testing.T) {
 	if solution.Steps != 2000 || solution.Updates != 900 || len(evaluations) != 7 {
 		t.Errorf("%d steps, %d updates, %d evaluations", solution.Steps, solution.Updates, len(evaluations))
 	}
-	wantNear(t, "the kept network's evaluation", *newExaminer(task, solution.Networks[0], 1).examine(t.Context(), 1), slices.Max(evaluations), 0)
+	wantNear(t, "the kept network's evaluation", *newEvaluator(task, solution.Networks[0], 1).evaluate(t.Context(), 1), slices.Max(evaluations), 0)
 
 	task.Observe, task.Settings.StopEarly, task.Settings.Goal = nil, true, math.Floor(evaluations[0])
 	if steps := solved(t, task).Steps; steps != 300 {
@@ -144,9 +144,9 @@ func TestSeveralNetworksActOnTheirAverage(t *testing.T) {
 		training := toyTraining(t, "qrdqn", 1)
 		training.Problem.Actions = 3
 		training.Start = Start{Returns: []risk.Distribution{risk.Point(edge), risk.Point(1), risk.Point(-edge)}, Outcome: risk.Point(0)}
-		networks = append(networks, newRun(training).learner.live())
+		networks = append(networks, newRun(training).online)
 	}
-	if action, _ := newQPolicy(networks, nil, nil).decide([]float32{0}); action.Index != 1 {
+	if action, _ := newPolicy(networks, nil, nil).decide([]float32{0}); action.Index != 1 {
 		t.Errorf("chose %d", action.Index)
 	}
 }

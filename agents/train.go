@@ -5,19 +5,22 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/drl-trade/drl-trade/agents/portfolio"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
-// Training describes one network to fit to a Source.
+// Training describes one network to fit to recorded experience.
 type Training struct {
 	Settings Settings
 	Problem  Problem
-	Source   Source
-	Start    Start
+	// Source supplies batches. A portfolio has none, and draws uniformly from Transitions.
+	Source      Source
+	Transitions []portfolio.Transition
+	Start       Start
 	// Seed decides the starting weights and every random draw.
 	Seed uint64
 	// Rule picks the next action under [TargetPolicy], unless Source is a [NextChooser].
-	// An actor climbs it, or the mean where it is nil.
+	// An actor maximises it, or the mean where it is nil.
 	Rule risk.Rule
 	// Observe, if set, hears of progress on the goroutine that trains.
 	Observe func(Progress)
@@ -34,35 +37,35 @@ func Train(ctx context.Context, t Training) (*Network, error) {
 		return nil, err
 	}
 	r := newRun(t)
-	if err := r.enrol(study{r}); err != nil {
+	if err := r.resume(nil); err != nil {
 		return nil, err
 	}
-	err := r.follow(ctx)
-	return r.learner.live().frozen(), err
+	err := r.train(ctx, offlineLoop{r})
+	return r.online.frozen(), err
 }
 
 func (t Training) validate() error {
 	if err := t.Settings.Fits(t.Problem); err != nil {
 		return err
 	}
-	if t.Source == nil {
-		return errors.New("training needs a source")
+	if t.Problem.isPortfolio() && len(t.Transitions) == 0 || !t.Problem.isPortfolio() && t.Source == nil {
+		return errors.New("training needs a source, or on a portfolio transitions")
 	}
 	if given, actions := len(t.Start.Returns), t.Problem.Actions; given > 0 && actions > 0 && given != actions {
 		return fmt.Errorf("the start has %d distributions for %d actions", given, actions)
 	}
-	return t.Settings.Climbs(t.Rule)
+	return t.Settings.CheckRule(t.Rule)
 }
 
-// study is the course on a fixed Source: one update a step.
-type study struct{ *run }
+// offlineLoop makes one update a step, on experience that is given.
+type offlineLoop struct{ *run }
 
-func (s study) finished() bool { return s.progress.Step >= s.Settings.Steps }
+func (l offlineLoop) finished() bool { return l.progress.Step >= l.Settings.Steps }
 
-func (s study) advance(context.Context) error {
-	s.progress.Step++
-	s.Source.Sample(s.batch, s.rng)
-	return s.update()
+func (l offlineLoop) advance(context.Context) error {
+	l.progress.Step++
+	if l.batch != nil {
+		l.Source.Sample(l.batch, l.rng)
+	}
+	return l.update()
 }
-
-func (study) state() []any { return nil }

@@ -1,13 +1,13 @@
 package risk_test
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
@@ -34,7 +34,7 @@ func TestCalibrationFindsTheTrueTail(t *testing.T) {
 				shortfall += (tail.CVaR + c.mean) / bars
 			}
 		}
-		if math.Abs(valueAtRisk-1.645) > 0.04 || math.Abs(shortfall-2.063) > 0.06 {
+		if !approx.Equal(valueAtRisk, 1.645, 0.04) || !approx.Equal(shortfall, 2.063, 0.06) {
 			t.Errorf("%+v: VaR %.3f and CVaR %.3f from the mean", c, valueAtRisk, shortfall)
 		}
 	}
@@ -45,10 +45,10 @@ func TestReshapedForecastHasTheCorrectedTail(t *testing.T) {
 	tail := risk.Calibration{Alpha: 0.05, Stretch: 0.2, Beyond: 50, Widths: 100}.Correct(forecast)
 	var reshaped risk.Distribution
 	tail.Reshape(&reshaped, forecast, 0.05)
-	if got := reshaped.CVaR(0.05); math.Abs(got-tail.CVaR) > 1e-9 {
+	if got := reshaped.CVaR(0.05); !approx.Equal(got, tail.CVaR, 1e-9) {
 		t.Errorf("CVaR %g, want %g", got, tail.CVaR)
 	}
-	if got := -reshaped.SmoothQuantile(0.05); math.Abs(got-tail.VaR) > 0.01 || !slices.IsSorted(reshaped.Values) {
+	if got := -reshaped.SmoothQuantile(0.05); !approx.Equal(got, tail.VaR, 0.01) || !slices.IsSorted(reshaped.Values) {
 		t.Errorf("VaR %g, want %g", got, tail.VaR)
 	}
 }

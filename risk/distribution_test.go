@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats/scalar"
 	"pgregory.net/rapid"
 
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
@@ -55,11 +56,11 @@ func TestCVaRIsCoherent(t *testing.T) {
 		switch {
 		case d.CVaR(alpha) < d.VaR(alpha)-slack, d.CVaR(alpha) < d.CVaR(alpha+0.05)-slack:
 			t.Fatal("a deeper tail lost less")
-		case math.Abs(d.CVaR(1)+d.Mean()) > slack:
+		case !approx.Equal(d.CVaR(1), -d.Mean(), slack):
 			t.Fatal("the whole distribution's CVaR is not its mean loss")
-		case math.Abs(moved.CVaR(alpha)-(3*d.CVaR(alpha)-1)) > slack:
+		case !approx.Equal(moved.CVaR(alpha), 3*d.CVaR(alpha)-1, slack):
 			t.Fatal("CVaR does not follow scale and shift")
-		case math.Abs((1-alpha)*mirrored.CVaR(1-alpha)-alpha*d.CVaR(alpha)-d.Mean()) > slack:
+		case !approx.Equal((1-alpha)*mirrored.CVaR(1-alpha)-alpha*d.CVaR(alpha), d.Mean(), slack):
 			t.Fatal("the two tails do not add up to the mean")
 		}
 	})
@@ -70,7 +71,7 @@ func TestCellMeansKeepTheMeanAndTheTails(t *testing.T) {
 		d, cells := anyDistribution(t), anyDistribution(t).Probs
 		means := make([]float64, len(cells))
 		d.CellMeans(means, cells)
-		if math.Abs(floats.Dot(means, cells)-d.Mean()) > 1e-9 || math.Abs(means[0]+d.CVaR(cells[0])) > 1e-9 {
+		if !approx.Equal(floats.Dot(means, cells), d.Mean(), 1e-9) || !approx.Equal(means[0], -d.CVaR(cells[0]), 1e-9) {
 			t.Fatalf("cell means %v of %v", means, d)
 		}
 	})

@@ -1,12 +1,12 @@
 package risk_test
 
 import (
-	"math"
 	"math/rand/v2"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
@@ -51,11 +51,11 @@ func checkGradient(t *testing.T, name string, got risk.Gradient, d risk.Distribu
 	}
 	last := len(d.Values) - 1
 	for i := range d.Values {
-		if want := slope(func(by float64) { d.Values[i] += by }); math.Abs(got.Values[i]-want) > 1e-5 {
+		if want := slope(func(by float64) { d.Values[i] += by }); !approx.Equal(got.Values[i], want, 1e-5) {
 			t.Errorf("%s by value %d = %g, want %g", name, i, got.Values[i], want)
 		}
 		want := slope(func(by float64) { d.Probs[i] += by; d.Probs[last] -= by })
-		if have := got.Probs[i] - got.Probs[last]; math.Abs(have-want) > 1e-5 {
+		if have := got.Probs[i] - got.Probs[last]; !approx.Equal(have, want, 1e-5) {
 			t.Errorf("%s by probability %d = %g, want %g", name, i, have, want)
 		}
 	}

@@ -1,10 +1,11 @@
 package risk
 
 import (
-	"math"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/drl-trade/drl-trade/internal/approx"
 )
 
 func TestStaticCVaRBetsWhenBehindOrSafelyAhead(t *testing.T) {
@@ -51,7 +52,7 @@ func TestStaticCVaROpensOnTheBestTailOfOneStep(t *testing.T) {
 		rule := StaticCVaR{Alpha: alpha}.Open(func(float64) []Choice { return choices })
 		greedy := MeanCVaR{Alpha: alpha, Lambda: 1}
 		got, want := rule.Score(choices[rule.Choose(choices)]), greedy.Score(choices[greedy.Choose(choices)])
-		if math.Abs(got-want) > 1e-9 {
+		if !approx.Equal(got, want, 1e-9) {
 			t.Fatalf("the tail's mean is %g, want %g", got, want)
 		}
 	})

@@ -9,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/drl-trade/drl-trade/internal/approx"
 )
 
 func TestKDEMatchesSciPy(t *testing.T) {
@@ -43,7 +45,7 @@ func TestKDEMatchesSciPy(t *testing.T) {
 func TestGaussianHasThePointsMoments(t *testing.T) {
 	// The mean is 2 and the variance 4, so 6 lies two deviations out.
 	got := fitGaussian(mat.NewDense(3, 1, []float64{0, 2, 4}), 0).logAt([]float64{6})
-	if want := -2 - math.Log(2*math.Sqrt(2*math.Pi)); math.Abs(got-want) > 1e-12 {
+	if want := -2 - math.Log(2*math.Sqrt(2*math.Pi)); !approx.Equal(got, want, 1e-12) {
 		t.Errorf("got %g, want %g", got, want)
 	}
 }

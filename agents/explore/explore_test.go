@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/agents/replay"
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market/classic"
 	"github.com/drl-trade/drl-trade/market/env"
 	"github.com/drl-trade/drl-trade/risk"
@@ -136,7 +137,7 @@ func TestUnknownNameListsTheKnown(t *testing.T) {
 
 func TestEpsilonStraysAsOftenAsAsked(t *testing.T) {
 	e := classic.MountainCar()
-	if got := shareOf(0, explore(e, mustNew(t, "epsilon", e), 10_000, 0.3, nil)); math.Abs(got-0.8) > 0.015 {
+	if got := shareOf(0, explore(e, mustNew(t, "epsilon", e), 10_000, 0.3, nil)); !approx.Equal(got, 0.8, 0.015) {
 		t.Errorf("the greedy action's share is %g, want 0.7 + 0.3/3", got)
 	}
 }
@@ -172,7 +173,7 @@ func TestThompsonPicksAnActionAsOftenAsItMayBeBest(t *testing.T) {
 		picks += thompson(sureChoices(5, 0), []float64{3, 4}, rng)
 	}
 	// The gap of 5 is one standard error, and Φ(−1) = 0.1587.
-	if math.Abs(float64(picks)-1587) > 120 {
+	if !approx.Equal(float64(picks), 1587, 120) {
 		t.Errorf("picked the worse one %d times", picks)
 	}
 }
@@ -209,7 +210,7 @@ func TestQuotaLearnsWhetherOptimismPays(t *testing.T) {
 
 func TestMeanBetween(t *testing.T) {
 	d := risk.Empirical([]float64{1, 2, 3, 4})
-	if low, middle := meanBetween(d, 0, 0.5), meanBetween(d, 0.375, 0.75); low != 1.5 || math.Abs(middle-8.0/3) > 1e-12 {
+	if low, middle := meanBetween(d, 0, 0.5), meanBetween(d, 0.375, 0.75); low != 1.5 || !approx.Equal(middle, 8.0/3, 1e-12) {
 		t.Errorf("got %g and %g, want 1.5 and (2 + 3 + 3)/3", low, middle)
 	}
 }
@@ -225,7 +226,7 @@ func TestThePlannerLearnsTheCarsPhysics(t *testing.T) {
 			t.Fatalf("the reward is %g", step.Reward)
 		}
 	}
-	if missed > 0.0001 {
+	if !approx.Equal(missed, 0, 0.0001) {
 		t.Errorf("the speed is off by %g, and the engine adds 0.001", missed)
 	}
 }
@@ -243,7 +244,7 @@ func TestThePlannerKeepsAGambleRisky(t *testing.T) {
 		}
 	}
 	for action, want := range [][2]float64{classic.Safe: {0.5, 0}, classic.Risky: {1, math.Sqrt(3)}} {
-		if mean, spread := stat.MeanStdDev(rewards[action], nil); math.Abs(mean-want[0]) > 0.3 || math.Abs(spread-want[1]) > 0.3 {
+		if mean, spread := stat.MeanStdDev(rewards[action], nil); !approx.Equal(mean, want[0], 0.3) || !approx.Equal(spread, want[1], 0.3) {
 			t.Errorf("action %d pays %g ± %g, want %v", action, mean, spread, want)
 		}
 	}

@@ -5,7 +5,10 @@
 // It may import risk and the numeric kernels.
 package head
 
-import "github.com/drl-trade/drl-trade/risk"
+import (
+	"github.com/drl-trade/drl-trade/internal/f32"
+	"github.com/drl-trade/drl-trade/risk"
+)
 
 // MaxSize is the most outputs that a head may have.
 const MaxSize = 256
@@ -47,4 +50,11 @@ func convert[To, From float](dst []To, values []From) []To {
 		dst = append(dst, To(value))
 	}
 	return dst
+}
+
+// WeightedLoss returns a head's loss, and leaves its gradient times weight in grad.
+func WeightedLoss(h Head, grad, out []float32, target Atoms, weight float32) float32 {
+	loss := h.Loss(grad, out, target)
+	f32.Affine(grad, grad, weight, 0)
+	return loss
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market/env"
 )
 
@@ -54,7 +55,7 @@ func TestDrawsFollowPrioritiesAndWeightsUndoThem(t *testing.T) {
 		shares := make([]float64, 5)
 		for i, slot := range slots {
 			shares[slot] += 1 / float64(len(slots))
-			if math.Abs(float64(weights[i])-want[0]/want[slot]) > 1e-6 {
+			if !approx.Equal(float64(weights[i]), want[0]/want[slot], 1e-6) {
 				t.Fatalf("exponent %g: slot %d weighs %g", exponent, slot, weights[i])
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market/classic"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -110,7 +111,7 @@ func TestAllMethodsAgreeOnTheBestMean(t *testing.T) {
 		q := must(ValueIteration(mdp, 0.9))
 		greedy := must(Returns(mdp, 0.9, func(state int, _ []float64) int { return q.Best(state) }))
 		for _, got := range []float64{greedy.Mean(), must(BestTail(mdp, 0.9, 1)), floats.Max(must(PolicyIteration(mdp, 0.9))[0])} {
-			if want := floats.Max(q[0]); math.Abs(got-want) > 1e-7 {
+			if want := floats.Max(q[0]); !approx.Equal(got, want, 1e-7) {
 				t.Fatalf("got %g, want %g", got, want)
 			}
 		}

@@ -1,9 +1,7 @@
 package study
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -78,11 +76,10 @@ func (s *Settings) TrainingFlags() *pflag.FlagSet {
 }
 
 // LearnerFlags are the agents' own. Their defaults depend on the agent, so they
-// are kept in Tuning as text until it is known.
+// are kept in Tuning until it is known.
 func (s *Settings) LearnerFlags() *pflag.FlagSet {
 	f := flagvalue.NewSet()
-	new(agents.Settings).Bind(f)
-	f.VisitAll(func(flag *pflag.Flag) { flag.Value = tuned{flag.Value, flag.Name, s} })
+	s.Tuning.Bind(f)
 	return f
 }
 
@@ -152,33 +149,10 @@ func (p policyList) Set(text string) error {
 	return nil
 }
 
-type tuned struct {
-	pflag.Value
-	name     string
-	settings *Settings
-}
-
-func (t tuned) String() string { return t.settings.Tuning[t.name] }
-
-func (t tuned) Set(text string) error {
-	// Copies of the settings share the map, so it is replaced rather than changed.
-	tuning := map[string]string{}
-	maps.Copy(tuning, t.settings.Tuning)
-	tuning[t.name] = strings.ToLower(text)
-	t.settings.Tuning = tuning
-	return t.Value.Set(text)
-}
-
 // Tuned returns a learner's settings with Tuning applied.
 func (s Settings) Tuned(learner agents.Settings) (agents.Settings, error) {
-	flags := flagvalue.NewSet()
-	new(agents.Settings).Bind(flags)
-	for _, name := range slices.Sorted(maps.Keys(s.Tuning)) {
-		if err := flags.Set(name, s.Tuning[name]); err != nil {
-			return learner, usagef("%v", err)
-		}
-	}
-	if err := errors.Join(learner.Override(flags), learner.Validate()); err != nil {
+	learner, err := s.Tuning.Apply(learner)
+	if err != nil {
 		return learner, usagef("%v", err)
 	}
 	return learner, nil

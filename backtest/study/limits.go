@@ -100,7 +100,7 @@ func (s Study) coresFor(lineup []entrant, ends []int) (int, error) {
 // problemOf is what a learner will be set, on so many assets and features of the user's own.
 func problemOf(learner agents.Settings, assets, own int) agents.Problem {
 	if learner.Continuous() {
-		return agents.Problem{Shape: agents.Shape{Items: assets, Features: market.SceneFeatures(own)}, Traits: market.SceneTraits(own), Market: true}
+		return agents.Problem{Shape: agents.Shape{Items: assets, Features: market.SceneFeatures(own)}, PortfolioFeatures: market.SceneTraits(own), Market: true}
 	}
 	return agents.Problem{Shape: agents.Shape{Items: 1, Features: market.PriceFeatures + own}, Actions: anchors, Market: true}
 }

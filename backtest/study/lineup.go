@@ -86,10 +86,8 @@ func (s Settings) entrant(agent, policy string) (entrant, error) {
 
 // learner gives the rival all the tuning that the agent gets, but for its head.
 func (s Settings) learner(agent string) (agents.Settings, error) {
-	for _, name := range agents.EnvironmentFlags() {
-		if _, ok := s.Tuning[name]; ok && name != "planning" {
-			return agents.Settings{}, usagef("--%s is for train --env: on prices every bar teaches every action, so nothing is explored or replayed", name)
-		}
+	if names := s.Tuning.EnvironmentOnly(); len(names) > 0 {
+		return agents.Settings{}, usagef("--%s is for train --env: on prices every bar teaches every action, so nothing is explored or replayed", names[0])
 	}
 	method := methodOf(agent)
 	defaults, err := method.learner(agent, s.Terms)

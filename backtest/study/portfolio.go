@@ -26,8 +26,8 @@ func (portfolio) learner(agent string, terms market.Terms) (agents.Settings, err
 
 // trainedRule is the whole rule, since the actor climbs it. One actor serves every limit and alpha of the cvar rule.
 func (portfolio) trainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule, error) {
-	smallest := agents.Problem{Shape: agents.Shape{Items: 1, Features: market.SceneFeatures(0)}, Traits: market.SceneTraits(0), Market: true}
-	if err := cmp.Or(learner.Fits(smallest), learner.Climbs(rule)); err != nil {
+	smallest := agents.Problem{Shape: agents.Shape{Items: 1, Features: market.SceneFeatures(0)}, PortfolioFeatures: market.SceneTraits(0), Market: true}
+	if err := cmp.Or(learner.Fits(smallest), learner.CheckRule(rule)); err != nil {
 		return nil, usagef("%v", err)
 	}
 	if learner.Target != agents.TargetMean || learner.Planning > 0 || len(learner.InputScale) > 0 {
@@ -62,7 +62,7 @@ func (s portfolioState) check(b briefing) error {
 	for _, network := range b.networks {
 		problem := network.Problem()
 		fits = fits && problem.Market && problem.Actions == 0 && problem.Shape.Features == market.SceneFeatures(own) &&
-			problem.Traits == market.SceneTraits(own) && network.HasOutcome() == (len(s.Ladder) > 0)
+			problem.PortfolioFeatures == market.SceneTraits(own) && network.HasOutcome() == (len(s.Ladder) > 0)
 	}
 	if !fits {
 		return errors.New("its networks do not fit its description")

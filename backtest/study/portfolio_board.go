@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/drl-trade/drl-trade/agents"
+	actor "github.com/drl-trade/drl-trade/agents/portfolio"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -13,7 +14,7 @@ import (
 // A board averages its networks' portfolios, and their distributions quantile by quantile.
 // What it returns is valid until it is next asked the same thing.
 type board struct {
-	members []*agents.Allocator
+	members []*actor.Allocator
 	rule    risk.Rule
 	scene   *market.Scene
 	// aim is the actors' portfolio at the scene, before any limit.

@@ -1,12 +1,12 @@
 package study
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/drl-trade/drl-trade/agents"
+	actor "github.com/drl-trade/drl-trade/agents/portfolio"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -20,7 +20,7 @@ type portfolioHistory struct {
 	means, scratch []float64
 }
 
-// move implements [agents.Move] for one bar.
+// move implements [actor.Transition] for one bar.
 type move struct {
 	*portfolioHistory
 	bar int
@@ -33,7 +33,7 @@ func newPortfolioHistory(l *portfolioLesson, bars []int) *portfolioHistory {
 	for _, bar := range bars {
 		m := move{h, bar}
 		h.moves = append(h.moves, m)
-		m.Surprises(surprises)
+		m.Residuals(surprises)
 		total += floats.Sum(surprises)
 		count += float64(floats.Count(func(sigma float64) bool { return sigma > 0 }, h.scratch))
 	}
@@ -41,11 +41,12 @@ func newPortfolioHistory(l *portfolioLesson, bars []int) *portfolioHistory {
 	return h
 }
 
-// Sample implements [agents.Source].
-func (h *portfolioHistory) Sample(b *agents.Batch, rng *rand.Rand) {
-	for row := range b.Moves {
-		b.Moves[row] = &h.moves[rng.IntN(len(h.moves))]
+func (h *portfolioHistory) transitions() []actor.Transition {
+	transitions := make([]actor.Transition, len(h.moves))
+	for i := range h.moves {
+		transitions[i] = &h.moves[i]
 	}
+	return transitions
 }
 
 // start is the answer that ignores the state: the distributions of holding the anchor.
@@ -64,12 +65,12 @@ func (h *portfolioHistory) start() agents.Start {
 	return agents.Start{Outcome: risk.Empirical(outcomes), Returns: []risk.Distribution{risk.Empirical(returns)}}
 }
 
-func (m move) Scenes() (before, now, after agents.Scene) {
+func (m move) CrossSections() (before, now, after actor.CrossSection) {
 	return m.scenes.At(m.bar - 1), m.scenes.At(m.bar), m.scenes.At(m.bar + 1)
 }
 
-// Surprises leaves each asset's σ in scratch.
-func (m move) Surprises(dst []float64) {
+// Residuals leaves each asset's σ in scratch.
+func (m move) Residuals(dst []float64) {
 	m.scenes.At(m.bar).Expect(m.means, m.scratch)
 	for asset, sigma := range m.scratch {
 		if dst[asset] = 0; sigma > 0 {

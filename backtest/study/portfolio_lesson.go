@@ -87,10 +87,10 @@ func (l *portfolioLesson) training(member int) agents.Training {
 	learner.Anchoring *= (1 - l.trust) * uncertainty
 	history := newPortfolioHistory(l, bars)
 	return agents.Training{
-		Settings: learner, Rule: l.Rule, Source: history, Start: history.start(),
+		Settings: learner, Rule: l.Rule, Transitions: history.transitions(), Start: history.start(),
 		Problem: agents.Problem{
-			Shape:  agents.Shape{Items: len(l.state.Assets), Features: market.SceneFeatures(own)},
-			Traits: market.SceneTraits(own), Market: true,
+			Shape:             agents.Shape{Items: len(l.state.Assets), Features: market.SceneFeatures(own)},
+			PortfolioFeatures: market.SceneTraits(own), Market: true,
 		},
 	}
 }

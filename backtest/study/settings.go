@@ -48,7 +48,7 @@ type Settings struct {
 	PriorSharpe float64 `json:"prior_sharpe"`
 	PriorYears  float64 `json:"prior_years"`
 	// Tuning overrides the agent's training settings, by flag name.
-	Tuning map[string]string `json:"tuning,omitempty"`
+	Tuning agents.Tuning `json:"tuning,omitempty"`
 
 	// rateAssumed is true until --borrow-rate is given, or training has settled it.
 	rateAssumed bool

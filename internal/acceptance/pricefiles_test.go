@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/approx"
 )
 
 func priceFileRecords(t *testing.T, path string) [][]string {
@@ -58,7 +58,7 @@ func compareReading(p *data.Prices, want [][]string) error {
 		}
 		firstPrice, _ := strconv.ParseFloat(row[4], 64)
 		lastPrice, _ := strconv.ParseFloat(row[5], 64)
-		if !slices.Equal(got, row[:4]) || math.Abs(a.Close[first]/firstPrice-1) > 1e-9 || math.Abs(a.Close[last]/lastPrice-1) > 1e-9 {
+		if !slices.Equal(got, row[:4]) || !approx.Equal(a.Close[first]/firstPrice, 1, 1e-9) || !approx.Equal(a.Close[last]/lastPrice, 1, 1e-9) {
 			return fmt.Errorf("read %v from %v to %v, want %v", got, a.Close[first], a.Close[last], row)
 		}
 	}

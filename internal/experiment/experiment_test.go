@@ -14,6 +14,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/agents/tabular"
+	"github.com/drl-trade/drl-trade/internal/approx"
 )
 
 func run(t *testing.T, e Experiment, o Options) *Result {
@@ -60,7 +61,7 @@ func TestFindingsHaveStudentIntervalsAndPairedGaps(t *testing.T) {
 	// Seeds 1, 2 and 3 have a deviation of 1, and t(2 degrees, 97.5%) is 4.3027.
 	margin := 4.3027 / math.Sqrt(3)
 	for want, got := range map[float64]Estimate{1: findings[0].Estimate, 3: findings[1].Estimate, 2: *findings[1].Gap} {
-		if float64(got.Mean) != 2*want || math.Abs(float64(got.High-got.Low)-2*want*margin) > 1e-3 {
+		if float64(got.Mean) != 2*want || !approx.Equal(float64(got.High-got.Low), 2*want*margin, 1e-3) {
 			t.Errorf("got %v, want %g ± %g", got, 2*want, want*margin)
 		}
 	}
@@ -122,7 +123,7 @@ func TestTheChainOfBetsHasTheMomentsOfItsSum(t *testing.T) {
 	exact, err := tabular.Returns(chainOfBets(), biasGamma, tabular.Always(0))
 	// One bet has a mean of 0.5 and a variance of 25 × 0.1 × 0.9.
 	mean, variance := 0.5*(1-math.Pow(0.9, 10))/0.1, 2.25*(1-math.Pow(0.81, 10))/0.19
-	if err != nil || math.Abs(exact.Mean()-mean)+math.Abs(exact.Variance()-variance) > 1e-9 {
+	if err != nil || !(math.Abs(exact.Mean()-mean)+math.Abs(exact.Variance()-variance) <= 1e-9) {
 		t.Errorf("got %g and %g, want %g and %g: %v", exact.Mean(), exact.Variance(), mean, variance, err)
 	}
 }

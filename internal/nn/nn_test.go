@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/internal/f32"
 )
 
@@ -127,7 +128,7 @@ func TestNoiseHasTheStatedSpreadAndClears(t *testing.T) {
 		gap := float64(m.Forward(&w, x)[0] - mean)
 		variance += gap * gap / draws
 	}
-	if math.Abs(variance/want-1) > 0.05 {
+	if !approx.Equal(variance/want, 1, 0.05) {
 		t.Errorf("variance %g, want %g", variance, want)
 	}
 	expectNear(t, "output without noise", m.Forward(new(Workspace), x), []float32{mean}, 0)

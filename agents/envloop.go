@@ -2,7 +2,11 @@ package agents
 
 import (
 	"context"
+	"math"
+	"math/rand/v2"
 	"sync"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/agents/explore"
 	"github.com/drl-trade/drl-trade/agents/replay"
@@ -11,21 +15,21 @@ import (
 // firstCorrection is how much of prioritised replay's bias is undone at the start. All of it is by the end.
 const firstCorrection = 0.4
 
-// practice is the course in an environment: act, remember, and now and then learn or be examined.
-type practice struct {
+// envLoop trains in an environment: act, remember, and now and then learn or evaluate.
+type envLoop struct {
 	*run
 	// actors each play an episode of their own.
 	actors   []*episode
 	playing  sync.WaitGroup
 	explorer explore.Explorer
 	// planner is nil unless the settings ask for planning.
-	planner  *explore.Planner
-	memory   *replay.Buffer
-	slots    []int
-	examiner *examiner
+	planner   *explore.Planner
+	memory    *replay.Buffer
+	slots     []int
+	evaluator *evaluator
 }
 
-func newPractice(task Task, seed uint64) (*practice, error) {
+func newEnvLoop(task Task, seed uint64) (*envLoop, error) {
 	s, spec := task.Settings, task.NewEnv().Spec()
 	config := explore.Config{Spec: spec, Gamma: s.Gamma, Seed: seed}
 	explorer, err := explore.New(s.Explore, config)
@@ -36,28 +40,27 @@ func newPractice(task Task, seed uint64) (*practice, error) {
 		Settings: s, Problem: ProblemOf(spec), Seed: seed,
 		Rule: task.Rule, Observe: task.Observe, Checkpoints: task.Checkpoints,
 	})
-	live := r.learner.live()
-	p := &practice{
-		run:      r,
-		explorer: explorer,
-		memory:   replay.New(spec, min(s.Replay, s.Steps), s.Priority),
-		slots:    make([]int, s.Batch),
-		examiner: newExaminer(task, live, seed),
+	p := &envLoop{
+		run:       r,
+		explorer:  explorer,
+		memory:    replay.New(spec, min(s.Replay, s.Steps), s.Priority),
+		slots:     make([]int, s.Batch),
+		evaluator: newEvaluator(task, r.online, seed),
 	}
 	for range s.Actors {
 		p.actors = append(p.actors, &episode{
-			player: player{world: task.NewEnv(), policy: s.family().newPolicy([]*Network{live}, task.Rule, r.rng)},
-			spec:   spec, gamma: float32(s.Gamma), joiner: replay.NewNStep(s.NStep),
+			rollout: rollout{world: task.NewEnv(), policy: newPolicy([]*Network{r.online}, task.Rule, r.rng)},
+			spec:    spec, gamma: float32(s.Gamma), nStep: replay.NewNStep(s.NStep),
 		})
 	}
 	if s.Planning > 0 {
 		p.planner = explore.NewPlanner(config)
 	}
-	return p, r.enrol(p)
+	return p, r.resume(p.state())
 }
 
-func (p *practice) state() []any {
-	state := append(p.examiner.state(), p.explorer, p.memory)
+func (p *envLoop) state() []any {
+	state := append(p.evaluator.state(), p.explorer, p.memory)
 	for _, actor := range p.actors {
 		state = append(state, actor)
 	}
@@ -67,16 +70,16 @@ func (p *practice) state() []any {
 	return state
 }
 
-func (p *practice) finished() bool {
+func (p *envLoop) finished() bool {
 	s := &p.Settings
-	return p.examiner.lastStep >= s.Steps || s.StopEarly && p.examiner.highest >= s.Goal
+	return p.evaluator.lastStep >= s.Steps || s.StopEarly && p.evaluator.highest >= s.Goal
 }
 
-func (p *practice) advance(ctx context.Context) error {
+func (p *envLoop) advance(ctx context.Context) error {
 	s, step := &p.Settings, p.progress.Step
-	if step > p.examiner.lastStep && (step%s.EvalEvery == 0 || step >= s.Steps) {
+	if step > p.evaluator.lastStep && (step%s.EvalEvery == 0 || step >= s.Steps) {
 		p.watch.stop()
-		p.progress.Evaluation = p.examiner.examine(ctx, step)
+		p.progress.Evaluation = p.evaluator.evaluate(ctx, step)
 		if p.finished() {
 			p.memory.Clear() // It would only swell the checkpoint that waits for the other seeds.
 		}
@@ -90,10 +93,10 @@ func (p *practice) advance(ctx context.Context) error {
 	return p.learn()
 }
 
-func (p *practice) warmup() int { return min(p.Settings.Warmup, p.Settings.Steps/2) }
+func (p *envLoop) warmup() int { return min(p.Settings.Warmup, p.Settings.Steps/2) }
 
 // epsilon is 1 through the warm-up, then falls in a straight line.
-func (p *practice) epsilon() float64 {
+func (p *envLoop) epsilon() float64 {
 	s, since := &p.Settings, p.progress.Step-p.warmup()
 	if since <= 0 {
 		return 1
@@ -102,7 +105,7 @@ func (p *practice) epsilon() float64 {
 }
 
 // act gives each actor one step in turn. They all take theirs at the first of those steps.
-func (p *practice) act() {
+func (p *envLoop) act() {
 	before := p.progress.Step - 1
 	turn := before % len(p.actors)
 	if turn == 0 {
@@ -115,11 +118,11 @@ func (p *practice) act() {
 
 // playRound steps the actors' environments in parallel. Random draws and the
 // replay take them in order, so the result is the same on any number of threads.
-func (p *practice) playRound(actors []*episode) {
+func (p *envLoop) playRound(actors []*episode) {
 	for _, e := range actors {
 		if !e.record.Open {
 			e.open(p.rng.Uint64())
-			e.aim(e.pickThreshold(p.rng))
+			e.setThreshold(e.pickThreshold(p.rng))
 		}
 		greedy, choices := e.policy.decide(e.observation)
 		situation := explore.Situation{Observation: e.observation, Choices: choices, Greedy: greedy, Epsilon: p.epsilon()}
@@ -132,7 +135,7 @@ func (p *practice) playRound(actors []*episode) {
 	p.playing.Wait()
 	for _, e := range actors {
 		done := !e.record.Open
-		e.joiner.Push(e.latest, done, p.memory.Add)
+		e.nStep.Push(e.latest, done, p.memory.Add)
 		p.explorer.Observe(e.latest, done, p.rng)
 		if p.planner != nil {
 			p.planner.Observe(e.latest, done, p.rng)
@@ -141,7 +144,7 @@ func (p *practice) playRound(actors []*episode) {
 }
 
 // learn makes one update on remembered transitions, then any on imagined ones.
-func (p *practice) learn() error {
+func (p *envLoop) learn() error {
 	p.sample(nil)
 	if err := p.update(); err != nil {
 		return err
@@ -157,7 +160,7 @@ func (p *practice) learn() error {
 }
 
 // sample fills the batch from memory. A planner keeps each row's state and imagines the rest.
-func (p *practice) sample(planner *explore.Planner) {
+func (p *envLoop) sample(planner *explore.Planner) {
 	b := p.batch
 	p.memory.Draw(p.slots, b.Weights, firstCorrection+(1-firstCorrection)*p.share(), p.rng)
 	own := func(matrix []float32, row int, values []float32) []float32 {
@@ -172,4 +175,48 @@ func (p *practice) sample(planner *explore.Planner) {
 		}
 		b.Actions[row], b.Rewards[row], b.Discounts[row] = t.Action, t.Reward, t.Discount
 	}
+}
+
+// evaluator tries a network in training on the same episodes each time, and keeps its best state.
+type evaluator struct {
+	rollout
+	seed       uint64
+	live, best *Network
+	// highest is the score of best, and lastStep the step last evaluated.
+	highest  float64
+	lastStep int
+}
+
+func newEvaluator(task Task, live *Network, seed uint64) *evaluator {
+	return &evaluator{rollout: task.newRollout(live), seed: seed, live: live, best: live.frozen(), highest: math.Inf(-1)}
+}
+
+// evaluate returns the live network's mean return, or nil if ctx ended first.
+func (e *evaluator) evaluate(ctx context.Context, step int) *float64 {
+	returns, err := e.play(ctx, e.live.settings.EvalEpisodes, rand.NewPCG(e.seed, evaluationStream))
+	if err != nil {
+		return nil
+	}
+	mean, score := stat.Mean(returns, nil), e.score(returns)
+	if e.lastStep = step; score >= e.highest {
+		e.highest = score
+		e.best.copyWeights(e.live)
+	}
+	return &mean
+}
+
+// kept is the best network evaluated, or the latest before there is one.
+func (e *evaluator) kept() *Network {
+	if e.lastStep == 0 {
+		return e.live.frozen()
+	}
+	return e.best
+}
+
+func (e *evaluator) state() []any {
+	state := []any{&e.highest, &e.lastStep}
+	for _, part := range e.best.parts {
+		state = append(state, part.Params)
+	}
+	return state
 }

@@ -45,12 +45,12 @@ func TestTheActorFindsEachRulesStake(t *testing.T) {
 	} {
 		training := wagerTraining(t, "d4pg", c.rule)
 		training.Settings.Head = c.head
-		action, _ := newActorPolicy([]*Network{trained(t, training)}, nil, nil).decide([]float32{0})
+		action, _ := newPolicy([]*Network{trained(t, training)}, nil, nil).decide([]float32{0})
 		wantNear(t, name, action.Controls[0], c.want, 0.2)
 	}
 }
 
-func TestAnActorRefusesWhatItCannotClimb(t *testing.T) {
+func TestAnActorRefusesWhatItCannotMaximise(t *testing.T) {
 	expectile := wagerTraining(t, "d4pg", nil)
 	expectile.Settings.Head = HeadExpectile
 	for want, training := range map[string]Training{
@@ -66,10 +66,10 @@ func TestAnActorRefusesWhatItCannotClimb(t *testing.T) {
 
 func TestANaNLeavesEveryPartAsItWas(t *testing.T) {
 	r := newRun(wagerTraining(t, "d4pg", nil))
-	before := bytesOf(t, r.learner.live().frozen())
+	before := bytesOf(t, r.online.frozen())
 	r.Source.Sample(r.batch, r.rng)
 	r.batch.Rewards[3] = float32(math.NaN())
-	if err := r.update(); !errors.Is(err, ErrDiverged) || !bytes.Equal(bytesOf(t, r.learner.live().frozen()), before) {
+	if err := r.update(); !errors.Is(err, ErrDiverged) || !bytes.Equal(bytesOf(t, r.online.frozen()), before) {
 		t.Errorf("the update gave %v, or changed the weights", err)
 	}
 }
@@ -94,12 +94,4 @@ func TestParallelActorsRepeatAndResumeExactly(t *testing.T) {
 	if pieced := solved(t, task); pieced.Steps != 1000 || !bytes.Equal(bytesOf(t, pieced.Networks[0]), bytesOf(t, whole.Networks[0])) {
 		t.Errorf("after %d steps the models differ", pieced.Steps)
 	}
-}
-
-func TestPrependAddsMeansAndVariances(t *testing.T) {
-	var z risk.Distribution
-	// The later returns have mean 1 and variance 16: halved, 0.5 and 4.
-	prepend(&z, risk.Empirical([]float64{-3, 5}), 0.5, 0.25, 3)
-	wantNear(t, "the mean", z.Mean(), 0.75, 1e-12)
-	wantNear(t, "the variance", z.Variance(), 13, 1e-12)
 }

@@ -3,9 +3,29 @@ package agents
 import (
 	"math/rand/v2"
 
+	"github.com/drl-trade/drl-trade/internal/nn"
 	"github.com/drl-trade/drl-trade/market/env"
 	"github.com/drl-trade/drl-trade/risk"
 )
+
+type policy interface {
+	// decide returns the best action and, if actions are discrete, what is known of each.
+	// Both are valid until the next call.
+	decide(observation []float32) (env.Action, []risk.Choice)
+}
+
+// newPolicy acts on the networks' average. Noisy layers draw from noise, or stay quiet if it is nil.
+func newPolicy(networks []*Network, rule risk.Rule, noise *rand.Rand) policy {
+	problem := networks[0].problem
+	if problem.Actions == 0 {
+		return &actorPolicy{networks: networks, controls: make([]float64, len(problem.Low))}
+	}
+	p := &qPolicy{rule: rule, noise: noise, choices: make([]risk.Choice, problem.Actions)}
+	for _, network := range networks {
+		p.predictors = append(p.predictors, network.NewPredictor())
+	}
+	return p
+}
 
 // StateRule is a rule that also reads the observation, as one must that carries
 // a loss threshold in the state. Agents call ChooseAt in place of Choose.
@@ -34,14 +54,6 @@ type qPolicy struct {
 	choices    []risk.Choice
 }
 
-func newQPolicy(networks []*Network, rule risk.Rule, noise *rand.Rand) policy {
-	p := &qPolicy{rule: rule, noise: noise, choices: make([]risk.Choice, networks[0].problem.Actions)}
-	for _, network := range networks {
-		p.predictors = append(p.predictors, network.NewPredictor())
-	}
-	return p
-}
-
 func (p *qPolicy) decide(observation []float32) (env.Action, []risk.Choice) {
 	for _, predictor := range p.predictors {
 		if p.noise != nil {
@@ -67,4 +79,24 @@ func (p *qPolicy) mixture(action int) risk.Distribution {
 		all.Values, all.Probs = append(all.Values, one.Values...), append(all.Probs, one.Probs...)
 	}
 	return risk.Weighted(all.Values, all.Probs)
+}
+
+// actorPolicy gives the mean of its networks' controls. Their rule was settled in training.
+type actorPolicy struct {
+	networks  []*Network
+	workspace nn.Workspace
+	inputs    []float32
+	controls  []float64
+}
+
+func (a *actorPolicy) decide(observation []float32) (env.Action, []risk.Choice) {
+	clear(a.controls)
+	for _, n := range a.networks {
+		a.inputs = n.settings.scaleInputs(a.inputs, observation, n.problem.Shape.Features)
+		for i, output := range n.parts[actorPart].Forward(&a.workspace, a.inputs) {
+			low, high := n.problem.Low[i], n.problem.High[i]
+			a.controls[i] += (low + (high-low)*(1+float64(squash(output)))/2) / float64(len(a.networks))
+		}
+	}
+	return env.Action{Controls: a.controls}, nil
 }

@@ -19,13 +19,15 @@ const (
 	randomThresholds = 0.5
 )
 
-// carryingThreshold turns a task under [risk.StaticCVaR] into an ordinary one, whose
+// carryingThreshold turns a task under a [risk.Thresholded] rule into an ordinary one, whose
 // state ends in the threshold and whose target follows the rule. It leaves others alone.
 func (t Task) carryingThreshold() (Task, error) {
-	rule, static := t.Rule.(risk.StaticCVaR)
-	switch {
-	case !static:
+	carrier, ok := t.Rule.(risk.Thresholded)
+	if !ok {
 		return t, nil
+	}
+	rule := carrier.Objective()
+	switch {
 	case rule.Alpha >= 1:
 		t.Rule = nil
 		return t, nil
@@ -34,7 +36,7 @@ func (t Task) carryingThreshold() (Task, error) {
 	}
 	inner, gamma := t.NewEnv, t.Settings.Gamma
 	t.NewEnv = func() env.Env { return &thresholdEnv{Env: inner(), rule: rule, gamma: gamma} }
-	t.Rule, t.Settings.Target = thresholdRule{rule}, TargetPolicy
+	t.Rule, t.Settings.Target = thresholdRule{carrier}, TargetPolicy
 	return t, nil
 }
 
@@ -73,16 +75,15 @@ func (e *thresholdEnv) set(threshold float64) []float32 {
 }
 
 // thresholdRule reads its threshold from the observations of a thresholdEnv.
-type thresholdRule struct{ risk.StaticCVaR }
+type thresholdRule struct{ risk.Thresholded }
 
 func (r thresholdRule) ChooseAt(observation []float32, choices []risk.Choice) int {
-	r.Threshold = math.Sinh(float64(observation[len(observation)-1]))
-	return r.Choose(choices)
+	return r.ChooseGiven(math.Sinh(float64(observation[len(observation)-1])), choices)
 }
 
 // pickThreshold gives the threshold for the episode just begun: the best known, or at times
 // a random one if there is a generator to explore with. It is 0 in a world without thresholds.
-func (p *player) pickThreshold(exploring *rand.Rand) float64 {
+func (p *rollout) pickThreshold(exploring *rand.Rand) float64 {
 	world, ok := p.world.(*thresholdEnv)
 	if !ok {
 		return 0
@@ -98,16 +99,16 @@ func (p *player) pickThreshold(exploring *rand.Rand) float64 {
 	return world.rule.Open(choicesAt).Threshold
 }
 
-// aim sets the threshold, in a world that has one.
-func (p *player) aim(threshold float64) {
+// setThreshold sets the threshold, in a world that has one.
+func (p *rollout) setThreshold(threshold float64) {
 	if world, ok := p.world.(*thresholdEnv); ok {
 		copy(p.observation, world.set(threshold))
 	}
 }
 
-// merit is what a policy's episodes are judged by: the mean of their returns or,
+// score is what a policy's episodes are judged by: the mean of their returns or,
 // where the rule is static CVaR, of the worst of them.
-func (p *player) merit(returns []float64) float64 {
+func (p *rollout) score(returns []float64) float64 {
 	if world, ok := p.world.(*thresholdEnv); ok {
 		return -risk.Empirical(returns).CVaR(world.rule.Alpha)
 	}

@@ -1,0 +1,248 @@
+package portfolio
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/agents/head"
+	"github.com/drl-trade/drl-trade/internal/f32"
+	"github.com/drl-trade/drl-trade/internal/flat"
+	"github.com/drl-trade/drl-trade/internal/nn"
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+const (
+	// mostOutcome bounds a portfolio's return in units of its volatility, and
+	// mostGrowth the ratio of two bars' units, so that no bar swamps a batch.
+	mostOutcome, mostGrowth = 20, 4
+	// widestNoise is the most by which relabelled weights stray, in the anchor's.
+	widestNoise = 1.5
+	// One relabelled portfolio in shortEvery is short, whatever may be held: users ask about their own.
+	shortEvery = 8
+)
+
+// Config is what a [Learner] trains, and on what.
+type Config struct {
+	Network
+	// Targets are the slow copies of the Parts.
+	Targets       []*nn.MLP
+	Rule          risk.Differentiable
+	Transitions   []Transition
+	Assets, Batch int
+	// Anchoring pulls the actor toward the mix of the anchor.
+	Anchoring float64
+	// StartReturns, if any, and StartOutcome are what the critic gives before it has learned.
+	StartReturns []risk.Distribution
+	StartOutcome risk.Distribution
+}
+
+// Learner works out the gradients of the actor and the critic.
+//
+// Orders move no prices, so the critic need not learn how a return depends on
+// the weights. It learns three things, from which Z follows for any weights: each
+// asset's mean, the shape of a portfolio's next return in units of its volatility,
+// and the discounted return of going on with the actor's mix.
+type Learner struct {
+	Config
+	rng *rand.Rand
+	// batch holds the rows of one update, and losses the loss of each.
+	batch  []Transition
+	losses []float32
+
+	// aversions holds how each row's rule weighs risk.
+	aversions []float64
+	// now is the actor at each row's cross-section, and around at the ones before and after. ahead is its target after.
+	now, around, ahead actorPass
+	edges              edgePass
+	// later and shapes are the critic's other two parts at each row's cross-section. target is later's after it.
+	later, shapes, target criticPass
+
+	atoms                  head.Atoms
+	residuals, held, moved []float64
+	outcomes               []float64
+	byEdge                 []float32
+	actorGradient
+}
+
+// criticPass is one network's run over the features of a batch's portfolios.
+type criticPass struct {
+	workspace           nn.Workspace
+	features, out, grad []float32
+}
+
+func (p *criticPass) describe(section CrossSection, weights []float64) (volatility float64) {
+	p.features, volatility = section.Describe(p.features, weights)
+	return volatility
+}
+
+// forward also starts the next batch's features, which overwrite these.
+func (p *criticPass) forward(network *nn.MLP) {
+	p.out = network.Forward(&p.workspace, p.features)
+	p.grad, p.features = flat.Resized(p.grad, len(p.out)), p.features[:0]
+}
+
+// NewLearner starts the actor at the anchor, and the critic at what ignores the state.
+func NewLearner(c Config, rng *rand.Rand) *Learner {
+	for i, part := range c.Parts {
+		last := part.Layers()[len(part.Layers())-1]
+		clear(last.Weights)
+		clear(last.Biases)
+		if i == returnPart && len(c.StartReturns) > 0 {
+			c.Returns.Encode(last.Biases, c.StartReturns[0])
+		} else if i == outcomePart && len(c.StartOutcome.Values) > 0 {
+			c.Outcome.Encode(last.Biases, c.StartOutcome)
+		}
+	}
+	return &Learner{
+		Config: c, rng: rng, batch: make([]Transition, c.Batch), losses: make([]float32, c.Batch),
+		aversions: slices.Repeat([]float64{risk.AversionOf(c.Rule)}, c.Batch),
+		outcomes:  make([]float64, c.Batch), byEdge: make([]float32, c.Batch*c.Assets),
+		residuals: make([]float64, c.Assets), held: make([]float64, c.Assets), moved: make([]float64, c.Assets),
+		actorGradient: newActorGradient(c.Batch, c.Assets),
+	}
+}
+
+// Backward draws a batch, and leaves each part's gradients in it.
+func (l *Learner) Backward() (loss float64) {
+	for row := range l.batch {
+		l.batch[row] = l.Transitions[l.rng.IntN(len(l.Transitions))]
+	}
+	l.propose()
+	l.backwardEdges()
+	l.backwardReturns()
+	if l.Outcome != nil {
+		l.backwardOutcomes()
+	}
+	l.backwardActor()
+	for _, rowLoss := range l.losses {
+		loss += float64(rowLoss) / float64(l.Batch)
+	}
+	return loss
+}
+
+func (l *Learner) propose() {
+	l.now.reset()
+	l.around.reset()
+	l.ahead.reset()
+	_, limited := risk.LimitOf(l.Rule)
+	for row, t := range l.batch {
+		before, now, after := t.CrossSections()
+		if limited {
+			_, volatility := now.Anchor()
+			l.aversions[row] = math.Exp(leastLogAversion+(mostLogAversion-leastLogAversion)*l.rng.Float64()) / volatility
+		}
+		l.now.add(now, l.aversions[row])
+		l.around.add(before, l.aversions[row])
+		l.around.add(after, l.aversions[row])
+		l.ahead.add(after, l.aversions[row])
+	}
+	l.now.propose(l.Parts[actorPart])
+	l.around.propose(l.Parts[actorPart])
+	l.ahead.propose(l.Targets[actorPart])
+}
+
+// backwardEdges regresses every asset's residual, as if each had been held alone.
+// What the assets' misses share is one piece of evidence, not many, so it counts
+// for less: this is generalised least squares under one correlation.
+func (l *Learner) backwardEdges() {
+	const correlation = 0.3
+	network, assets := l.Parts[edgePart], len(l.residuals)
+	l.edges.forecast(network, l.now.sections...)
+	clear(l.byEdge)
+	clear(l.losses)
+	for row, t := range l.batch {
+		t.Residuals(l.residuals)
+		edges, units := flat.Row(l.edges.edges, row, assets), flat.Row(l.edges.units, row, assets)
+		var total, count float32
+		for asset, unit := range units {
+			if unit > 0 {
+				total, count = total+edges[asset]-float32(l.residuals[asset]), count+1
+			}
+		}
+		shared := total * correlation / (1 - correlation + correlation*count)
+		for asset, unit := range units {
+			if miss := edges[asset] - float32(l.residuals[asset]); unit > 0 {
+				l.byEdge[row*assets+asset] = (miss - shared) / float32(len(l.byEdge))
+				l.losses[row] += miss * (miss - shared) / (2 * count)
+			}
+		}
+	}
+	network.Backward(&l.edges.workspace, l.byEdge, nil)
+}
+
+// backwardReturns is the distributional Bellman backup, in units of the anchor's
+// volatility. Later bars hold the target actor's mix at full size: a rule that
+// shrank them too would talk itself down to cash.
+func (l *Learner) backwardReturns() {
+	network, size := l.Parts[returnPart], l.Returns.Size()
+	for row, now := range l.now.sections {
+		anchor, _ := now.Anchor()
+		l.later.describe(now, anchor)
+		anchor, _ = l.ahead.sections[row].Anchor()
+		l.target.describe(l.ahead.sections[row], anchor)
+	}
+	l.later.forward(network)
+	l.target.forward(l.Targets[returnPart])
+	for row, t := range l.batch {
+		unit := fullSize(l.held, &l.now, row)
+		nextUnit := fullSize(l.moved, &l.ahead, row)
+		reward := max(-mostOutcome, min((l.earned(t, row)-t.Cost(nil, l.held, l.moved))/unit, mostOutcome))
+		l.Returns.Atoms(&l.atoms, flat.Row(l.target.out, row, size))
+		f32.Affine(l.atoms.Values, l.atoms.Values, float32(l.Gamma*min(nextUnit/unit, mostGrowth)), float32(reward))
+		l.losses[row] += head.WeightedLoss(l.Returns, flat.Row(l.later.grad, row, size), flat.Row(l.later.out, row, size), l.atoms, 1/float32(l.Batch))
+	}
+	network.Backward(&l.later.workspace, l.later.grad, nil)
+}
+
+// earned is the return of the weights held, as the means learn it.
+func (l *Learner) earned(t Transition, row int) (sum float64) {
+	t.Residuals(l.residuals)
+	for asset, weight := range l.held {
+		i := row*len(l.held) + asset
+		sum += weight * (l.edges.means[i] + l.edges.units[i]*(l.residuals[asset]-float64(l.edges.edges[i])))
+	}
+	return sum
+}
+
+// fullSize writes a row's weights scaled to the anchor's exposure, and gives the anchor's volatility.
+func fullSize(dst []float64, p *actorPass, row int) (unit float64) {
+	anchor, unit := p.sections[row].Anchor()
+	copy(dst, anchor)
+	if gross := floats.Norm(p.weights(row), 1); gross > 0 {
+		floats.ScaleTo(dst, floats.Norm(anchor, 1)/gross, p.weights(row))
+	}
+	return unit
+}
+
+// backwardOutcomes relabels each bar with weights scattered about the actor's, so
+// that the critic knows the portfolios that are held between trades too.
+func (l *Learner) backwardOutcomes() {
+	network, size, assets := l.Parts[outcomePart], l.Outcome.Size(), len(l.held)
+	for row, section := range l.now.sections {
+		fullSize(l.held, &l.now, row)
+		anchor, _ := section.Anchor()
+		noise := widestNoise * l.rng.Float64()
+		for asset, weight := range anchor {
+			l.held[asset] += weight * noise * l.rng.NormFloat64()
+		}
+		if row%shortEvery == shortEvery-1 {
+			floats.Scale(-1, l.held)
+		} else {
+			section.Project(l.held)
+		}
+		if floats.Norm(l.held, 1) == 0 {
+			copy(l.held, anchor)
+		}
+		residual := l.batch[row].Return(l.held) - weighted(flat.Row(l.edges.means, row, assets), l.held)
+		l.outcomes[row] = max(-mostOutcome, min(residual/l.shapes.describe(section, l.held), mostOutcome))
+	}
+	l.shapes.forward(network)
+	for row, outcome := range l.outcomes {
+		l.atoms.Values, l.atoms.Probs = append(l.atoms.Values[:0], float32(outcome)), append(l.atoms.Probs[:0], 1)
+		l.losses[row] += head.WeightedLoss(l.Outcome, flat.Row(l.shapes.grad, row, size), flat.Row(l.shapes.out, row, size), l.atoms, 1/float32(l.Batch))
+	}
+	network.Backward(&l.shapes.workspace, l.shapes.grad, nil)
+}
