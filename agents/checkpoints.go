@@ -15,6 +15,7 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/internal/safefile"
 )
 
@@ -80,7 +81,7 @@ func (c *Checkpoints) parse(data []byte) error {
 		for i := range run.Parts {
 			part, ok := tensors.Tensor(partName(name, i))
 			if !ok {
-				return damaged(checkpointKind, errSnapshot)
+				return damaged(checkpointKind, flat.ErrMismatch)
 			}
 			run.state = append(run.state, part.Data())
 		}
@@ -182,8 +183,6 @@ func (b *runCheckpoint) keep(urgent bool) error {
 // binary marshaler, an *int, or what encoding/binary reads and writes in place.
 type snapshot [][]byte
 
-var errSnapshot = errors.New("its contents do not fit this training")
-
 func takeSnapshot(parts []any) (s snapshot, err error) {
 	s = make(snapshot, len(parts))
 	for i, part := range parts {
@@ -204,7 +203,7 @@ func takeSnapshot(parts []any) (s snapshot, err error) {
 
 func (s snapshot) restore(parts []any) error {
 	if len(s) != len(parts) {
-		return errSnapshot
+		return flat.ErrMismatch
 	}
 	for i, part := range parts {
 		if err := restorePart(part, s[i]); err != nil {
@@ -221,12 +220,9 @@ func restorePart(part any, data []byte) error {
 	case *int:
 		count, n := binary.Uvarint(data)
 		if *part = int(count); n != len(data) || *part < 0 {
-			return errSnapshot
+			return flat.ErrMismatch
 		}
-	default:
-		if n, err := binary.Decode(data, binary.LittleEndian, part); err != nil || n != len(data) {
-			return errSnapshot
-		}
+		return nil
 	}
-	return nil
+	return flat.State{part}.UnmarshalBinary(data)
 }

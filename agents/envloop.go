@@ -78,7 +78,6 @@ func (p *envLoop) finished() bool {
 func (p *envLoop) advance(ctx context.Context) error {
 	s, step := &p.Settings, p.progress.Step
 	if step > p.evaluator.lastStep && (step%s.EvalEvery == 0 || step >= s.Steps) {
-		p.watch.stop()
 		p.progress.Evaluation = p.evaluator.evaluate(ctx, step)
 		if p.finished() {
 			p.memory.Clear() // It would only swell the checkpoint that waits for the other seeds.

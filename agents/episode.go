@@ -113,13 +113,13 @@ func (e *episode) UnmarshalBinary(data []byte) error {
 	}
 	controls := len(e.spec.Low)
 	if len(saved.Controls) != controls*len(saved.Actions) {
-		return errSnapshot
+		return flat.ErrMismatch
 	}
 	e.open(saved.Seed)
 	e.setThreshold(saved.Threshold)
 	for i, index := range saved.Actions {
 		if !e.record.Open || index < 0 || index >= max(e.spec.Actions, 1) {
-			return errSnapshot
+			return flat.ErrMismatch
 		}
 		e.planned = env.Action{Index: index, Controls: flat.Row(saved.Controls, i, controls)}
 		e.step()

@@ -123,38 +123,23 @@ func (q *qOutputs) start(layer nn.Layer, start Start) {
 
 // combine turns a dueling network's advantages into returns, in place:
 // Z(a) = V + A(a) − mean A (Wang et al., 2016).
-func (q *qOutputs) combine(out []float32) {
+func (q *qOutputs) combine(out []float32) { q.exchange(out, -1/float32(q.actions), 1) }
+
+// separate carries the returns' gradients back through combine, in place.
+func (q *qOutputs) separate(grad []float32) { q.exchange(grad, 1, -1/float32(q.actions)) }
+
+// exchange adds a multiple of every action's outputs to the value's, then one of the value's to every action's.
+func (q *qOutputs) exchange(out []float32, toValue, toActions float32) {
 	if !q.dueling {
 		return
 	}
 	for row := range len(out) / q.width {
-		q.gather(out, row, -1/float32(q.actions))
-		q.spread(out, row, 1)
-	}
-}
-
-// separate carries the returns' gradients back through combine, in place.
-func (q *qOutputs) separate(grad []float32) {
-	if !q.dueling {
-		return
-	}
-	for row := range len(grad) / q.width {
-		q.gather(grad, row, 1)
-		q.spread(grad, row, -1/float32(q.actions))
-	}
-}
-
-// gather adds a multiple of every action's outputs to the value's.
-func (q *qOutputs) gather(out []float32, row int, scale float32) {
-	for action := range q.actions {
-		addScaled(q.ofValue(out, row), scale, q.ofAction(out, row, action))
-	}
-}
-
-// spread adds a multiple of the value's outputs to every action's.
-func (q *qOutputs) spread(out []float32, row int, scale float32) {
-	for action := range q.actions {
-		addScaled(q.ofAction(out, row, action), scale, q.ofValue(out, row))
+		for action := range q.actions {
+			addScaled(q.ofValue(out, row), toValue, q.ofAction(out, row, action))
+		}
+		for action := range q.actions {
+			addScaled(q.ofAction(out, row, action), toActions, q.ofValue(out, row))
+		}
 	}
 }
 

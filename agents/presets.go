@@ -12,6 +12,11 @@ func AgentNames() []string {
 	return []string{"dqn", "qrdqn", "c51", "erdqn", "rainbow", "qr-rainbow", "ddpg", "d4pg"}
 }
 
+var agentHeads = map[string]string{
+	"dqn": HeadScalar, "qrdqn": HeadQuantile, "c51": HeadCategorical, "erdqn": HeadExpectile,
+	"rainbow": HeadCategorical, "qr-rainbow": HeadQuantile, "ddpg": HeadScalar, "d4pg": HeadQuantile,
+}
+
 // Preset returns an agent's settings for a control task, or its plain ones where task is empty.
 func Preset(agent, task string) (Settings, error) {
 	s := plainSettings()
@@ -24,29 +29,15 @@ func Preset(agent, task string) (Settings, error) {
 		}
 		suit(&s)
 	}
-	switch agent {
-	case "dqn":
-		s.Head = HeadScalar
-	case "qrdqn":
-		s.Head = HeadQuantile
-	case "c51":
-		s.Head = HeadCategorical
-	case "erdqn":
-		s.Head = HeadExpectile
-	case "rainbow":
-		s.Head = HeadCategorical
-		s.addRainbow()
-	case "qr-rainbow":
-		s.Head = HeadQuantile
-		s.addRainbow()
-	case "ddpg":
-		s.Head = HeadScalar
-		s.addActor()
-	case "d4pg":
-		s.Head = HeadQuantile
-		s.addActor()
-	default:
+	head, ok := agentHeads[agent]
+	if !ok {
 		return Settings{}, fmt.Errorf("unknown agent %q: choose from %s", agent, strings.Join(AgentNames(), ", "))
+	}
+	s.Head = head
+	if s.Continuous() {
+		s.addActor()
+	} else if strings.HasSuffix(agent, "rainbow") {
+		s.addRainbow()
 	}
 	return s, nil
 }

@@ -67,8 +67,9 @@ type run struct {
 	// batch is nil on a portfolio, whose learner draws its own.
 	batch    *Batch
 	progress Progress
-	watch    stopwatch
-	saved    *runCheckpoint
+	// elapsed is the time spent training, without evaluations and reports.
+	elapsed time.Duration
+	saved   *runCheckpoint
 }
 
 func newRun(t Training) *run {
@@ -122,7 +123,7 @@ func (r *run) resume(loopState []any) (err error) {
 	for i, o := range r.optimisers {
 		state = append(state, r.online.parts[i].Params, r.target.parts[i].Params, o.Mean, o.Square, &o.Steps)
 	}
-	state = append(state, r.generator, &r.progress.Step, &r.progress.Updates, &r.watch.total)
+	state = append(state, r.generator, &r.progress.Step, &r.progress.Updates, &r.elapsed)
 	r.saved, err = r.Checkpoints.join(r.Training, append(state, loopState...))
 	return err
 }
@@ -130,19 +131,20 @@ func (r *run) resume(loopState []any) (err error) {
 // train is the training loop of every agent.
 func (r *run) train(ctx context.Context, l loop) error {
 	for !l.finished() && ctx.Err() == nil {
-		r.watch.start()
+		began, step := time.Now(), r.progress.Step
 		if err := l.advance(ctx); err != nil {
 			return err
 		}
+		if r.progress.Step > step {
+			r.elapsed += time.Since(began)
+		}
 		if p := &r.progress; p.Step%reportEvery == 0 || p.Episode != nil || p.Evaluation != nil || l.finished() {
-			r.watch.stop()
 			r.report()
 			if err := r.saved.keepIfDue(); err != nil {
 				return err
 			}
 		}
 	}
-	r.watch.stop()
 	if l.finished() {
 		return r.saved.keep(ctx.Err() != nil)
 	}
@@ -188,22 +190,3 @@ func (r *run) update() error {
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
-
-// stopwatch adds up the time spent training. Starting or stopping it twice does nothing.
-type stopwatch struct {
-	total time.Duration
-	since time.Time
-}
-
-func (w *stopwatch) start() {
-	if w.since.IsZero() {
-		w.since = time.Now()
-	}
-}
-
-func (w *stopwatch) stop() {
-	if !w.since.IsZero() {
-		w.total += time.Since(w.since)
-		w.since = time.Time{}
-	}
-}

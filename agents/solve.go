@@ -119,7 +119,7 @@ func (t Task) trainSeed(ctx context.Context, seed uint64) (Solution, error) {
 		return Solution{}, err
 	}
 	err = p.train(ctx, p)
-	one := Solution{Steps: p.progress.Step, Updates: p.progress.Updates, Seconds: p.watch.total.Seconds()}
+	one := Solution{Steps: p.progress.Step, Updates: p.progress.Updates, Seconds: p.elapsed.Seconds()}
 	if one.Steps > 0 {
 		one.Networks = []*Network{p.evaluator.kept()}
 	}

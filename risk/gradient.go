@@ -7,7 +7,7 @@ import "slices"
 // their derivatives have a meaning.
 type Gradient struct{ Values, Probs []float64 }
 
-// Differentiable is a rule that an actor can climb. Every built-in rule but [StaticCVaR] is one.
+// Differentiable is a rule that an actor can maximise. Every built-in rule but [StaticCVaR] is one.
 type Differentiable interface {
 	Rule
 	// Score is what the rule maximises.

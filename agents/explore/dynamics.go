@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/drl-trade/drl-trade/agents/replay"
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market/env"
 )
 
@@ -16,6 +17,7 @@ import (
 // The network's outputs are the standardised effect, the mean size of its own
 // error on each part of that, and the log odds of termination.
 type dynamics struct {
+	flat.State
 	spec            env.Spec
 	net             *network
 	memory          *memory // Rows of observation, coded action, effect, termination.
@@ -25,17 +27,15 @@ type dynamics struct {
 
 func newDynamics(c Config) *dynamics {
 	inputs, effects := c.Spec.Features+c.Spec.Actions+len(c.Spec.Low), c.Spec.Features+1
-	return &dynamics{
+	d := &dynamics{
 		spec:    c.Spec,
 		net:     newNetwork(inputs, 2*effects+1, c.Seed),
 		memory:  newMemory(inputs + effects + 1),
 		states:  newScaler(c.Spec.Features),
 		effects: newScaler(effects),
 	}
-}
-
-func (d *dynamics) state() saved {
-	return slices.Concat(d.net.state(), d.memory.state(), d.states.state(), d.effects.state())
+	d.State = slices.Concat(d.net.state(), d.memory.state(), d.states.state(), d.effects.state())
+	return d
 }
 
 // Observe implements [Observer].
@@ -103,3 +103,35 @@ func (d *dynamics) apply(next, observation, effect []float32) {
 }
 
 func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))) }
+
+// Planner imagines transitions from a model that it learns, for the extra
+// updates of Dyna (Sutton, 1991). It is not safe for concurrent use.
+type Planner struct {
+	*dynamics
+	gamma float32
+}
+
+// NewPlanner returns a planner that has seen nothing yet.
+func NewPlanner(c Config) *Planner { return &Planner{newDynamics(c), float32(c.Gamma)} }
+
+// Imagine keeps a transition's observation and overwrites the rest with one step
+// of a random action. It adds normal noise of the size of the model's errors
+// there: the mean outcome alone would teach that nothing is risky.
+func (p *Planner) Imagine(t *replay.Transition, rng *rand.Rand) {
+	action := p.spec.Sample(rng)
+	t.Action = action.Index
+	for i, control := range action.Controls {
+		t.Controls[i] = float32(control)
+	}
+
+	outputs, effects := p.forecast(t.Observation, action), p.spec.Features+1
+	deviationPerError := math.Sqrt(math.Pi / 2)
+	for i, meanError := range outputs[effects : 2*effects] {
+		outputs[i] += max(0, meanError) * float32(deviationPerError*rng.NormFloat64())
+	}
+	p.apply(t.Next, t.Observation, outputs)
+	t.Reward, t.Discount = p.effects.restore(effects-1, outputs[effects-1]), p.gamma
+	if rng.Float32() < sigmoid(outputs[2*effects]) {
+		t.Discount = 0
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/drl-trade/drl-trade/agents/replay"
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market/env"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -49,23 +50,23 @@ type Explorer interface {
 	Act(s Situation, rng *rand.Rand) env.Action
 }
 
-var catalogue = []struct {
+var explorers = []struct {
 	name         string
 	discreteOnly bool
 	make         func(Config) Explorer
 }{
 	{"epsilon", false, func(c Config) Explorer { return epsilon{spec: c.Spec} }},
-	{"gaussian", false, func(c Config) Explorer { return newNovelty(c, fitGaussian) }},
-	{"kde", false, func(c Config) Explorer { return newNovelty(c, fitKDE) }},
-	{"thompson", true, func(c Config) Explorer { return newDoubter(c, thompson) }},
-	{"ids", true, func(c Config) Explorer { return newDoubter(c, informationDirected) }},
+	{"gaussian", false, func(c Config) Explorer { return &novelty{newDynamics(c), fitGaussian} }},
+	{"kde", false, func(c Config) Explorer { return &novelty{newDynamics(c), fitKDE} }},
+	{"thompson", true, func(c Config) Explorer { return newBootstrap(c, thompson) }},
+	{"ids", true, func(c Config) Explorer { return newBootstrap(c, informationDirected) }},
 	{"quota", true, func(c Config) Explorer { return newQuota(c) }},
 }
 
 // Names lists what [New] knows.
 func Names() []string {
-	names := make([]string, len(catalogue))
-	for i, entry := range catalogue {
+	names := make([]string, len(explorers))
+	for i, entry := range explorers {
 		names[i] = entry.name
 	}
 	return names
@@ -73,7 +74,7 @@ func Names() []string {
 
 // New returns the explorer of that name.
 func New(name string, c Config) (Explorer, error) {
-	for _, entry := range catalogue {
+	for _, entry := range explorers {
 		if entry.name != name {
 			continue
 		}
@@ -83,4 +84,24 @@ func New(name string, c Config) (Explorer, error) {
 		return entry.make(c), nil
 	}
 	return nil, fmt.Errorf("unknown explorer %q: choose from %s", name, strings.Join(Names(), ", "))
+}
+
+// epsilon takes a random action with probability ε. To continuous controls it
+// adds normal noise, with a deviation of ε times half their range.
+type epsilon struct {
+	flat.State
+	spec env.Spec
+}
+
+func (epsilon) Observe(replay.Transition, bool, *rand.Rand) {}
+
+func (e epsilon) Act(s Situation, rng *rand.Rand) env.Action {
+	if !e.spec.Continuous() && rng.Float64() < s.Epsilon {
+		return e.spec.Sample(rng)
+	}
+	for i, control := range s.Greedy.Controls {
+		low, high := e.spec.Low[i], e.spec.High[i]
+		s.Greedy.Controls[i] = max(low, min(high, control+s.Epsilon*(high-low)/2*rng.NormFloat64()))
+	}
+	return s.Greedy
 }

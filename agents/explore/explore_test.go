@@ -160,7 +160,7 @@ func TestNoveltyDrivesTheCarFurtherThanChance(t *testing.T) {
 
 func TestDoubtFadesOnlyForWhatWasTried(t *testing.T) {
 	e := classic.Gamble().Env()
-	d := mustNew(t, "thompson", e).(*doubter)
+	d := mustNew(t, "thompson", e).(*bootstrap)
 	play(e, d, 2000, seeded(1), func([]float32) env.Action { return env.Action{Index: classic.Safe} })
 	if doubts := d.doubts(e.Reset(seeded(1))); doubts[classic.Safe] > 0.01 || doubts[classic.Risky] < 0.2 {
 		t.Errorf("the doubts are %v", doubts)

@@ -21,14 +21,8 @@ const (
 // novelty spends its exploring steps on the action whose predicted next state
 // is least likely among the recent ones (Gou and Liu, 2019; with a KDE, Biggio, 2019).
 type novelty struct {
-	saved
 	*dynamics
 	fit densityFitter
-}
-
-func newNovelty(c Config, fit densityFitter) *novelty {
-	model := newDynamics(c)
-	return &novelty{saved: model.state(), dynamics: model, fit: fit}
 }
 
 func (n *novelty) Act(s Situation, rng *rand.Rand) env.Action {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/drl-trade/drl-trade/agents/replay"
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market/env"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -19,7 +20,7 @@ const (
 // pessimistic to the most optimistic, and learns which window pays in which
 // state (Zhang et al., 2018). Both choices are ε-greedy.
 type quota struct {
-	saved
+	flat.State
 	windows *values
 	window  uint8
 	held    bool
@@ -29,7 +30,7 @@ func newQuota(c Config) *quota {
 	q := &quota{windows: newValues(c, 1, quotaWindows, func(next []float32, window int) float32 {
 		return (1-quotaSwitch)*next[window] + quotaSwitch*slices.Max(next)
 	})}
-	q.saved = append(q.windows.state(), &q.window, &q.held)
+	q.State = append(q.windows.state(), &q.window, &q.held)
 	return q
 }
 
@@ -55,8 +56,8 @@ func (q *quota) chooseWindow(s Situation, rng *rand.Rand) int {
 	if rng.Float64() < s.Epsilon {
 		return rng.IntN(quotaWindows)
 	}
-	worth := q.windows.estimate(s.Observation)
-	return max(0, slices.Index(worth, slices.Max(worth)))
+	value := q.windows.estimate(s.Observation)
+	return max(0, slices.Index(value, slices.Max(value)))
 }
 
 // meanBetween is the mean of the quantiles between two levels.

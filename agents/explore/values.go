@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/drl-trade/drl-trade/agents/replay"
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/internal/nn"
 )
 
@@ -20,7 +21,7 @@ const (
 // are several, from its own half of the transitions.
 type values struct {
 	features, heads, choices int
-	// follow is the worth of the next state, given its values and the choice just made.
+	// follow is the value of the next state, given its values and the choice just made.
 	follow func(next []float32, choice int) float32
 
 	net           *network
@@ -40,8 +41,8 @@ func newValues(c Config, heads, choices int, follow func([]float32, int) float32
 	}
 }
 
-func (v *values) state() saved {
-	return slices.Concat(v.net.state(), v.memory.state(), v.states.state(), saved{v.target.Params, &v.largestReward})
+func (v *values) state() flat.State {
+	return slices.Concat(v.net.state(), v.memory.state(), v.states.state(), flat.State{v.target.Params, &v.largestReward})
 }
 
 // unit converts the network's outputs to returns.

@@ -11,12 +11,12 @@ import (
 // CrossSection is what is known of a market of several assets at one bar. Slices of
 // weights have one for each asset, and returns are in excess of cash.
 type CrossSection interface {
-	// Observe appends a row of Shape.Features for each asset.
+	// Observe appends a row of features for each asset.
 	Observe(dst []float32) []float32
 	// Anchor is the portfolio that an untrained actor holds, and its volatility.
 	// The actor gives no weight to an asset that has none in it.
 	Anchor() (weights []float64, volatility float64)
-	// Project batch weights to the nearest that may be held.
+	// Project moves weights to the nearest that may be held.
 	Project(weights []float64)
 	// Expect writes each asset's mean return before its features are read, and the
 	// unit in which the critic learns what they add.

@@ -1,12 +1,15 @@
 // Package replay remembers an agent's transitions and draws them again,
 // uniformly or by priority. N-step returns are built before they enter.
 //
-// It may import market/env.
+// It may import market/env and internal/flat.
 package replay
 
 import (
+	"encoding/binary"
+	"math"
 	"math/rand/v2"
 
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market/env"
 )
 
@@ -53,7 +56,7 @@ func (b *Buffer) Len() int { return min(b.added, b.capacity) }
 func (b *Buffer) Add(t Transition) {
 	slot := b.added % b.capacity
 	b.added++
-	row := b.rows[slot*b.width:][:b.width]
+	row := flat.Row(b.rows, slot, b.width)
 	for _, part := range [...][]float32{{float32(t.Action), t.Reward, t.Discount}, t.Observation, t.Next, t.Controls} {
 		row = row[copy(row, part):]
 	}
@@ -72,7 +75,7 @@ func (b *Buffer) Clear() {
 
 // At returns the transition in a slot. Its slices belong to the buffer.
 func (b *Buffer) At(slot int) Transition {
-	row, n := b.rows[slot*b.width:][:b.width], b.spec.Features
+	row, n := flat.Row(b.rows, slot, b.width), b.spec.Features
 	vectors := row[scalarsInRow:]
 	return Transition{
 		Action: int(row[0]), Reward: row[1], Discount: row[2],
@@ -98,4 +101,38 @@ func (b *Buffer) Prioritise(slots []int, errors []float32) {
 	if b.priorities != nil {
 		b.priorities.update(slots, errors)
 	}
+}
+
+// state lists the count of transitions added, and the memory that those held take up.
+func (b *Buffer) state() flat.State {
+	added := int64(b.added)
+	state := flat.State{&added, b.rows[:b.Len()*b.width]}
+	if p := b.priorities; p != nil {
+		state = append(state, &p.highest, p.tree.leaves()[:b.Len()])
+	}
+	return state
+}
+
+// MarshalBinary saves the transitions and their priorities.
+func (b *Buffer) MarshalBinary() ([]byte, error) { return b.state().MarshalBinary() }
+
+// UnmarshalBinary restores a buffer into an empty one made with the same arguments.
+func (b *Buffer) UnmarshalBinary(data []byte) error {
+	var added int64
+	if _, err := binary.Decode(data, binary.LittleEndian, &added); err != nil || added < 0 || added > math.MaxInt32 {
+		return flat.ErrMismatch
+	}
+	b.added = int(added)
+	if err := b.state().UnmarshalBinary(data); err != nil {
+		return err
+	}
+	for slot := range b.Len() {
+		if action := b.At(slot).Action; action < 0 || action >= max(b.spec.Actions, 1) {
+			return flat.ErrMismatch
+		}
+		if p := b.priorities; p != nil {
+			p.tree.set(slot, p.tree.at(slot))
+		}
+	}
+	return nil
 }

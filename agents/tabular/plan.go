@@ -35,11 +35,11 @@ func newQ(mdp classic.MDP) Q {
 func (q Q) Best(state int) int { return floats.MaxIdx(q[state]) }
 
 // ValueIteration gives the optimal values.
-func ValueIteration(mdp classic.MDP, gamma float64) (Q, error) { return settle(mdp, gamma, Q.Best) }
+func ValueIteration(mdp classic.MDP, gamma float64) (Q, error) { return iterate(mdp, gamma, Q.Best) }
 
 // Evaluate gives the values of taking actions[state] after the first step.
 func Evaluate(mdp classic.MDP, gamma float64, actions []int) (Q, error) {
-	return settle(mdp, gamma, func(_ Q, state int) int { return actions[state] })
+	return iterate(mdp, gamma, func(_ Q, state int) int { return actions[state] })
 }
 
 // PolicyIteration gives the optimal values, by evaluating and improving a policy in turn.
@@ -63,8 +63,8 @@ func PolicyIteration(mdp classic.MDP, gamma float64) (Q, error) {
 	}
 }
 
-// settle repeats the Bellman backup, with next choosing the following action, until nothing changes.
-func settle(mdp classic.MDP, gamma float64, next func(Q, int) int) (Q, error) {
+// iterate repeats the Bellman backup, with next choosing the following action, until nothing changes.
+func iterate(mdp classic.MDP, gamma float64, next func(Q, int) int) (Q, error) {
 	q := newQ(mdp)
 	for range maxSweeps {
 		changed := false

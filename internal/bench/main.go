@@ -2,7 +2,7 @@
 
 // Bench times training beside JAX and Stable-Baselines3, and a matrix product
 // beside the core's peak rate. `make bench` runs it pinned to one core, which
-// its contestants inherit. docs/performance.md gives the method.
+// the peers inherit. docs/performance.md gives the method.
 package main
 
 import (
@@ -32,16 +32,8 @@ func main() {
 	flag.StringVar(&o.agent, "agent", "", "time only this agent: qrdqn, dqn or ddpg")
 	flag.IntVar(&o.rounds, "rounds", 5, "turns for each contestant")
 	flag.Float64Var(&o.seconds, "seconds", 1, "CPU seconds a turn")
-	serving := flag.Bool("serve", false, "act as our contestant")
 	flag.Parse()
-
-	var err error
-	if *serving {
-		err = serve(os.Stdin, os.Stdout)
-	} else {
-		err = run(o, os.Stdout)
-	}
-	if err != nil {
+	if err := run(o, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -59,16 +51,17 @@ func run(o options, out io.Writer) error {
 	if len(chosen) == 0 {
 		return fmt.Errorf("-agent is %q: choose qrdqn, dqn or ddpg", o.agent)
 	}
-	commands, err := o.commands()
-	if err != nil {
-		return err
-	}
-	contestants := map[string]*contestant{}
-	for name, command := range commands {
-		if contestants[name], err = startContestant(name, command...); err != nil {
+	contestants := map[string]contestant{ours: job.train}
+	for name, script := range peerScripts {
+		if o.python == "" {
+			break
+		}
+		p, err := startPeer(name, o.python, filepath.Join(o.scripts, script[0]), script[1:]...)
+		if err != nil {
 			return err
 		}
-		defer contestants[name].stop()
+		defer p.stop()
+		contestants[name] = p.rate
 	}
 
 	fmt.Fprintf(out, "%s kernels; medians of %d turns of %g CPU seconds\n\n", f32.Kernels(), o.rounds, o.seconds)
@@ -83,15 +76,4 @@ func run(o options, out io.Writer) error {
 		m.report(table, rates)
 	}
 	return table.Flush()
-}
-
-func (o options) commands() (map[string][]string, error) {
-	self, err := os.Executable()
-	commands := map[string][]string{ours: {self, "-serve"}}
-	if o.python != "" {
-		commands[jax] = []string{o.python, filepath.Join(o.scripts, "jax_peer.py")}
-		commands[plainJAX] = []string{o.python, filepath.Join(o.scripts, "jax_peer.py"), "--plain"}
-		commands[sb3] = []string{o.python, filepath.Join(o.scripts, "sb3_peer.py")}
-	}
-	return commands, err
 }

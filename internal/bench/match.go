@@ -18,6 +18,11 @@ const (
 	sb3      = "Stable-Baselines3"
 )
 
+var peerScripts = map[string][]string{jax: {"jax_peer.py"}, plainJAX: {"jax_peer.py", "--plain"}, sb3: {"sb3_peer.py"}}
+
+// contestant trains a job, and gives its updates a CPU second.
+type contestant func(job) (float64, error)
+
 // match is a job and the peers that run it.
 type match struct {
 	agent string
@@ -35,14 +40,14 @@ var matches = []match{
 
 // play gives the contestants turns, so that a slow spell of the machine falls
 // on all alike, and returns each one's rate in each round.
-func (m match) play(contestants map[string]*contestant, rounds int, seconds float64) (map[string][]float64, error) {
+func (m match) play(contestants map[string]contestant, rounds int, seconds float64) (map[string][]float64, error) {
 	rates := map[string][]float64{}
 	for range rounds {
 		for _, name := range append([]string{ours}, m.peers...) {
 			if contestants[name] == nil {
 				continue
 			}
-			rate, err := contestants[name].rate(newJob(m.agent, m.width, seconds))
+			rate, err := contestants[name](newJob(m.agent, m.width, seconds))
 			if err != nil {
 				return nil, err
 			}

@@ -3,7 +3,7 @@
 // Parameters and gradients are each one flat slice, and activations live in a
 // separate Workspace, so many goroutines can read one network. Once a
 // workspace has seen its largest batch, nothing here allocates. Of our
-// packages it imports only internal/f32.
+// packages it imports only internal/f32 and internal/flat.
 package nn
 
 import (

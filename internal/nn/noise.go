@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/drl-trade/drl-trade/internal/f32"
+	"github.com/drl-trade/drl-trade/internal/flat"
 )
 
 // SampleNoise draws the noise that later passes on w add to a noisy network.
@@ -17,7 +18,7 @@ func (m *MLP) SampleNoise(w *Workspace, rng *rand.Rand) {
 	if m.config.Noise <= 0 {
 		return
 	}
-	w.noise = resize(w.noise, m.numMeans)
+	w.noise = flat.Resized(w.noise, m.numMeans)
 	for i := range m.depth() {
 		noise := m.layer(w.noise, i)
 		for o := range noise.Biases {

@@ -1,9 +1,8 @@
 package nn
 
 import (
-	"slices"
-
 	"github.com/drl-trade/drl-trade/internal/f32"
+	"github.com/drl-trade/drl-trade/internal/flat"
 )
 
 // Workspace holds what a forward pass leaves for the backward pass. Its zero
@@ -25,12 +24,12 @@ type Workspace struct {
 // Forward only reads m. The input must stay unchanged until Backward.
 func (m *MLP) Forward(w *Workspace, x []float32) []float32 {
 	w.rows = len(x) / m.Inputs()
-	w.activations = resize(w.activations, m.depth()+1)
+	w.activations = flat.Resized(w.activations, m.depth()+1)
 	w.activations[0] = x
 	m.perturb(w)
 	for i := range m.depth() {
 		layer := m.layer(m.effective(w), i)
-		y := resize(w.activations[i+1], w.rows*layer.Out)
+		y := flat.Resized(w.activations[i+1], w.rows*layer.Out)
 		hidden := i+1 < m.depth()
 		w.multiplier.Forward(y, x, layer.Weights, layer.Biases, w.shape(layer), hidden)
 		w.activations[i+1], x = y, y
@@ -59,7 +58,7 @@ func (m *MLP) backward(w *Workspace, dy, dIn, grads []float32) {
 			w.multiplier.ParamGradient(grad.Weights, grad.Biases, x, dy, w.shape(layer))
 		}
 		if i > 0 {
-			dx := resize(w.deltas[i%2], len(x))
+			dx := flat.Resized(w.deltas[i%2], len(x))
 			w.multiplier.InputGradient(dx, dy, layer.Weights, w.shape(layer))
 			f32.Gate(dx, x)
 			w.deltas[i%2], dy = dx, dx
@@ -71,8 +70,4 @@ func (m *MLP) backward(w *Workspace, dy, dIn, grads []float32) {
 
 func (w *Workspace) shape(l Layer) f32.Shape {
 	return f32.Shape{Rows: w.rows, In: l.In, Out: l.Out}
-}
-
-func resize[T any](s []T, n int) []T {
-	return slices.Grow(s[:0], n)[:n]
 }

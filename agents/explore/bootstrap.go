@@ -9,34 +9,35 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/agents/replay"
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market/env"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
 const ensembleHeads = 10
 
-// A doubtRule picks an action from each one's return, which holds the world's own
+// A uncertaintyRule picks an action from each one's return, which holds the world's own
 // risk, and the standard error of its mean, which more experience would remove.
-type doubtRule func(choices []risk.Choice, doubts []float64, rng *rand.Rand) int
+type uncertaintyRule func(choices []risk.Choice, doubts []float64, rng *rand.Rand) int
 
-// doubter explores where a bootstrapped ensemble of its own disagrees (Osband
+// bootstrap explores where a bootstrapped ensemble of its own disagrees (Osband
 // et al., 2016). Its doubt takes the place of ε once learning has started.
-type doubter struct {
-	saved
+type bootstrap struct {
+	flat.State
 	ensemble *values
-	rule     doubtRule
+	rule     uncertaintyRule
 }
 
-func newDoubter(c Config, rule doubtRule) *doubter {
+func newBootstrap(c Config, rule uncertaintyRule) *bootstrap {
 	ensemble := newValues(c, ensembleHeads, c.Spec.Actions, func(next []float32, _ int) float32 { return slices.Max(next) })
-	return &doubter{saved: ensemble.state(), ensemble: ensemble, rule: rule}
+	return &bootstrap{State: ensemble.state(), ensemble: ensemble, rule: rule}
 }
 
-func (d *doubter) Observe(t replay.Transition, _ bool, rng *rand.Rand) {
+func (d *bootstrap) Observe(t replay.Transition, _ bool, rng *rand.Rand) {
 	d.ensemble.observe(t, t.Action, rng)
 }
 
-func (d *doubter) Act(s Situation, rng *rand.Rand) env.Action {
+func (d *bootstrap) Act(s Situation, rng *rand.Rand) env.Action {
 	if s.Epsilon >= 1 {
 		return env.Action{Index: rng.IntN(d.ensemble.choices)}
 	}
@@ -44,14 +45,14 @@ func (d *doubter) Act(s Situation, rng *rand.Rand) env.Action {
 }
 
 // doubts gives the spread between the heads of each action's value.
-func (d *doubter) doubts(observation []float32) []float64 {
+func (d *bootstrap) doubts(observation []float32) []float64 {
 	estimates, doubts := d.ensemble.estimate(observation), make([]float64, d.ensemble.choices)
-	var opinions [ensembleHeads]float64
+	var headValues [ensembleHeads]float64
 	for action := range doubts {
-		for head := range opinions {
-			opinions[head] = float64(estimates[head*len(doubts)+action] * d.ensemble.unit())
+		for head := range headValues {
+			headValues[head] = float64(estimates[head*len(doubts)+action] * d.ensemble.unit())
 		}
-		doubts[action] = stat.PopStdDev(opinions[:], nil)
+		doubts[action] = stat.PopStdDev(headValues[:], nil)
 	}
 	return doubts
 }
@@ -77,14 +78,14 @@ func informationDirected(choices []risk.Choice, doubts []float64, _ *rand.Rand) 
 		leastNoise = 0.25 // Or an action that merely looks sure would seem to teach without limit.
 		tiny       = 1e-5
 	)
-	hope, meanVariance := math.Inf(-1), tiny
+	upperBound, meanVariance := math.Inf(-1), tiny
 	for i, c := range choices {
-		hope = max(hope, risk.Mean{}.Score(c)+lambda*doubts[i])
+		upperBound = max(upperBound, risk.Mean{}.Score(c)+lambda*doubts[i])
 		meanVariance += c.Return.Variance() / float64(len(choices))
 	}
 	ratios := make([]float64, len(choices))
 	for i, c := range choices {
-		regret := hope - (risk.Mean{}.Score(c) - lambda*doubts[i])
+		regret := upperBound - (risk.Mean{}.Score(c) - lambda*doubts[i])
 		noise := max(leastNoise, c.Return.Variance()/meanVariance)
 		ratios[i] = regret * regret / (math.Log1p(doubts[i]*doubts[i]/noise) + tiny)
 	}

@@ -10,17 +10,17 @@ import (
 	"os/exec"
 )
 
-// contestant is a process that reads jobs, one JSON object a line, and answers
+// peer is a process that reads jobs, one JSON object a line, and answers
 // each with its updates a CPU second. It idles while the others run.
-type contestant struct {
+type peer struct {
 	name    string
 	process *exec.Cmd
 	jobs    io.WriteCloser
 	rates   *json.Decoder
 }
 
-func startContestant(name string, command ...string) (*contestant, error) {
-	process := exec.Command(command[0], command[1:]...)
+func startPeer(name, python, script string, args ...string) (*peer, error) {
+	process := exec.Command(python, append([]string{script}, args...)...)
 	process.Stderr = os.Stderr
 	jobs, err := process.StdinPipe()
 	if err != nil {
@@ -33,21 +33,21 @@ func startContestant(name string, command ...string) (*contestant, error) {
 	if err := process.Start(); err != nil {
 		return nil, fmt.Errorf("starting %s: %w", name, err)
 	}
-	return &contestant{name, process, jobs, json.NewDecoder(rates)}, nil
+	return &peer{name, process, jobs, json.NewDecoder(rates)}, nil
 }
 
-func (c *contestant) rate(j job) (rate float64, err error) {
-	if err = json.NewEncoder(c.jobs).Encode(j); err == nil {
-		err = c.rates.Decode(&rate)
+func (p *peer) rate(j job) (rate float64, err error) {
+	if err = json.NewEncoder(p.jobs).Encode(j); err == nil {
+		err = p.rates.Decode(&rate)
 	}
 	if err != nil {
-		return 0, fmt.Errorf("%s gave no rate for %s: %w", c.name, j.Agent, err)
+		return 0, fmt.Errorf("%s gave no rate for %s: %w", p.name, j.Agent, err)
 	}
 	return rate, nil
 }
 
 // stop ignores errors: one that matters has already spoilt a rate.
-func (c *contestant) stop() {
-	_ = c.jobs.Close()
-	_ = c.process.Wait()
+func (p *peer) stop() {
+	_ = p.jobs.Close()
+	_ = p.process.Wait()
 }
