@@ -21,30 +21,30 @@ lint:
 	golangci-lint run --build-tags acceptance ./...
 
 lint-python: $(PEERS)/bin/python
-	cd internal/bench/peers && export PATH="$(abspath $(PEERS))/bin:$$PATH" && ruff format --check . && ruff check . && mypy .
+	cd internal/tools/bench/peers && export PATH="$(abspath $(PEERS))/bin:$$PATH" && ruff format --check . && ruff check . && mypy .
 
 generate:
 	go generate ./internal/f32
 
 dist:
-	go run ./internal/dist
+	go run ./internal/tools/dist
 
 # DRL_TRADE_DATA names the folder of outside data: see docs/results.md. RUN picks checks by name.
 acceptance:
-	go test -tags acceptance -count=1 -timeout 3h -v -run '$(RUN)' ./internal/acceptance
+	go test -tags acceptance -count=1 -timeout 3h -v -run '$(RUN)' ./internal/tools/acceptance
 
 bench: bench-training bench-backtests bench-files
 
 bench-training: $(PEERS)/bin/python
-	go build -o .tools/bench ./internal/bench
+	go build -o .tools/bench ./internal/tools/bench
 	taskset -c $(CORE) .tools/bench -python $(PEERS)/bin/python
 
 bench-backtests: build
-	go run ./internal/bench/backtests ./drl-trade
+	go run ./internal/tools/bench/backtests ./drl-trade
 	go test -run '^$$' -bench PortfolioUpdate -cpu 1 ./backtest/study
 
 bench-files:
 	go test -run '^$$' -bench Load -benchtime 5x ./data
 
 $(PEERS)/bin/python:
-	micromamba create --yes --quiet --prefix $(abspath $(PEERS)) --file internal/bench/peers/environment.yml
+	micromamba create --yes --quiet --prefix $(abspath $(PEERS)) --file internal/tools/bench/peers/environment.yml

@@ -28,7 +28,7 @@ type options struct {
 func main() {
 	var o options
 	flag.StringVar(&o.python, "python", "", "the Python that has the peers; without it, only our side runs")
-	flag.StringVar(&o.scripts, "scripts", "internal/bench/peers", "the folder of the peers' scripts")
+	flag.StringVar(&o.scripts, "scripts", "internal/tools/bench/peers", "the folder of the peers' scripts")
 	flag.StringVar(&o.agent, "agent", "", "time only this agent: qrdqn, dqn or ddpg")
 	flag.IntVar(&o.rounds, "rounds", 5, "turns for each contestant")
 	flag.Float64Var(&o.seconds, "seconds", 1, "CPU seconds a turn")

@@ -3,7 +3,7 @@
 //
 // From the root of the repository:
 //
-//	go run ./internal/dist [-out FOLDER] [OS/ARCH...]
+//	go run ./internal/tools/dist [-out FOLDER] [OS/ARCH...]
 package main
 
 import (

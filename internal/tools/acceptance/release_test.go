@@ -15,7 +15,7 @@ import (
 	"github.com/drl-trade/drl-trade/internal/version"
 )
 
-const repositoryRoot = "../.."
+const repositoryRoot = "../../.."
 
 // runIn gives a command's standard output.
 func runIn(t *testing.T, dir, name string, args ...string) string {
@@ -57,7 +57,7 @@ func worksAlone(t *testing.T, program string) {
 // The archives are opened with the system's own sha256sum, tar and unzip, on Linux.
 func TestReleaseArchives(t *testing.T) {
 	clone := freshClone(t, repositoryRoot)
-	runIn(t, clone, "go", "run", "./internal/dist")
+	runIn(t, clone, "go", "run", "./internal/tools/dist")
 	dist := filepath.Join(clone, "dist")
 	within(t, "archives with a right checksum", float64(strings.Count(runIn(t, dist, "sha256sum", "--check", "SHA256SUMS"), ": OK")), 6, 6)
 
@@ -79,7 +79,7 @@ func TestReleaseArchives(t *testing.T) {
 		}
 	}
 
-	again := runIn(t, freshClone(t, clone), "go", "run", "./internal/dist", "linux/amd64", "windows/arm64")
+	again := runIn(t, freshClone(t, clone), "go", "run", "./internal/tools/dist", "linux/amd64", "windows/arm64")
 	for line := range strings.Lines(again) {
 		if !strings.Contains(readText(t, filepath.Join(dist, "SHA256SUMS")), line) {
 			t.Errorf("another clone gave other bytes: %s", line)

@@ -143,7 +143,7 @@ func (s sweeper) together(out string, flags ...string) {
 }
 
 func (s sweeper) onSlurm() {
-	cluster, script := s.TempDir(), filepath.Join(repositoryRoot, "internal", "acceptance", "slurm.sh")
+	cluster, script := s.TempDir(), filepath.Join(repositoryRoot, "internal", "tools", "acceptance", "slurm.sh")
 	s.Setenv("SLURM_CONF", filepath.Join(cluster, "slurm.conf"))
 	runIn(s.T, ".", "sh", append([]string{script, "start", cluster}, freePorts(s.T, 2)...)...)
 	defer runIn(s.T, ".", "sh", script, "stop", cluster)

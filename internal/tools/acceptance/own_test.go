@@ -101,7 +101,7 @@ func TestOwnEveningsGiveTheBacktestsDecisions(t *testing.T) {
 	const evenings = 250
 	folder, file := t.TempDir(), dataFile(t, "prices", "sp500-index.csv")
 	program, modelFile, kept := filepath.Join(folder, "drl-trade"), filepath.Join(folder, "model"), filepath.Join(folder, "journal")
-	orFail(exec.Command("go", "build", "-o", program, "../../cmd/drl-trade").Output())
+	orFail(exec.Command("go", "build", "-o", program, "../../../cmd/drl-trade").Output())
 	prices := history(t, "sp500-index.csv")
 	model := orFail(studyOf(t, prices.Slice(0, prices.Len()-evenings)).Train(t.Context()))
 	if err := model.Save(modelFile); err != nil {
