@@ -3,7 +3,8 @@ package risk
 import "gonum.org/v1/gonum/stat/distuv"
 
 // A rule needs only Choose. Agents and studies ask it for the capabilities in this
-// file, and for [Differentiable], so one's own rule may have any of them.
+// file, and for [Differentiable], so one's own rule may have any of them. A rule that
+// embeds a built-in one has its capabilities too, unless it overrides them.
 
 // Limited is a rule that keeps CVaR within a limit. Portfolios are scaled down into it.
 type Limited interface {
@@ -50,7 +51,8 @@ func (Mean) RiskNeutral() bool { return true }
 // IsNeutral reports whether a rule maximises the mean alone, as nil stands for.
 func IsNeutral(rule Rule) bool {
 	neutral, ok := rule.(Neutral)
-	return rule == nil || ok && neutral.RiskNeutral()
+	_, limited := rule.(Limited)
+	return rule == nil || ok && neutral.RiskNeutral() && !limited
 }
 
 // Averse is a rule that states what [AversionOf] would otherwise measure.

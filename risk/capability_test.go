@@ -12,7 +12,7 @@ import (
 type plain struct{ risk.Rule }
 
 // capped is a rule of one's own with a limit.
-type capped struct{ risk.Rule }
+type capped struct{ risk.Mean }
 
 func (capped) RiskLimit() risk.CVaRLimit { return risk.CVaRLimit{Alpha: 0.05, Limit: 0.02} }
 
@@ -41,7 +41,7 @@ func TestRulesFreeOfScaleHaveNoAversion(t *testing.T) {
 
 func TestAnOwnRuleMayHaveALimit(t *testing.T) {
 	// The CVaR of a normal at 5% is 2.063 deviations.
-	rule := capped{risk.Mean{}}
+	rule := capped{}
 	if limit, ok := risk.LimitOf(rule); !ok || limit.Limit != 0.02 || !approx.Equal(risk.AversionOf(rule), 2.063/0.02, 0.1) {
 		t.Errorf("the limit is %v and the aversion %g", limit, risk.AversionOf(rule))
 	}

@@ -21,7 +21,7 @@ type actorPass struct {
 
 func (p *actorPass) reset() { p.sections, p.inputs = p.sections[:0], p.inputs[:0] }
 
-// add shows the actor a cross-section, and how hard its rule presses on risk there.
+// add shows the actor a cross-section, and its rule's aversion to risk there.
 func (p *actorPass) add(section CrossSection, aversion float64) {
 	anchor, volatility := section.Anchor()
 	logAversion := 0.0
@@ -129,7 +129,7 @@ func (l *Learner) priceRisk(row int, weights, means []float64) {
 	if byMean <= 0 || variance == 0 {
 		return
 	}
-	// Each value of Z batch from the mean in proportion to its distance. Dividing
+	// Each value of Z moves from the mean in proportion to its distance. Dividing
 	// by the slope of the mean puts every rule's score in returns, as costs are.
 	byVolatility := (floats.Dot(l.slopes.Values, z.Values) - byMean*z.Mean()) * volatility * l.shape.Variance() / variance
 	floats.AddScaled(l.gradient, byVolatility/byMean, l.byVolatility)

@@ -28,7 +28,7 @@ type Allocator struct {
 // NewAllocator returns an allocator that owns the network's heads.
 func NewAllocator(n Network) *Allocator { return &Allocator{network: n} }
 
-// See batch to a cross-section.
+// See moves to a cross-section.
 func (a *Allocator) See(section CrossSection) { a.section, a.forecast = section, false }
 
 // Weights gives the actor's portfolio, which is valid until the next call. The rule
