@@ -1,6 +1,9 @@
 package data
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Clock says what the times of a calendar mean.
 type Clock int
@@ -44,4 +47,15 @@ const day = 24 * time.Hour
 func midnight(t time.Time, zone *time.Location) time.Time {
 	y, m, d := t.Date()
 	return time.Date(y, m, d, 0, 0, 0, 0, zone)
+}
+
+// FormatBar writes the time of a bar.
+func (p *Prices) FormatBar(bar int) string { return p.Clock.Format(p.Times[bar]) }
+
+// FormatTime writes a time as [ParseTime] reads it, and the zero time as nothing.
+func FormatTime(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return strings.TrimSuffix(UTC.Format(t), "T00:00:00Z")
 }

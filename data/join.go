@@ -19,7 +19,7 @@ import (
 //     may be later than the close.
 func (s *Series) AsOf(p *Prices, lag int) ([]float64, error) {
 	if lag < 0 {
-		return nil, usagef("a lag of %d bars would take values from the future", lag)
+		return nil, Usagef("a lag of %d bars would take values from the future", lag)
 	}
 	if err := s.checkClock(p); err != nil {
 		return nil, err

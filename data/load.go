@@ -26,7 +26,7 @@ func Load(paths []string, options Options) (*Prices, error) {
 			return nil, err
 		}
 		if i := slices.IndexFunc(files, func(g *priceFile) bool { return g.source.Name == f.source.Name }); i >= 0 {
-			return nil, usagef("%s is given twice", f.source.Name)
+			return nil, Usagef("%s is given twice", f.source.Name)
 		}
 		if assets += len(f.series); assets > MaxAssets && len(o.Assets) == 0 {
 			return nil, inFile(f.source.Name, errTooManyAssets)
@@ -137,7 +137,7 @@ func (p *Prices) withBars(chosen []*series, o settings) ([]*series, error) {
 		needed := len(o.Assets) > 0 || all(s.file.series, func(s *series) bool { return len(s.rows) == 0 })
 		switch {
 		case needed && o.To != "":
-			return nil, usagef("%s has no bar up to --to %s", s.name, printable(o.To))
+			return nil, Usagef("%s has no bar up to --to %s", s.name, printable(o.To))
 		case needed:
 			return nil, inFile(s.file.source.Name, fmt.Errorf("%w for %s", errNoPrices, s.name))
 		}

@@ -17,7 +17,8 @@ type UsageError struct {
 func (e *UsageError) Error() string { return e.Message }
 func (e *UsageError) Unwrap() error { return e.cause }
 
-func usagef(format string, args ...any) error {
+// Usagef makes a [UsageError], as [fmt.Errorf] makes an error.
+func Usagef(format string, args ...any) error {
 	err := fmt.Errorf(format, args...)
 	return &UsageError{err.Error(), errors.Unwrap(err)}
 }

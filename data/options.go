@@ -46,15 +46,15 @@ func (o Options) check() (settings, error) {
 	case "comma", ",":
 		s.decimal = decimalComma
 	default:
-		return s, usagef("--decimal %s is not understood; use point or comma", quoted(o.Decimal))
+		return s, Usagef("--decimal %s is not understood; use point or comma", quoted(o.Decimal))
 	}
 	if e, _ := charset.Lookup(o.Encoding); e == nil && o.Encoding != "" {
-		return s, usagef("--encoding %s is not known; use a name such as utf-8, gbk, shift_jis or windows-1251", quoted(o.Encoding))
+		return s, Usagef("--encoding %s is not known; use a name such as utf-8, gbk, shift_jis or windows-1251", quoted(o.Encoding))
 	}
 	if o.To != "" {
 		_, end, err := parsePeriod(o.To)
 		if err != nil {
-			return s, usagef("--to: %v", err)
+			return s, Usagef("--to: %v", err)
 		}
 		s.end = end.UnixMicro()
 	}
@@ -88,9 +88,9 @@ func parsePeriod(text string) (start, end time.Time, err error) {
 	}
 	switch {
 	case !ok || len(starts) == 0:
-		return start, end, usagef("%s is not a date such as 2020-03-16", quoted(text))
+		return start, end, Usagef("%s is not a date such as 2020-03-16", quoted(text))
 	case len(starts) > 1:
-		return start, end, usagef("%s could be %s or %s; write it like one of those", quoted(text), Dates.Format(fromMicros(starts[0])), Dates.Format(fromMicros(starts[1])))
+		return start, end, Usagef("%s could be %s or %s; write it like one of those", quoted(text), Dates.Format(fromMicros(starts[0])), Dates.Format(fromMicros(starts[1])))
 	}
 	start = fromMicros(starts[0]).Add(s.clock - s.offset)
 	switch {

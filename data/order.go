@@ -39,7 +39,7 @@ func parseOrder(format string) (order, error) {
 		}
 	}
 	if format != "" && !slices.Contains([]string{"dmy", "mdy", "ymd", "ydm"}, o) {
-		return "", usagef("--date-format %s is not understood; use dmy, mdy or ymd", quoted(format))
+		return "", Usagef("--date-format %s is not understood; use dmy, mdy or ymd", quoted(format))
 	}
 	return order(o), nil
 }

@@ -129,7 +129,7 @@ func (s *sheet) featureColumn(name, owner string) (int, error) {
 	}
 	switch len(columns) {
 	case 0:
-		return 0, usagef("%w", &ColumnError{name, s.names(s.numericColumns())})
+		return 0, Usagef("%w", &ColumnError{name, s.names(s.numericColumns())})
 	case 1:
 		return columns[0], nil
 	}

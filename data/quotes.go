@@ -181,7 +181,7 @@ func (s *sheet) quoteAround(price int, fields map[label]int) quote {
 func (s *sheet) chosenQuotes(name string) ([]quote, error) {
 	columns := s.fieldsNamed(name)
 	if len(columns) == 0 {
-		return nil, usagef("--price-column %s is none of the columns: %s", quoted(name), listed(s.names(s.valueColumns()), 12))
+		return nil, Usagef("--price-column %s is none of the columns: %s", quoted(name), listed(s.names(s.valueColumns()), 12))
 	}
 	fields := s.fields()
 	quotes := make([]quote, len(columns))

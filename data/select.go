@@ -50,7 +50,7 @@ func pick(names, wanted, toOffer []string) ([]int, error) {
 			i = slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 		}
 		if i < 0 {
-			return nil, usagef("the asset %s is not in the prices, which have %s", quoted(name), listed(toOffer, 20))
+			return nil, Usagef("the asset %s is not in the prices, which have %s", quoted(name), listed(toOffer, 20))
 		}
 		if !slices.Contains(picked, i) {
 			picked = append(picked, i)

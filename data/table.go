@@ -107,7 +107,7 @@ func (t *Table) Where(key Key, value string) (*Table, error) {
 	part := *t
 	part.Series = slices.DeleteFunc(slices.Clone(t.Series), func(s Series) bool { return !strings.EqualFold(s.Keys[key], value) })
 	if len(part.Series) == 0 {
-		return nil, usagef("%s has no %s %s, only %s", t.Source.Name, key, quoted(value), cmp.Or(listed(t.Distinct(key), 12), "rows without one"))
+		return nil, Usagef("%s has no %s %s, only %s", t.Source.Name, key, quoted(value), cmp.Or(listed(t.Distinct(key), 12), "rows without one"))
 	}
 	return &part, nil
 }

@@ -57,3 +57,11 @@ const LabelWidth = 10
 func Fact(w io.Writer, label, format string, args ...any) {
 	fmt.Fprint(w, Wrap(fmt.Sprintf("%-*s", LabelWidth, label), fmt.Sprintf(format, args...)))
 }
+
+// Few lists the first names, up to most, and counts the rest.
+func Few(names []string, most int) string {
+	if len(names) > most {
+		names = append(names[:most:most], fmt.Sprintf("%d more", len(names)-most))
+	}
+	return List(names)
+}
