@@ -152,10 +152,10 @@ func (a *Audit) score(entries []Entry) {
 	var monitor validate.Monitor
 	var outcomes []float64
 	var lost, forecast report.Figure
-	tails := validate.Tails{Alpha: a.Alpha, Overlap: entries[len(entries)-1].Fill.Delay()}
+	tails := validate.Tails{Alpha: a.Alpha, Overlap: float64(entries[len(entries)-1].Fill.Delay())}
 	for i := range a.Rows {
 		row := &a.Rows[i]
-		monitor.Alpha, monitor.Overlap = entries[i].Alpha, entries[i].Fill.Delay()
+		monitor.Alpha, monitor.Overlap = entries[i].Alpha, float64(entries[i].Fill.Delay())
 		monitor.Observe(float64(row.Realised), float64(row.VaR), float64(row.CVaR))
 		if row.Evidence = report.Figure(monitor.Evidence()); row.Realised.Defined() {
 			outcomes = append(outcomes, float64(row.Realised))

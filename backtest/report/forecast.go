@@ -7,7 +7,6 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/stats"
-	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk/validate"
 )
 
@@ -48,12 +47,26 @@ type Contest struct {
 }
 
 // ScoreForecasts tests each forecaster, and the first against each of the others.
-// It allows for the overlap of the default fill, which is valid under any.
+// It allows for the overlap of fills at the next close, which is valid under any.
 func ScoreForecasts(forecasts []backtest.Forecast, alpha float64) []Forecast {
-	return scoreAll(forecasts, alpha, market.FillNext.Delay())
+	return scoreAll(forecasts, alpha, 1)
 }
 
-func scoreAll(forecasts []backtest.Forecast, alpha float64, overlap int) []Forecast {
+// overlapOf goes by how most of the record's bars filled.
+func overlapOf(record *backtest.Record) float64 {
+	fill, opens := record.Terms.Fill, 0
+	for bar := range record.Prices.Len() {
+		if fill.AtOpen(record.Prices, bar) {
+			opens++
+		}
+	}
+	if 2*opens > record.Prices.Len() {
+		return validate.Overnight
+	}
+	return float64(fill.Delay())
+}
+
+func scoreAll(forecasts []backtest.Forecast, alpha, overlap float64) []Forecast {
 	scores, p := make([]Forecast, len(forecasts)), make([]float64, len(forecasts))
 	for i, f := range forecasts {
 		scores[i], p[i] = score(sharedBars(f, f), alpha, overlap), math.NaN()
@@ -87,11 +100,11 @@ func sharedBars(f, other backtest.Forecast) backtest.Forecast {
 	return cut
 }
 
-func tailsOf(f backtest.Forecast, alpha float64, overlap int) validate.Tails {
+func tailsOf(f backtest.Forecast, alpha, overlap float64) validate.Tails {
 	return validate.Tails{Alpha: alpha, Overlap: overlap, VaR: f.VaR, CVaR: f.CVaR}
 }
 
-func score(f backtest.Forecast, alpha float64, overlap int) Forecast {
+func score(f backtest.Forecast, alpha, overlap float64) Forecast {
 	tails, breached := tailsOf(f, alpha, overlap), validate.Breaches(f.Realised, f.VaR)
 	rate, independence := validate.Kupiec(breached, alpha, overlap), validate.Christoffersen(breached, overlap)
 	shortfall := tails.TestShortfall(f.Realised)

@@ -59,7 +59,7 @@ func firstTails(record *backtest.Record) validate.Tails {
 	if len(record.Forecasts) > 0 {
 		first = record.Forecasts[0]
 	}
-	return tailsOf(first, record.Alpha, record.Terms.Fill.Delay())
+	return tailsOf(first, record.Alpha, overlapOf(record))
 }
 
 func (s *Summary) limitKept(subject *Strategy, use limitUse) (p paragraph) {

@@ -76,7 +76,7 @@ func Summarise(record *backtest.Record) *Summary {
 		CVaRLimit: Figure(record.CVaRLimit), Alpha: record.Alpha, Terms: record.Terms, Data: sourcesOf(prices),
 		Strategies: measureAll(record, record.Tracks),
 		Seeds:      measureAll(record, record.Insight.Seeds),
-		Forecasts:  scoreAll(record.Forecasts, record.Alpha, record.Terms.Fill.Delay()),
+		Forecasts:  scoreAll(record.Forecasts, record.Alpha, overlapOf(record)),
 		Years:      yearsOf(record),
 		TailShares: tailShares(record),
 		Notes:      append([]string{}, record.Notes...),

@@ -21,7 +21,7 @@ func BreachRate(breached []bool) float64 { return tallyOf(breached).rate() }
 
 // Kupiec tests that breaches come on a share alpha of bars. Its likelihood ratio
 // is scaled down for the spread that overlap adds to their number.
-func Kupiec(breached []bool, alpha float64, overlap int) Test {
+func Kupiec(breached []bool, alpha, overlap float64) Test {
 	if len(breached) == 0 {
 		return undefined()
 	}
@@ -30,15 +30,21 @@ func Kupiec(breached []bool, alpha float64, overlap int) Test {
 }
 
 // Christoffersen tests that a breach makes another no more and no less likely for
-// the first forecast that could know of it, overlap + 1 bars later.
+// the first forecast that could know of it, ⌈overlap⌉ + 1 bars later.
 //
 // Pairs of breaches are too rare for the likelihood ratio to follow χ², so p comes
-// from their hypergeometric law, with the count that was seen at half weight (mid-p).
-func Christoffersen(breached []bool, overlap int) Test {
-	lag := overlap + 1
-	if len(breached) <= lag {
+// from their exact law. A year has so few that ties matter: pairs one bar further apart break them.
+func Christoffersen(breached []bool, overlap float64) Test {
+	lag := int(math.Ceil(overlap)) + 1
+	if len(breached) <= lag+1 {
 		return undefined()
 	}
+	return testPairs(breached, lag, testPairs(breached, lag+1, 0.5).P)
+}
+
+// testPairs holds the number of breaches lag bars apart against its hypergeometric
+// law. The number that was seen counts toward p with the weight tie.
+func testPairs(breached []bool, lag int, tie float64) Test {
 	earlier, later := tallyOf(breached[:len(breached)-lag]), tallyOf(breached[lag:])
 	ratio := func(pairs float64) float64 {
 		afterBreach := tally{pairs, earlier.breaches - pairs}
@@ -59,7 +65,7 @@ func Christoffersen(breached []bool, overlap int) Test {
 	for pairs := max(later.breaches-earlier.others, 0); pairs <= min(earlier.breaches, later.breaches); pairs++ {
 		chance := math.Exp(ways(earlier.breaches, pairs) + ways(earlier.others, later.breaches-pairs) - all)
 		if pairs == seen {
-			test.P += chance / 2
+			test.P += tie * chance
 		} else if ratio(pairs) >= test.Statistic {
 			test.P += chance
 		}

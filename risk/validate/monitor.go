@@ -51,7 +51,7 @@ type Monitor struct {
 	// Alpha is the size of the tail that the forecasts are for.
 	Alpha float64
 	// Overlap is that of the next forecast to be observed.
-	Overlap int
+	Overlap float64
 
 	bars, scored int
 	joined       float64
@@ -98,7 +98,7 @@ func (m *Monitor) Observe(realised, valueAtRisk, cvar float64) {
 func (m *Monitor) edge(w wager) float64 {
 	// The payoffs' variances, with an exponential depth.
 	variance := [faults]float64{TooManyBreaches: 1/m.Alpha - 1, TooDeep: 2/m.Alpha - 1, TooFewBreaches: m.Alpha / (1 - m.Alpha)}
-	return w.stake * w.stake * variance[w.fault] * overlapCorrelation * float64(m.Overlap)
+	return w.stake * w.stake * variance[w.fault] * overlapCorrelation * m.Overlap
 }
 
 // Evidence is the gambler's wealth now.

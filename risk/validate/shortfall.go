@@ -13,7 +13,7 @@ import (
 // never from the outcomes, so a deeper loss can only count against the forecasts.
 type Tails struct {
 	Alpha     float64
-	Overlap   int
+	Overlap   float64
 	VaR, CVaR []float64
 }
 
@@ -57,7 +57,9 @@ func (f Tails) TestLimit(cvar, limit float64, bars int) Test {
 		depth = usualDepth
 	}
 	tail := studentTailOf(f.Alpha, depth)
-	return Test{cvar / limit, f.chanceAbove(1+(cvar/limit-1)/tail.depth, tail, bars)}
+	// A sample's CVaR is that of its own VaR, which costs it half a breach on average.
+	bias := 0.5 / (f.Alpha*float64(bars) + 1)
+	return Test{cvar / limit, f.chanceAbove(1+bias+(cvar/limit-1)/tail.depth, tail, bars)}
 }
 
 func (f Tails) atRisk(t int) bool { return f.CVaR[t] > 0 && !math.IsNaN(f.VaR[t]) }

@@ -6,13 +6,16 @@
 // that the data cannot give is NaN.
 //
 // Overlap is the number of earlier forecasts whose outcome is still unknown when
-// one is made: 0 with fills at the same close, and 1 with fills at the next price.
+// one is made: 0 with fills at the same close, 1 at the next, and [Overnight] at the next open.
 package validate
 
 import "math"
 
 // MinBreaches is the number of breaches to expect before passing a test means anything.
 const MinBreaches = 10
+
+// Overnight is the usual share of a day's variance that comes before its open.
+const Overnight = 0.25
 
 // Test is a statistic and the chance of one as extreme were its hypothesis true.
 type Test struct{ Statistic, P float64 }
@@ -25,4 +28,4 @@ func undefined() Test { return Test{math.NaN(), math.NaN()} }
 const overlapCorrelation = 0.04
 
 // inflation is the factor by which overlap raises the variance of a sum of misses.
-func inflation(overlap int) float64 { return 1 + 2*overlapCorrelation*float64(overlap) }
+func inflation(overlap float64) float64 { return 1 + 2*overlapCorrelation*overlap }

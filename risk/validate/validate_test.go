@@ -100,7 +100,7 @@ func TestNoDataGivesNoAnswer(t *testing.T) {
 func TestChristoffersenWorkedCase(t *testing.T) {
 	// Of five steps two start from a breach, and one ends in one. It is among those
 	// two with a chance of 2/5, which is the rarer case, and counts half.
-	near(t, "p", Christoffersen([]bool{true, true, false, false, false, false}, 0).P, 0.2)
+	near(t, "p", testPairs([]bool{true, true, false, false, false, false}, 1, 0.5).P, 0.2)
 }
 
 func TestChristoffersenLooksPastTheOverlap(t *testing.T) {
@@ -112,7 +112,7 @@ func TestChristoffersenLooksPastTheOverlap(t *testing.T) {
 	within(t, "longer runs", Christoffersen(run(3), 1).P, 0, 1e-6)
 }
 
-func steady(bars, overlap int, valueAtRisk, cvar float64) Tails {
+func steady(bars int, overlap, valueAtRisk, cvar float64) Tails {
 	return Tails{0.05, overlap, slices.Repeat([]float64{valueAtRisk}, bars), slices.Repeat([]float64{cvar}, bars)}
 }
 
@@ -165,7 +165,7 @@ func TestDeeperLossNeverRaisesAPValue(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rng, scale := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), rapid.Float64Range(1, 1.5).Draw(t, "scale")
 		realised := draws(rapid.IntRange(20, 600).Draw(t, "bars"), func() float64 { return scale * fatTailed(rng) })
-		f := steady(len(realised), rapid.IntRange(0, 1).Draw(t, "overlap"), fatVaR, fatCVaR)
+		f := steady(len(realised), rapid.Float64Range(0, 1).Draw(t, "overlap"), fatVaR, fatCVaR)
 		limit := func() Test { return f.TestLimit(risk.Empirical(realised).CVaR(0.05), fatCVaR, len(realised)) }
 		shortfallBefore, limitBefore := f.TestShortfall(realised), limit()
 		realised[rng.IntN(len(realised))] -= rapid.Float64Range(0, 100).Draw(t, "deeper")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -22,7 +23,7 @@ type GARCH struct{ Shock, Leverage, Memory, Degrees float64 }
 // fill says which stretch of the two bars after a decision it earns.
 type fill struct {
 	name    string
-	overlap int
+	overlap float64
 	// night is the share of a bar's variance that comes before its open.
 	night  float64
 	earned func(first, second bar) float64
@@ -33,7 +34,7 @@ type bar struct{ night, day float64 }
 var fills = []fill{
 	{"close", 0, 0, func(first, _ bar) float64 { return first.day }},
 	{"next close", 1, 0, func(_, second bar) float64 { return second.day }},
-	{"next open", 1, 0.25, func(first, second bar) float64 { return first.day + second.night }},
+	{"next open", validate.Overnight, 0.25, func(first, second bar) float64 { return first.day + second.night }},
 }
 
 // CheckSize fails unless each test, at the 5% level, rejects 3% to 7% of the
@@ -42,7 +43,7 @@ func (g GARCH) CheckSize(t *testing.T, paths int, lengths ...int) {
 	for i, f := range fills {
 		rng := rand.New(rand.NewPCG(1, uint64(i)))
 		m := market{g, f, distuv.StudentsT{Sigma: math.Sqrt(1 - 2/g.Degrees), Nu: g.Degrees, Src: rng}}
-		exact := m.exactTail()
+		exact := m.exactTail(max(400_000, paths*slices.Max(lengths)/10))
 		for _, bars := range lengths {
 			var rejected [len(testNames)]float64
 			for range paths {
@@ -108,8 +109,8 @@ type tail func(variance float64) (valueAtRisk, cvar float64)
 
 // exactTail has no closed form beyond one bar. In units of σ it depends on ω/σ²
 // alone, almost linearly, so it is drawn at both ends of that ratio's range.
-func (m market) exactTail() tail {
-	ratios, outcomes := []float64{0, 1 - m.Memory}, make([]float64, 400_000)
+func (m market) exactTail(draws int) tail {
+	ratios, outcomes := []float64{0, 1 - m.Memory}, make([]float64, draws)
 	var vars, cvars []float64
 	for _, ratio := range ratios {
 		for i := range outcomes {
