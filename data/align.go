@@ -2,47 +2,19 @@ package data
 
 import (
 	"fmt"
+	"math"
 	"slices"
-	"time"
+
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/heading"
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/pricefile"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
 
-var clockNames = [...]string{Dates: "dates", UTC: "times with a zone", Local: "times without a zone"}
-
-// commonClock returns the clock that all files share. Daily bars stamped with
-// their market's opening time are joined with others by their dates.
-func commonClock(files []*priceFile) (Clock, error) {
-	if len(files) == 0 {
-		return Dates, nil
-	}
-	for _, f := range files {
-		if err := f.dateByTradingDay(); err != nil {
-			return 0, inFile(f.source.Name, err)
-		}
-	}
-	dateSnapshotsByTheirDay(files)
-	if len(files) > 1 && all(files, func(f *priceFile) bool { return f.clock == Dates || f.datedByUTC() }) {
-		for _, f := range files {
-			if f.clock != Dates {
-				f.clock = Dates
-				f.notef("its bars are daily, and were joined with the other files' by their dates in UTC.")
-			}
-		}
-	}
-	if i := slices.IndexFunc(files, (*priceFile).stampedOnTheEve); i >= 0 && !all(files, (*priceFile).stampedOnTheEve) {
-		return 0, errOnTheEve(files[i].source.Name)
-	}
-	for _, f := range files {
-		if first := files[0]; f.clock != first.clock {
-			return 0, fmt.Errorf("%s has %s and %s has %s, so their bars cannot be matched; export them alike",
-				first.source.Name, clockNames[first.clock], f.source.Name, clockNames[f.clock])
-		}
-	}
-	return files[0].clock, nil
-}
-
 // align fills p with the series on the union of their times.
-func (p *Prices) align(chosen []*series, features []string) error {
-	calendar, err := union(chosen)
+func (p *Prices) align(files []*pricefile.File, chosen []*pricefile.Series, features []string) error {
+	calendar, err := pricefile.Union(files)
 	if err != nil {
 		return err
 	}
@@ -50,53 +22,11 @@ func (p *Prices) align(chosen []*series, features []string) error {
 		return fmt.Errorf("%d assets on %d times are past the limit of %d million values; choose some with --asset",
 			len(chosen), len(calendar), MaxValues/1_000_000)
 	}
-	p.Times = make([]time.Time, len(calendar))
-	for i, t := range calendar {
-		p.Times[i] = fromMicros(t)
-	}
-	for _, s := range chosen {
-		p.Assets = append(p.Assets, s.asset(calendar, features))
-	}
+	p.Times = seq.Map(calendar, dates.FromMicros)
+	p.Assets = seq.Map(chosen, func(s *pricefile.Series) Asset { return p.assetOf(s, calendar, features) })
 	p.noteAbsences()
 	p.dropRepeatedOpens()
-	return checkBarLengths(chosen)
-}
-
-// union returns every time at which one of the series has a bar.
-func union(chosen []*series) ([]int64, error) {
-	var files []*priceFile
-	used := map[*priceFile][]bool{}
-	for _, s := range chosen {
-		if used[s.file] == nil {
-			used[s.file], files = make([]bool, len(s.file.lines)), append(files, s.file)
-		}
-		isUsed := used[s.file]
-		for _, row := range s.rows {
-			isUsed[row] = true
-		}
-	}
-	var calendar []int64
-	for _, f := range files {
-		start := len(calendar)
-		calendar = slices.Grow(calendar, len(f.lines))
-		for row, isUsed := range used[f] {
-			if isUsed {
-				calendar = append(calendar, f.time(int32(row)))
-			}
-		}
-		slices.Sort(calendar[start:])
-		calendar = calendar[:start+len(slices.Compact(calendar[start:]))]
-	}
-	if len(files) == 1 {
-		return calendar, nil
-	}
-	apart := len(calendar)
-	slices.Sort(calendar)
-	if calendar = slices.Compact(calendar); len(calendar) == apart {
-		return nil, fmt.Errorf("%s and %s have no time in common; if they are parts of one history, join them into one file",
-			files[0].source.Name, files[1].source.Name)
-	}
-	return calendar, nil
+	return pricefile.CheckBarLengths(chosen)
 }
 
 // noteAbsences says where assets have no bar.
@@ -105,21 +35,73 @@ func (p *Prices) noteAbsences() {
 	for _, a := range p.Assets {
 		first, last, bars := a.Span()
 		if first > 0 {
-			late = append(late, fmt.Sprintf("%s on %s", a.Name, p.Clock.Format(p.Times[first])))
+			late = append(late, fmt.Sprintf("%s on %s", a.Name, p.FormatBar(first)))
 		}
 		if last < p.Len()-1 {
-			early = append(early, fmt.Sprintf("%s on %s", a.Name, p.Clock.Format(p.Times[last])))
+			early = append(early, fmt.Sprintf("%s on %s", a.Name, p.FormatBar(last)))
 		}
 		if holes := last - first + 1 - bars; holes > 0 {
-			holed = append(holed, fmt.Sprintf("%s on %s", a.Name, counted(holes, "bar")))
+			holed = append(holed, fmt.Sprintf("%s on %s", a.Name, message.Counted(holes, "bar")))
 		}
 	}
-	note := func(absence string, assets []string) {
-		if len(assets) > 0 {
-			p.Notes = append(p.Notes, fmt.Sprintf("%s: %s.", absence, listed(assets, 8)))
+	p.Notes = slices.Concat(p.Notes, naming("Starting after the first bar: %s.", late, 8), naming("Ending before the last bar: %s.", early, 8),
+		naming("Without a price while others have one, and not filled: %s.", holed, 8))
+}
+
+// assetOf lays a series out on a calendar that holds all its times.
+func (p *Prices) assetOf(s *pricefile.Series, calendar []int64, features []string) Asset {
+	f := s.File
+	a := Asset{
+		Name: s.Name, File: f.Source.Name, Column: f.Layout.Name(s.Price), Currency: s.Currency,
+		Adjusted: f.Layout.Labels[s.Price].Role == heading.Adjusted || p.Clock == Dates && s.AdjustedByDefault(),
+		Close:    seq.NaNs(len(calendar)), lines: lineIndex{p.Times, make([]int32, len(calendar))},
+	}
+	if s.Open >= 0 {
+		a.Open = seq.NaNs(len(calendar))
+	}
+	if min(s.High, s.Low) >= 0 {
+		a.High, a.Low = seq.NaNs(len(calendar)), seq.NaNs(len(calendar))
+	}
+	if s.Raw >= 0 {
+		a.Traded = seq.NaNs(len(calendar))
+	}
+	for _, name := range features {
+		a.Features = append(a.Features, Feature{name, seq.NaNs(len(calendar))})
+	}
+	prices, raws, opens := f.Values(s.Price), f.Values(s.Raw), f.Values(s.Open)
+	highs, lows := f.Values(s.High), f.Values(s.Low)
+	i, factor := 0, 1.0
+	for _, row := range s.Rows {
+		for t := f.Time(row); calendar[i] < t; {
+			i++
+		}
+		a.lines.lines[i] = f.Lines[row]
+		price, adjustment := prices[row], 1.0
+		if raws != nil && raws[row] != price {
+			adjustment = price / raws[row]
+		}
+		if a.High != nil {
+			a.High[i], a.Low[i] = priceOrNaN(highs[row]*adjustment), priceOrNaN(lows[row]*adjustment)
+		}
+		open := seq.At(opens, row) * adjustment
+		if a.Close[i] = price; open != 0 && !math.IsInf(open, 0) && opens != nil {
+			a.Open[i] = open
+		}
+		if seq.At(raws, row) > 0 {
+			a.Traded[i], factor = raws[row], raws[row]/price
+		} else if raws != nil {
+			a.Traded[i] = factor * price
+		}
+		for k, column := range s.Features {
+			a.Features[k].Values[i] = f.Values(column)[row]
 		}
 	}
-	note("Starting after the first bar", late)
-	note("Ending before the last bar", early)
-	note("Without a price while others have one, and not filled", holed)
+	return a
+}
+
+func priceOrNaN(v float64) float64 {
+	if v <= 0 || math.IsInf(v, 0) {
+		return math.NaN()
+	}
+	return v
 }

@@ -7,6 +7,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 // An Answer is a user's word on some of an asset's bars, in a form that can be kept for a later download.
@@ -47,24 +52,24 @@ type request struct {
 // parseRequests puts the drops first, so that a split is fitted to sound bars.
 func parseRequests(drops, splits []string) ([]request, error) {
 	var requests []request
-	for _, text := range unique(drops) {
-		r, dates := newRequest("--drop", text)
-		first, last, isRange := strings.Cut(dates, "..")
+	for _, text := range seq.Unique(drops) {
+		r, dateCells := newRequest("--drop", text)
+		first, last, isRange := strings.Cut(dateCells, "..")
 		var err, errLast error
-		if r.start, r.end, err = parsePeriod(first); isRange {
-			_, r.end, errLast = parsePeriod(last)
+		if r.start, r.end, err = dates.ParsePeriod(first); isRange {
+			_, r.end, errLast = dates.ParsePeriod(last)
 		}
 		if err != nil || errLast != nil || !r.start.Before(r.end) {
 			return nil, Usagef("%s is not like 2023-04-24 or MSFT@2023-04-24..2023-04-26", r.text)
 		}
 		requests = append(requests, r)
 	}
-	for _, text := range unique(splits) {
+	for _, text := range seq.Unique(splits) {
 		r, rest := newRequest("--split", text)
 		date, ratio, _ := strings.Cut(rest, "=")
 		r.ratio = parseRatio(ratio)
 		var err error
-		if r.start, r.end, err = parsePeriod(date); err != nil || !(r.ratio >= 1e-6 && r.ratio <= 1e6) {
+		if r.start, r.end, err = dates.ParsePeriod(date); err != nil || !(r.ratio >= 1e-6 && r.ratio <= 1e6) {
 			return nil, Usagef("%s is not like 2003-02-18=2:1 or MSFT@2003-02-18=2:1", r.text)
 		}
 		requests = append(requests, r)
@@ -74,7 +79,7 @@ func parseRequests(drops, splits []string) ([]request, error) {
 
 func newRequest(flag, text string) (r request, rest string) {
 	at := strings.LastIndexByte(text, '@')
-	return request{text: flag + " " + quoted(text), asset: text[:max(at, 0)]}, text[at+1:]
+	return request{text: flag + " " + message.Quoted(text), asset: text[:max(at, 0)]}, text[at+1:]
 }
 
 // parseRatio returns 0 for what is not a number or a pair of them.
@@ -149,7 +154,7 @@ func (p *Prices) grant(r request) error {
 	}
 	switch {
 	case !named:
-		return Usagef("%s must start with one of the assets and an @: %s", r.text, listed(p.Names(), 20))
+		return Usagef("%s must start with one of the assets and an @: %s", r.text, show.Few(p.Names(), 20))
 	case !found:
 		return Usagef("%s: there is no bar then", r.text)
 	}

@@ -1,50 +1,20 @@
 package data
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"time"
+
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
 
-const (
-	week    = 7 * day
-	year    = 365*day + day/4
-	quarter = year / 4
-	month   = year / 12
-
-	tradingDays = 252
-	// windows is how many stretches of a calendar are looked at, however long it is.
-	windows = 9
-)
+const tradingDays = 252
 
 // BarLength returns the typical time from one bar to the next: 24 hours for
 // daily bars, and a twelfth of a year for monthly ones. It is 0 without two bars.
 func (p *Prices) BarLength() time.Duration {
-	return barLength(p.Len(), func(i int) time.Time { return p.Times[i] })
-}
-
-func barLength(bars int, at func(int) time.Time) time.Duration {
-	if bars < 2 {
-		return 0
-	}
-	const run = 20
-	steps := make([]time.Duration, 0, windows*run)
-	length := min(run, bars-1)
-	for w := range windows {
-		start := w * (bars - 1 - length) / (windows - 1)
-		for i := start; i < start+length; i++ {
-			steps = append(steps, at(i+1).Sub(at(i)))
-		}
-	}
-	slices.Sort(steps)
-	step := steps[(len(steps)-1)/3] // nights and weekends lengthen up to half of the steps
-	for _, usual := range []time.Duration{day, week, month, quarter, year} {
-		if math.Abs(float64(step)/float64(usual)-1) < 0.1 {
-			return usual
-		}
-	}
-	return step
+	return dates.BarLength(p.Len(), func(i int) time.Time { return p.Times[i] })
 }
 
 // BarsPerYear returns how many bars a year holds, going by the times in p
@@ -56,20 +26,20 @@ func (p *Prices) BarsPerYear() float64 {
 	switch {
 	case length == 0:
 		return tradingDays
-	case length < day:
+	case length < dates.Day:
 		return p.intradayBarsPerYear(length)
 	}
 	const run = 60
 	steps := min(run, p.Len()-1)
-	var spans [windows]float64
+	var spans [dates.Windows]float64
 	for w := range spans {
-		start := w * (p.Len() - 1 - steps) / (windows - 1)
+		start := w * (p.Len() - 1 - steps) / (dates.Windows - 1)
 		spans[w] = p.Times[start+steps].Sub(p.Times[start]).Hours()
 	}
 	slices.Sort(spans[:])
-	rate := float64(steps) * year.Hours() / spans[windows/2]
+	rate := float64(steps) * dates.Year.Hours() / spans[dates.Windows/2]
 	// A few weekdays may span no weekend, and so come at the rate of every day.
-	if few := steps < run; length == day && (rate > 200 || few) && (rate < 285 || few && !p.tradesOnSaturdays()) {
+	if few := steps < run; length == dates.Day && (rate > 200 || few) && (rate < 285 || few && !p.tradesOnSaturdays()) {
 		return tradingDays
 	}
 	for _, usual := range []float64{365, 312, 52, 26, 12, 4, 2, 1} {
@@ -82,15 +52,15 @@ func (p *Prices) BarsPerYear() float64 {
 
 // intradayBarsPerYear multiplies the bars of a full day by the days of a year.
 func (p *Prices) intradayBarsPerYear(length time.Duration) float64 {
-	roundTheClock := float64(day) / float64(length)
-	starts := p.Search(p.Times[p.Len()-1].Add(length - day + 1))
+	roundTheClock := float64(dates.Day) / float64(length)
+	starts := p.Search(p.Times[p.Len()-1].Add(length - dates.Day + 1))
 	if starts == 0 {
 		return 365 * roundTheClock
 	}
-	var counts [4 * windows]int
+	var counts [4 * dates.Windows]int
 	for w := range counts {
 		start := w * (starts - 1) / (len(counts) - 1)
-		counts[w] = p.Search(p.Times[start].Add(day)) - start
+		counts[w] = p.Search(p.Times[start].Add(dates.Day)) - start
 	}
 	slices.Sort(counts[:])
 	perDay := float64(counts[len(counts)*3/4]) // a day before a weekend or a holiday counts fewer
@@ -108,7 +78,7 @@ func (p *Prices) intradayBarsPerYear(length time.Duration) float64 {
 // market that closes for the weekend has closed.
 func (p *Prices) nextSaturday(bar int) time.Time {
 	t := p.Times[bar]
-	saturday := midnight(t, time.UTC).AddDate(0, 0, int(time.Saturday-t.Weekday()))
+	saturday := dates.Midnight(t, time.UTC).AddDate(0, 0, int(time.Saturday-t.Weekday()))
 	if p.Clock == Dates {
 		return saturday
 	}
@@ -118,28 +88,12 @@ func (p *Prices) nextSaturday(bar int) time.Time {
 // tradesOnSaturdays reports whether most of the Saturdays looked at have a bar.
 func (p *Prices) tradesOnSaturdays() bool {
 	open, closed := 0, 0
-	for w := range windows {
-		from := p.nextSaturday(w * (p.Len() - 1) / windows)
+	for w := range dates.Windows {
+		from := p.nextSaturday(w * (p.Len() - 1) / dates.Windows)
 		if i := p.Search(from); i < p.Len() {
-			traded := p.Times[i].Before(midnight(from, time.UTC).Add(day))
-			open, closed = open+oneIf(traded), closed+oneIf(!traded)
+			traded := p.Times[i].Before(dates.Midnight(from, time.UTC).Add(dates.Day))
+			open, closed = open+seq.OneIf(traded), closed+seq.OneIf(!traded)
 		}
 	}
 	return open > closed
-}
-
-// BarName names a bar length, as in "daily" or "15-minute".
-func BarName(length time.Duration) string {
-	names := map[time.Duration]string{0: "single", time.Hour: "hourly", day: "daily", week: "weekly", month: "monthly", quarter: "quarterly", year: "yearly"}
-	switch {
-	case names[length] != "":
-		return names[length]
-	case length > day:
-		return fmt.Sprintf("%d-day", length.Round(day)/day)
-	case length%time.Hour == 0:
-		return fmt.Sprintf("%d-hour", length/time.Hour)
-	case length%time.Minute == 0:
-		return fmt.Sprintf("%d-minute", length/time.Minute)
-	}
-	return fmt.Sprintf("%.4g-second", length.Seconds())
 }

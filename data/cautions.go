@@ -3,7 +3,11 @@ package data
 import (
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
+	"github.com/drl-trade/drl-trade/data/internal/table"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 // Cautions returns what should be named beside results on these prices: bars left
@@ -13,29 +17,23 @@ func (p *Prices) Cautions() []string {
 	if p.IsSample() {
 		return append([]string{sampleNote}, p.omissionCautions()...)
 	}
-	cautions := p.omissionCautions()
 	var jumps, opens []string
 	for i := range p.Assets {
 		jumps = append(jumps, p.possibleSplits(&p.Assets[i])...)
 		opens = append(opens, p.wildOpens(&p.Assets[i])...)
 	}
-	if len(jumps) > 0 {
-		cautions = append(cautions, fmt.Sprintf("Taken as real, though it may be an unadjusted split or a bad price: %s. If it is, use --split or --drop.", listed(jumps, 12)))
-	}
-	if len(opens) > 0 {
-		cautions = append(cautions, fmt.Sprintf("Taken as real, though far from the closes on both sides: the open of %s. Orders fill at it, so empty its cell if it is wrong.", listed(opens, 12)))
-	}
-	if gaps := p.longGaps(); len(gaps) > 0 {
-		cautions = append(cautions, fmt.Sprintf("Without bars from %s. Yearly figures count such a gap for its full time, but it may hide a drawdown.", listed(gaps, 3)))
-	}
+	cautions := slices.Concat(p.omissionCautions(),
+		naming("Taken as real, though it may be an unadjusted split or a bad price: %s. If it is, use --split or --drop.", jumps, 12),
+		naming("Taken as real, though far from the closes on both sides: the open of %s. Orders fill at it, so empty its cell if it is wrong.", opens, 12),
+		naming("Without bars from %s. Yearly figures count such a gap for its full time, but it may hide a drawdown.", p.longGaps(), 3))
 	if columns := p.Unadjusted(); len(columns) > 0 {
 		cautions = append(cautions, UnadjustedCaution(columns))
 	}
 	for _, s := range p.Sources {
-		if len(s.passedOver) > 0 {
-			cautions = append(cautions, fmt.Sprintf("%s: not taken for an asset, because of its name: column %s. If it is one, rename it.", s.Name, listed(s.passedOver, 8)))
+		if columns := p.passedOver[s.Name]; len(columns) > 0 {
+			cautions = append(cautions, fmt.Sprintf("%s: not taken for an asset, because of its name: column %s. If it is one, rename it.", s.Name, show.Few(columns, 8)))
 		}
-		if i := slices.IndexFunc(s.Dropped, func(d Dropped) bool { return d.Reason == dropCut }); i >= 0 {
+		if i := slices.IndexFunc(s.Dropped, func(d Dropped) bool { return d.Reason == table.DropCut }); i >= 0 {
 			cautions = append(cautions, fmt.Sprintf("%s: %s.", s.Name, s.Dropped[i]))
 		}
 	}
@@ -55,15 +53,15 @@ func (p *Prices) Unadjusted() []string {
 
 // UnadjustedCaution is the one of the Cautions that names such columns.
 func UnadjustedCaution(columns []string) string {
-	return fmt.Sprintf("Not marked as adjusted, so returns may lack dividends: column %s.", listed(unique(columns), 3))
+	return fmt.Sprintf("Not marked as adjusted, so returns may lack dividends: column %s.", show.Few(seq.Unique(columns), 3))
 }
 
 // wildOpens names the opens that may be mistyped. No close shows them, yet one fill there can make a backtest.
 func (p *Prices) wildOpens(a *Asset) []string {
 	var opens []string
 	for previous, i := range a.Steps() {
-		if open := at(a.Open, int32(i)); isJump(a.Close[previous], open) && isJump(open, a.Close[i]) {
-			opens = append(opens, fmt.Sprintf("%s on %s", a.Name, p.Clock.Format(p.Times[i])))
+		if open := seq.At(a.Open, int32(i)); isJump(a.Close[previous], open) && isJump(open, a.Close[i]) {
+			opens = append(opens, fmt.Sprintf("%s on %s", a.Name, p.FormatBar(i)))
 		}
 	}
 	return opens
@@ -71,7 +69,7 @@ func (p *Prices) wildOpens(a *Asset) []string {
 
 // longGaps names the gaps that are halts or lost rows, being longer than any holiday.
 func (p *Prices) longGaps() []string {
-	const leastBars, longestHoliday = 5, 2 * week
+	const leastBars, longestHoliday = 5, 2 * dates.Week
 	var gaps []string
 	least := max(leastBars*p.BarLength(), longestHoliday)
 	for _, gap := range p.Gaps() {
@@ -99,13 +97,10 @@ func (p *Prices) possibleSplits(a *Asset) []string {
 	return jumps
 }
 
-// adjustedByDefault reports whether the columns are those of yfinance, which adjusts its
-// Close unless it adds an Adj Close. Its download sorts them by name, and its history adds Stock Splits.
-func (s *series) adjustedByDefault() bool {
-	sheet := s.file.sheet
-	if sheet.column(roleAdjusted) >= 0 || sheet.labels[s.price].role != roleClose {
-		return false
+// naming returns a sentence that names a few of some items, or none without any.
+func naming(format string, items []string, most int) []string {
+	if len(items) == 0 {
+		return nil
 	}
-	sorted := slices.IsSorted([]int{s.price, s.high, s.low, s.open, s.volume}) && strings.Contains(sheet.name(s.price), "Close")
-	return sorted || slices.ContainsFunc(s.file.source.Unused, func(name string) bool { return strings.Contains(name, "Stock Splits") })
+	return []string{fmt.Sprintf(format, show.Few(items, most))}
 }

@@ -2,24 +2,9 @@
 // them, into validated series aligned on one calendar. What a file cannot
 // settle is refused, never guessed, and what is left out is noted.
 //
-// A file goes through these steps, each in the files named:
+// The packages under internal read a file: formats makes records of its bytes, table
+// parses their columns, and pricefile finds each asset's bars. This one aligns the
+// assets and judges their prices, and lays side tables on their calendar.
 //
-//  1. Bytes become text, and text rows of cells: input, limits, records.
-//  2. The first rows show the sheet, which is where the table lies, what its header
-//     says and which column holds its times: locate, sheet, header, label, names,
-//     timecolumn.
-//  3. The columns to read are chosen, by name or else by how their values behave:
-//     columns; quotes, unnamed, behaviour and keys for prices; tableplan for anything else.
-//  4. One scan parses them into a grid: scan, undated, grid. Cells are read by
-//     stamp and notation, or by number.
-//  5. What only a whole column shows is settled: the decimal mark in decimals, the
-//     order of day and month in order, the clock in gridtimes.
-//  6. Each asset's rows become a series, and all are put on one calendar: series,
-//     align, tradingdates, barlength, opens, currency.
-//     A side table is laid on that calendar in join.
-//  7. Each series is judged, in judge. The user's answers are applied, and frozen and
-//     scale find what is certainly wrong, which becomes omissions. What is open stops
-//     a run, in tradable. What passes but should be named is in cautions.
-//
-// It imports nothing else of this module.
+// Of the rest of this module it imports only internal/show.
 package data

@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"slices"
 
 	"github.com/go-gota/gota/dataframe"
 	gota "github.com/go-gota/gota/series"
+
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/pricefile"
 )
 
 const frameName = "DataFrame"
@@ -14,26 +18,12 @@ const frameName = "DataFrame"
 // DataFrame returns the prices in the layout of WriteCSV: times and names as
 // text, and prices as floats that are NaN where missing.
 func (p *Prices) DataFrame() dataframe.DataFrame {
-	var names []string
-	var cells [][]string
+	var rows [][]string
 	for row := range p.rows(func(name string) string { return name }) {
-		if names == nil {
-			names, cells = append(names, row...), make([][]string, len(row))
-			continue
-		}
-		for i, cell := range row {
-			cells[i] = append(cells[i], cell)
-		}
+		rows = append(rows, slices.Clone(row))
 	}
-	columns := make([]gota.Series, len(names))
-	for i, name := range names {
-		kind := gota.Float
-		if i == 0 || i == 1 && p.needsLongLayout() {
-			kind = gota.String
-		}
-		columns[i] = gota.New(cells[i], kind, name)
-	}
-	return dataframe.New(columns...)
+	return dataframe.LoadRecords(rows, dataframe.DetectTypes(false), dataframe.DefaultType(gota.Float), dataframe.NaNValues(nil),
+		dataframe.WithTypes(map[string]gota.Type{"time": gota.String, "asset": gota.String}))
 }
 
 // FromDataFrame reads a DataFrame by the rules for files. In messages, its first row is line 2.
@@ -59,10 +49,10 @@ func FromDataFrame(frame dataframe.DataFrame, options Options) (*Prices, error) 
 	if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
 		return nil, err
 	}
-	o.Encoding = "utf-8"
-	f, err := readPriceFile(frameName, &text, o)
+	o.file.Encoding = "utf-8"
+	f, err := pricefile.Read(frameName, &text, o.file)
 	if err != nil {
-		return nil, inFile(frameName, err)
+		return nil, message.InFile(frameName, err)
 	}
-	return assemble([]*priceFile{f}, o)
+	return assemble([]*pricefile.File{f}, o)
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
 
 // omitFrozen leaves out the bars that repeat a price past belief. Each bar is judged
@@ -54,14 +56,14 @@ func (s *standstill) extend(past *habits) bool {
 	return s.chance < beyondBelief && (len(s.frozen) > 0 || !past.pegged())
 }
 
-func (a *Asset) hasRange(i int) bool { return at(a.High, int32(i)) > at(a.Low, int32(i)) }
+func (a *Asset) hasRange(i int) bool { return seq.At(a.High, int32(i)) > seq.At(a.Low, int32(i)) }
 
 // isFlat reports whether a bar's high is its low.
-func (a *Asset) isFlat(i int) bool { return at(a.High, int32(i)) == at(a.Low, int32(i)) }
+func (a *Asset) isFlat(i int) bool { return seq.At(a.High, int32(i)) == seq.At(a.Low, int32(i)) }
 
 // isCopy reports whether a bar has the very prices of the one before.
 func (a *Asset) isCopy(previous, i int) bool {
-	return all([][]float64{a.Open, a.High, a.Low}, func(prices []float64) bool {
+	return seq.All([][]float64{a.Open, a.High, a.Low}, func(prices []float64) bool {
 		return prices == nil || math.IsNaN(prices[i]) || same(prices[i], prices[previous])
 	})
 }
@@ -84,10 +86,10 @@ type habits struct {
 func (h *habits) add(size float64, ranged bool) {
 	i := h.bars % len(h.sizes)
 	if h.bars >= len(h.sizes) {
-		h.repeats, h.ranges = h.repeats-oneIf(h.sizes[i] == 0), h.ranges-oneIf(h.ranged[i])
+		h.repeats, h.ranges = h.repeats-seq.OneIf(h.sizes[i] == 0), h.ranges-seq.OneIf(h.ranged[i])
 	}
 	h.sizes[i], h.ranged[i] = size, ranged
-	h.bars, h.repeats, h.ranges = h.bars+1, h.repeats+oneIf(size == 0), h.ranges+oneIf(ranged)
+	h.bars, h.repeats, h.ranges = h.bars+1, h.repeats+seq.OneIf(size == 0), h.ranges+seq.OneIf(ranged)
 }
 
 func (h *habits) len() int { return min(h.bars, len(h.sizes)) }

@@ -7,6 +7,10 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
 
 // AsOf returns, for each bar of p, the last value that was known by then, lag
@@ -24,10 +28,10 @@ func (s *Series) AsOf(p *Prices, lag int) ([]float64, error) {
 	if err := s.checkClock(p); err != nil {
 		return nil, err
 	}
-	joined := missing(p.Len())
+	joined := seq.NaNs(p.Len())
 	months, wait := s.Months(p), time.Duration(0)
-	if s.Clock == Dates && p.Clock != Dates && p.BarLength() < day {
-		wait = day
+	if s.Clock == Dates && p.Clock != Dates && p.BarLength() < dates.Day {
+		wait = dates.Day
 	}
 	knownAt := func(row int) time.Time { return s.Times[row].AddDate(0, months, -min(months, 1)).Add(wait) }
 	row, last := 0, math.NaN()
@@ -46,22 +50,22 @@ func (s *Series) AsOf(p *Prices, lag int) ([]float64, error) {
 // Statistics offices date a period by its first day, so rows that are all on the
 // first of a month stand for the step between them, if the bars of p are shorter.
 func (s *Series) Months(p *Prices) int {
-	const leastRows, shortestMonth = 3, 28 * day
-	if s.months > 0 || s.Clock != Dates || len(s.Times) < leastRows || !all(s.Times, func(t time.Time) bool { return t.Day() == 1 }) {
+	const leastRows, shortestMonth = 3, 28 * dates.Day
+	if s.months > 0 || s.Clock != Dates || len(s.Times) < leastRows || !seq.All(s.Times, func(t time.Time) bool { return t.Day() == 1 }) {
 		return s.months
 	}
 	step := 12
 	for i, t := range s.Times[1:] {
-		step = min(step, int((t.Sub(s.Times[i])+month/2)/month))
+		step = min(step, int((t.Sub(s.Times[i])+dates.Month/2)/dates.Month))
 	}
-	return step * oneIf(p.BarLength() < time.Duration(step)*shortestMonth)
+	return step * seq.OneIf(p.BarLength() < time.Duration(step)*shortestMonth)
 }
 
 func (s *Series) checkClock(p *Prices) error {
 	if s.Clock == p.Clock || s.Clock == Dates || p.Clock == Dates {
 		return nil
 	}
-	return inFile(s.file, fmt.Errorf("it has %s and the prices have %s, so they cannot be matched; write them alike", clockNames[s.Clock], clockNames[p.Clock]))
+	return message.InFile(s.file, fmt.Errorf("it has %s and the prices have %s, so they cannot be matched; write them alike", dates.ClockNames[s.Clock], dates.ClockNames[p.Clock]))
 }
 
 // Match is a Series laid on the bars that have its very times.
@@ -75,20 +79,20 @@ type Match struct {
 // daily, by date. It is an error if no row matches.
 func (s *Series) Exact(p *Prices) (Match, error) {
 	if err := s.checkClock(p); err != nil || len(s.Times) == 0 {
-		return Match{}, cmp.Or(err, inFile(s.file, errors.New("it has no rows")))
+		return Match{}, cmp.Or(err, message.InFile(s.file, errors.New("it has no rows")))
 	}
 	times, reach := s.Times, time.Duration(1)
 	switch {
-	case s.months > 0 && p.BarLength() < time.Duration(s.months)*month:
+	case s.months > 0 && p.BarLength() < time.Duration(s.months)*dates.Month:
 		return Match{}, s.Errorf(0, "the row names no day, and the prices have %s bars; date each row by the last close that it uses", BarName(p.BarLength()))
-	case s.Clock == Dates && p.Clock != Dates && p.BarLength() >= day:
-		reach = day
+	case s.Clock == Dates && p.Clock != Dates && p.BarLength() >= dates.Day:
+		reach = dates.Day
 	case s.Clock != Dates && p.Clock == Dates && s.dates != nil:
 		times = s.dates
 	case (s.Clock == Dates) != (p.Clock == Dates):
-		return Match{}, inFile(s.file, fmt.Errorf("it has %s and the prices have %s; give each row the time of its bar", clockNames[s.Clock], clockNames[p.Clock]))
+		return Match{}, message.InFile(s.file, fmt.Errorf("it has %s and the prices have %s; give each row the time of its bar", dates.ClockNames[s.Clock], dates.ClockNames[p.Clock]))
 	}
-	m := Match{Values: missing(p.Len()), Rows: slices.Repeat([]int{-1}, p.Len())}
+	m := Match{Values: seq.NaNs(p.Len()), Rows: slices.Repeat([]int{-1}, p.Len())}
 	for row, t := range times {
 		if i := p.Search(t); i < p.Len() && p.Times[i].Before(t.Add(reach)) {
 			m.Values[i], m.Rows[i] = s.Values[row], row
@@ -96,8 +100,8 @@ func (s *Series) Exact(p *Prices) (Match, error) {
 			m.Unmatched = append(m.Unmatched, s.Times[row])
 		}
 	}
-	if all(m.Rows, func(row int) bool { return row < 0 }) {
-		return Match{}, inFile(s.file, fmt.Errorf("none of its dates, which start with %s, matches a bar of %s", s.Clock.Format(s.Times[0]), p.Summary()))
+	if seq.All(m.Rows, func(row int) bool { return row < 0 }) {
+		return Match{}, message.InFile(s.file, fmt.Errorf("none of its dates, which start with %s, matches a bar of %s", s.Clock.Format(s.Times[0]), p.Summary()))
 	}
 	return m, nil
 }

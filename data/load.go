@@ -1,10 +1,17 @@
 package data
 
 import (
+	"bytes"
+	_ "embed" // for the sample
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
+
+	"github.com/drl-trade/drl-trade/data/internal/celltext"
+	"github.com/drl-trade/drl-trade/data/internal/formats"
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/pricefile"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
 
 // Load reads price files, or the built-in sample if there are no paths, and
@@ -18,18 +25,18 @@ func Load(paths []string, options Options) (*Prices, error) {
 	if len(paths) == 0 {
 		return loadSample(o)
 	}
-	var files []*priceFile
+	var files []*pricefile.File
 	assets := 0
 	for _, path := range paths {
-		f, err := readPath(path, o.Stdin, func(name string, r io.Reader) (*priceFile, error) { return readPriceFile(name, r, o) })
+		f, err := formats.ReadPath(path, o.Stdin, func(name string, r io.Reader) (*pricefile.File, error) { return pricefile.Read(name, r, o.file) })
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(files, func(g *priceFile) bool { return g.source.Name == f.source.Name }); i >= 0 {
-			return nil, Usagef("%s is given twice", f.source.Name)
+		if slices.ContainsFunc(files, func(g *pricefile.File) bool { return g.Source.Name == f.Source.Name }) {
+			return nil, Usagef("%s is given twice", f.Source.Name)
 		}
-		if assets += len(f.series); assets > MaxAssets && len(o.Assets) == 0 {
-			return nil, inFile(f.source.Name, errTooManyAssets)
+		if assets += len(f.Series); assets > MaxAssets && len(o.Assets) == 0 {
+			return nil, message.InFile(f.Source.Name, formats.ErrTooManyAssets)
 		}
 		files = append(files, f)
 	}
@@ -37,34 +44,31 @@ func Load(paths []string, options Options) (*Prices, error) {
 }
 
 // assemble chooses the files' assets and aligns them.
-func assemble(files []*priceFile, o settings) (*Prices, error) {
-	if err := nameApart(files); err != nil {
+func assemble(files []*pricefile.File, o settings) (*Prices, error) {
+	if err := pricefile.NameApart(files); err != nil {
 		return nil, err
 	}
 	chosen, err := choose(files, o.Assets)
 	if err != nil {
 		return nil, err
 	}
-	p := &Prices{}
-	used := slices.DeleteFunc(slices.Clone(files), func(f *priceFile) bool { return len(f.series) == 0 })
-	if p.Clock, err = commonClock(used); err != nil {
+	p := &Prices{passedOver: map[string][]string{}}
+	used := slices.DeleteFunc(slices.Clone(files), func(f *pricefile.File) bool { return len(f.Series) == 0 })
+	if p.Clock, err = pricefile.CommonClock(used); err != nil {
 		return nil, err
 	}
 	for _, f := range files {
-		if err := f.keepBars(o.end); err != nil {
-			return nil, inFile(f.source.Name, err)
+		if err := f.KeepBars(o.end); err != nil {
+			return nil, message.InFile(f.Source.Name, err)
 		}
-		p.Sources, p.Notes = append(p.Sources, f.source), append(p.Notes, f.notes...)
+		p.Sources, p.Notes = append(p.Sources, f.Source), append(p.Notes, f.Notes...)
+		p.passedOver[f.Source.Name] = f.PassedOver
 	}
 	if chosen, err = p.withBars(chosen, o); err != nil {
 		return nil, err
 	}
-	if err := p.align(chosen, o.Features); err != nil {
+	if err := p.align(files, chosen, o.Features); err != nil {
 		return nil, err
-	}
-	for k, s := range chosen {
-		a := &p.Assets[k]
-		a.lines, a.Adjusted = p.linesOf(s), a.Adjusted || p.Clock == Dates && s.adjustedByDefault()
 	}
 	if err := p.judge(o); err != nil {
 		return nil, err
@@ -72,82 +76,74 @@ func assemble(files []*priceFile, o settings) (*Prices, error) {
 	return p, nil
 }
 
-// nameApart names assets after their files where two files use one name.
-func nameApart(files []*priceFile) error {
-	fileStem := func(f *priceFile) string { return stem(f.source.Name) }
-	folderAndStem := func(f *priceFile) string { return filepath.Base(filepath.Dir(f.source.Name)) + "/" + fileStem(f) }
-	for _, rename := range []func(*priceFile) string{fileStem, folderAndStem, nil} {
-		owners := map[string][]*series{}
-		for _, f := range files {
-			for _, s := range f.series {
-				owners[s.name] = append(owners[s.name], s)
-			}
-		}
-		for _, f := range files {
-			for _, s := range f.series {
-				switch rivals := owners[s.name]; {
-				case len(rivals) == 1:
-				case rename == nil || len(f.series) > 1:
-					return fmt.Errorf("%s is in both %s and %s; keep it in one of them", s.name, rivals[0].file.source.Name, rivals[1].file.source.Name)
-				default:
-					s.name = rename(f)
-				}
-			}
-		}
-	}
-	return nil
-}
-
 // choose returns the wanted series in the order asked for, and leaves the files only those.
-func choose(files []*priceFile, wanted []string) ([]*series, error) {
-	var every []*series
-	var names, inFiles []string
+func choose(files []*pricefile.File, wanted []string) ([]*pricefile.Series, error) {
+	var every []*pricefile.Series
+	var inFiles []string
 	for _, f := range files {
-		start := len(names)
-		for _, s := range f.series {
-			every, names = append(every, s), append(names, s.name)
-		}
-		if inFiles = append(inFiles, f.names...); f.names == nil {
-			inFiles = append(inFiles, names[start:]...)
-		}
+		every, inFiles = append(every, f.Series...), append(inFiles, f.AssetNames()...)
 	}
 	if len(wanted) == 0 {
 		return every, nil
 	}
-	picked, err := pick(names, wanted, inFiles)
+	picked, err := pick(seq.Map(every, func(s *pricefile.Series) string { return s.Name }), wanted, inFiles)
 	if err != nil {
 		return nil, err
 	}
-	chosen := gather(every, picked)
+	chosen := seq.Gather(every, picked)
 	for _, f := range files {
-		f.series = slices.DeleteFunc(f.series, func(s *series) bool { return !slices.Contains(chosen, s) })
+		f.Series = slices.DeleteFunc(f.Series, func(s *pricefile.Series) bool { return !slices.Contains(chosen, s) })
 	}
 	return chosen, nil
 }
 
 // withBars leaves out assets without a bar, unless they were asked for or are all that a file has.
-func (p *Prices) withBars(chosen []*series, o settings) ([]*series, error) {
-	var full []*series
+func (p *Prices) withBars(chosen []*pricefile.Series, o settings) ([]*pricefile.Series, error) {
+	var full []*pricefile.Series
 	var empty []string
 	for _, s := range chosen {
-		if len(s.rows) > 0 {
+		if len(s.Rows) > 0 {
 			full = append(full, s)
 			continue
 		}
-		needed := len(o.Assets) > 0 || all(s.file.series, func(s *series) bool { return len(s.rows) == 0 })
+		needed := len(o.Assets) > 0 || seq.All(s.File.Series, func(s *pricefile.Series) bool { return len(s.Rows) == 0 })
 		switch {
 		case needed && o.To != "":
-			return nil, Usagef("%s has no bar up to --to %s", s.name, printable(o.To))
+			return nil, Usagef("%s has no bar up to --to %s", s.Name, celltext.Printable(o.To))
 		case needed:
-			return nil, inFile(s.file.source.Name, fmt.Errorf("%w for %s", errNoPrices, s.name))
+			return nil, message.InFile(s.File.Source.Name, fmt.Errorf("%w for %s", pricefile.ErrNoPrices, s.Name))
 		}
-		empty = append(empty, s.name)
+		empty = append(empty, s.Name)
 	}
 	if len(full) == 0 {
-		return nil, inFile(p.Sources[0].Name, errNoPrices)
+		return nil, message.InFile(p.Sources[0].Name, pricefile.ErrNoPrices)
 	}
-	if len(empty) > 0 {
-		p.Notes = append(p.Notes, fmt.Sprintf("Left out for having no price: %s.", listed(empty, 10)))
-	}
+	p.Notes = append(p.Notes, naming("Left out for having no price: %s.", empty, 10)...)
 	return full, nil
+}
+
+// SampleName is the name of the Source that Load reads when given no path.
+const SampleName = "built-in sample"
+
+const (
+	sampleAsset = "WTI"
+	sampleNote  = "The built-in sample is the daily spot price of WTI crude oil, from the U.S. Energy Information " +
+		"Administration (public domain). It is a demonstration: nobody can hold a spot price."
+)
+
+//go:embed wti.csv.gz
+var sample []byte
+
+// IsSample reports whether p comes from the built-in sample.
+func (p *Prices) IsSample() bool {
+	return len(p.Sources) == 1 && p.Sources[0].Name == SampleName
+}
+
+func loadSample(o settings) (*Prices, error) {
+	f, err := pricefile.Read(SampleName, bytes.NewReader(sample), o.file)
+	if err != nil {
+		return nil, message.InFile(SampleName, err)
+	}
+	f.Series[0].Name, f.Notes = sampleAsset, []string{sampleNote}
+	return assemble([]*pricefile.File{f}, o)
 }

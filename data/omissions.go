@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 // An Omission is a stretch of an asset's bars that its file has and Load left out.
@@ -81,7 +84,7 @@ func (p *Prices) omissionCautions() []string {
 			names, total = append(names, p.describe(s.asset, s.Omission)), total+s.Bars
 		}
 		if total > 0 {
-			cautions = append(cautions, fmt.Sprintf(causeTexts[cause], listed(names, 6)+"; "+counted(total, "bar")+" in all"))
+			cautions = append(cautions, fmt.Sprintf(causeTexts[cause], show.Few(names, 6)+"; "+message.Counted(total, "bar")+" in all"))
 		}
 	}
 	return cautions
@@ -105,18 +108,6 @@ func (p *Prices) describe(a *Asset, o Omission) string {
 type lineIndex struct {
 	times []time.Time // the calendar as it was loaded
 	lines []int32
-}
-
-func (p *Prices) linesOf(s *series) lineIndex {
-	index := lineIndex{p.Times, make([]int32, p.Len())}
-	i := 0
-	for _, row := range s.rows {
-		for t := s.file.time(row); i < p.Len()-1 && p.Times[i].UnixMicro() < t; {
-			i++
-		}
-		index.lines[i] = s.file.lines[row]
-	}
-	return index
 }
 
 // at returns 0 for a bar that came from no file.

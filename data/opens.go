@@ -4,8 +4,16 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/drl-trade/drl-trade/data/internal/celltext"
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/heading"
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/numbers"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
 
 // dropRepeatedOpens makes missing the opens that only copy the close before.
@@ -18,12 +26,10 @@ func (p *Prices) dropRepeatedOpens() {
 			continue
 		}
 		if dropped := a.dropRepeatedOpens(p.Times); dropped > 0 {
-			affected = append(affected, fmt.Sprintf("%s on %s", a.Name, counted(dropped, "bar")))
+			affected = append(affected, fmt.Sprintf("%s on %s", a.Name, message.Counted(dropped, "bar")))
 		}
 	}
-	if len(affected) > 0 {
-		p.Notes = append(p.Notes, fmt.Sprintf("Opens that repeat the close before are not used, and orders fill at the next close there: %s.", listed(affected, 8)))
-	}
+	p.Notes = append(p.Notes, naming("Opens that repeat the close before are not used, and orders fill at the next close there: %s.", affected, 8)...)
 }
 
 // dropRepeatedOpens judges each open by the bars before it, and counts those that it drops.
@@ -46,7 +52,7 @@ func (a *Asset) dropRepeatedOpens(times []time.Time) (dropped int) {
 				dropped++
 			}
 			if !repeats || move > 0 { // a price that stands still shows nothing of its opens
-				seen.add(repeats, step > 2*day && step < 5*day && times[i].Weekday() == time.Monday)
+				seen.add(repeats, step > 2*dates.Day && step < 5*dates.Day && times[i].Weekday() == time.Monday)
 			}
 		}
 		if move < leastJump-1 {
@@ -60,7 +66,7 @@ func (a *Asset) dropRepeatedOpens(times []time.Time) (dropped int) {
 // shortestClosure returns the least step between bars in which the market was
 // shut, unless it never is. It goes by the times of the asset's first bars.
 func (a *Asset) shortestClosure(times []time.Time) (pause time.Duration, closes bool) {
-	const telling, leastBars, night = 8 * day, 10, 4 * time.Hour
+	const telling, leastBars, night = 8 * dates.Day, 10, 4 * time.Hour
 	var first Prices
 	for i, price := range a.Close {
 		if first.Len() >= leastBars && times[i].Sub(first.Times[0]) > telling {
@@ -73,15 +79,15 @@ func (a *Asset) shortestClosure(times []time.Time) (pause time.Duration, closes 
 	switch length := first.BarLength(); {
 	case length == 0:
 		return 0, false
-	case length < day:
+	case length < dates.Day:
 		return length + night, !first.tradesOnSaturdays()
 	default:
-		return 0, length > day || !first.hasBarOn(time.Saturday) || !first.hasBarOn(time.Sunday)
+		return 0, length > dates.Day || !first.hasBarOn(time.Saturday) || !first.hasBarOn(time.Sunday)
 	}
 }
 
 func (p *Prices) hasBarOn(weekday time.Weekday) bool {
-	return !all(p.Times, func(t time.Time) bool { return t.Weekday() != weekday })
+	return slices.ContainsFunc(p.Times, func(t time.Time) bool { return t.Weekday() == weekday })
 }
 
 // openings remembers an asset's latest opens, a bit for each, the newest lowest.
@@ -93,9 +99,9 @@ type openings struct {
 
 func (o *openings) add(repeats, afterWeekend bool) {
 	o.count++
-	o.repeats = o.repeats<<1 | uint32(oneIf(repeats))
+	o.repeats = o.repeats<<1 | uint32(seq.OneIf(repeats))
 	if afterWeekend {
-		o.weekendGaps = o.weekendGaps<<1 | uint32(oneIf(!repeats))
+		o.weekendGaps = o.weekendGaps<<1 | uint32(seq.OneIf(!repeats))
 	}
 }
 
@@ -109,11 +115,11 @@ func (o *openings) keepRepeating() bool {
 	return (often || o.repeats&lastFour == lastFour) && o.weekendGaps&lastFour != lastFour
 }
 
-var metalsAndCoins = wordSet(`xau xag btc xbt eth`)
+var metalsAndCoins = celltext.WordSet(`xau xag btc xbt eth`)
 
 // isPair recognises a name such as EURUSD, EUR/USD, SOL-USD or SOLUSDT, whose market does not close overnight.
 func isPair(name string) bool {
-	letters := joined(words(name))
-	money := func(code string) bool { return currencies[code] || metalsAndCoins[code] }
+	letters := heading.NameKey(name)
+	money := func(code string) bool { return numbers.Currencies[code] || metalsAndCoins[code] }
 	return len(letters) >= 6 && money(letters[:3]) && money(letters[3:6]) || strings.Contains(letters, "usdt") || strings.Contains(name, "-USD")
 }

@@ -7,6 +7,11 @@ import (
 	"time"
 
 	"golang.org/x/net/html/charset"
+
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/numbers"
+	"github.com/drl-trade/drl-trade/data/internal/pricefile"
 )
 
 // Options settle what a file cannot, and choose a part of it. Errors name each by its flag.
@@ -28,31 +33,31 @@ type Options struct {
 type settings struct {
 	Options
 	end      int64 // the first time past To
-	order    order
-	decimal  mark
+	file     pricefile.Options
 	requests []request
 }
 
 func (o Options) check() (settings, error) {
 	s := settings{Options: o, end: math.MaxInt64}
+	s.file.Encoding, s.file.Assets, s.file.PriceColumn, s.file.Features = o.Encoding, o.Assets, o.PriceColumn, o.Features
 	var err error
-	if s.order, err = parseOrder(o.DateFormat); err != nil {
+	if s.file.Order, err = dates.ParseOrder(o.DateFormat); err != nil {
 		return s, err
 	}
 	switch strings.ToLower(o.Decimal) {
 	case "":
 	case "point", "dot", ".":
-		s.decimal = decimalPoint
+		s.file.Decimal = numbers.DecimalPoint
 	case "comma", ",":
-		s.decimal = decimalComma
+		s.file.Decimal = numbers.DecimalComma
 	default:
-		return s, Usagef("--decimal %s is not understood; use point or comma", quoted(o.Decimal))
+		return s, Usagef("--decimal %s is not understood; use point or comma", message.Quoted(o.Decimal))
 	}
 	if e, _ := charset.Lookup(o.Encoding); e == nil && o.Encoding != "" {
-		return s, Usagef("--encoding %s is not known; use a name such as utf-8, gbk, shift_jis or windows-1251", quoted(o.Encoding))
+		return s, Usagef("--encoding %s is not known; use a name such as utf-8, gbk, shift_jis or windows-1251", message.Quoted(o.Encoding))
 	}
 	if o.To != "" {
-		_, end, err := parsePeriod(o.To)
+		_, end, err := dates.ParsePeriod(o.To)
 		if err != nil {
 			return s, Usagef("--to: %v", err)
 		}
@@ -66,40 +71,14 @@ func (o Options) check() (settings, error) {
 // 16 Mar 2020 or 2020-03-16T09:30:00Z. A month or a year stands for its start.
 // Its error is a *UsageError.
 func ParseTime(text string) (time.Time, error) {
-	start, _, err := parsePeriod(text)
+	start, _, err := dates.ParsePeriod(text)
 	return start, err
 }
 
-// parsePeriod returns the start of the year, month, day or instant that text names, and its end.
-func parsePeriod(text string) (start, end time.Time, err error) {
-	text = strings.TrimSpace(text)
-	s, ok := parseStamp(text)
-	if !ok {
-		s, ok = parseYear(text)
+// FormatTime writes a time as [ParseTime] reads it, and the zero time as nothing.
+func FormatTime(t time.Time) string {
+	if t.IsZero() {
+		return ""
 	}
-	var starts []int64
-	if micros, exists := wall(s.date[0], s.date[1], s.date[2]); exists && s.form != shortMonth {
-		starts = append(starts, micros)
-	}
-	for _, o := range s.form.orders() {
-		if micros, exists := o.wall(s.date); exists && (len(starts) == 0 || micros != starts[0]) {
-			starts = append(starts, micros)
-		}
-	}
-	switch {
-	case !ok || len(starts) == 0:
-		return start, end, Usagef("%s is not a date such as 2020-03-16", quoted(text))
-	case len(starts) > 1:
-		return start, end, Usagef("%s could be %s or %s; write it like one of those", quoted(text), Dates.Format(fromMicros(starts[0])), Dates.Format(fromMicros(starts[1])))
-	}
-	start = fromMicros(starts[0]).Add(s.clock - s.offset)
-	switch {
-	case s.timed:
-		end = start.Add(time.Microsecond)
-	case s.form.months() > 0:
-		end = start.AddDate(0, s.form.months(), 0)
-	default:
-		end = start.Add(day)
-	}
-	return start, end, nil
+	return strings.TrimSuffix(UTC.Format(t), "T00:00:00Z")
 }

@@ -7,6 +7,11 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 // Gap is a stretch without bars, from the bar before it to the bar after it.
@@ -15,7 +20,7 @@ type Gap struct{ From, To time.Time }
 // Gaps returns the stretches without bars that nights, weekends and holidays
 // do not explain, longest first.
 func (p *Prices) Gaps() []Gap {
-	const longWeekend, night = 5 * day, 10 * time.Hour
+	const longWeekend, night = 5 * dates.Day, 10 * time.Hour
 	length, closes := p.BarLength(), p.Len() > 0 && !p.tradesOnSaturdays()
 	var gaps []Gap
 	alike := map[time.Duration]int{}
@@ -26,8 +31,8 @@ func (p *Prices) Gaps() []Gap {
 			alike[step]++
 		}
 	}
-	if closes && length < day { // a pause that comes every day is a lunch break
-		days := int(p.Times[p.Len()-1].Sub(p.Times[0]) / day)
+	if closes && length < dates.Day { // a pause that comes every day is a lunch break
+		days := int(p.Times[p.Len()-1].Sub(p.Times[0]) / dates.Day)
 		gaps = slices.DeleteFunc(gaps, func(g Gap) bool { return alike[g.length()] > max(2, days/3) })
 	}
 	slices.SortStableFunc(gaps, func(a, b Gap) int { return cmp.Compare(b.length(), a.length()) })
@@ -68,10 +73,10 @@ func (p *Prices) LargestMoves(n int) []Move {
 // Summary says in one line what was read.
 func (p *Prices) Summary() string {
 	if p.Len() == 0 {
-		return listed(p.Names(), 4) + ": no bars"
+		return show.Few(p.Names(), 4) + ": no bars"
 	}
-	line := fmt.Sprintf("%s: %s, %s to %s", listed(p.Names(), 4), counted(p.Len(), BarName(p.BarLength())+" bar"),
-		p.Clock.Format(p.Times[0]), p.Clock.Format(p.Times[p.Len()-1]))
+	line := fmt.Sprintf("%s: %s, %s to %s", show.Few(p.Names(), 4), message.Counted(p.Len(), BarName(p.BarLength())+" bar"),
+		p.FormatBar(0), p.FormatBar(p.Len()-1))
 	if p.IsSample() {
 		return line + ", " + SampleName
 	}
@@ -89,10 +94,10 @@ func (p *Prices) Summary() string {
 	}
 	parts := []string{line}
 	if len(columns) > 0 {
-		parts = append(parts, "column "+listed(unique(columns), 2))
+		parts = append(parts, "column "+show.Few(seq.Unique(columns), 2))
 	}
 	if dropped > 0 {
-		parts = append(parts, counted(dropped, "row")+" dropped (see inspect)")
+		parts = append(parts, message.Counted(dropped, "row")+" dropped (see inspect)")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -6,7 +6,14 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/drl-trade/drl-trade/data/internal/celltext"
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 // Prices holds assets aligned on one calendar, oldest first.
@@ -17,7 +24,8 @@ type Prices struct {
 	Sources []Source
 	Notes   []string // what a user should know about the reading
 
-	chosen bool // whether Select left out assets, so that a flag must name even a lone one
+	chosen     bool                // whether Select left out assets, so that a flag must name even a lone one
+	passedOver map[string][]string // by file, the columns that hold decimals, but are not named like assets
 }
 
 // Asset is one series of prices, with a value for each of the calendar's times.
@@ -62,21 +70,21 @@ func New(times []time.Time, assets ...Asset) (*Prices, error) {
 		return nil, errors.New("prices need at least one time and one asset")
 	}
 	p := &Prices{Times: make([]time.Time, len(times)), Assets: slices.Clone(assets)}
-	if slices.ContainsFunc(times, func(t time.Time) bool { return !t.Equal(midnight(t, t.Location())) }) {
+	if slices.ContainsFunc(times, func(t time.Time) bool { return !t.Equal(dates.Midnight(t, t.Location())) }) {
 		p.Clock = UTC
 	}
 	for i, t := range times {
 		p.Times[i] = t.UTC()
 		if p.Clock == Dates {
-			p.Times[i] = midnight(t, time.UTC)
+			p.Times[i] = dates.Midnight(t, time.UTC)
 		}
 		if i > 0 && !p.Times[i].After(p.Times[i-1]) {
-			return nil, fmt.Errorf("times must ascend, but %s follows %s", p.Clock.Format(p.Times[i]), p.Clock.Format(p.Times[i-1]))
+			return nil, fmt.Errorf("times must ascend, but %s follows %s", p.FormatBar(i), p.FormatBar(i-1))
 		}
 	}
 	names := map[string]bool{}
 	for _, a := range assets {
-		if a.Name == "" || a.Name != printable(a.Name) || names[a.Name] {
+		if a.Name == "" || a.Name != celltext.Printable(a.Name) || names[a.Name] {
 			return nil, fmt.Errorf("each asset needs a printable name of its own, and %q is not one", a.Name)
 		}
 		names[a.Name] = true
@@ -134,11 +142,7 @@ func (p *Prices) Len() int { return len(p.Times) }
 
 // Names returns the assets' names, in order.
 func (p *Prices) Names() []string {
-	names := make([]string, len(p.Assets))
-	for i := range p.Assets {
-		names[i] = p.Assets[i].Name
-	}
-	return names
+	return seq.Map(p.Assets, func(a Asset) string { return a.Name })
 }
 
 // Slice returns a view of the bars from from up to, but without, to. Its
@@ -199,4 +203,60 @@ func (a *Asset) Steps() iter.Seq2[int, int] {
 			previous = i
 		}
 	}
+}
+
+// FormatBar writes the time of a bar.
+func (p *Prices) FormatBar(bar int) string { return p.Clock.Format(p.Times[bar]) }
+
+// Select returns a copy with the named assets, in that order, without the times
+// at which none of them has a bar. With no names it returns p. An unknown name
+// is a *UsageError.
+func (p *Prices) Select(names ...string) (*Prices, error) {
+	if len(names) == 0 {
+		return p, nil
+	}
+	picked, err := pick(p.Names(), names, p.Names())
+	if err != nil {
+		return nil, err
+	}
+	part := *p
+	part.Assets, part.chosen = seq.Gather(p.Assets, picked), p.chosen || len(picked) < len(p.Assets)
+	part.closeUp()
+	return &part, nil
+}
+
+// closeUp copies the series without the times at which no asset has a bar.
+func (p *Prices) closeUp() {
+	var traded []int
+	for i := range p.Times {
+		for k := range p.Assets {
+			if !math.IsNaN(p.Assets[k].Close[i]) {
+				traded = append(traded, i)
+				break
+			}
+		}
+	}
+	p.Times = seq.Gather(p.Times, traded)
+	for k := range p.Assets {
+		p.Assets[k].reshape(func(values []float64) []float64 { return seq.Gather(values, traded) })
+	}
+}
+
+// pick returns where each wanted name is among names, once, preferring its exact letter case.
+func pick(names, wanted, toOffer []string) ([]int, error) {
+	var picked []int
+	for _, name := range wanted {
+		name = strings.TrimSpace(name)
+		i := slices.Index(names, name)
+		if i < 0 {
+			i = slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
+		}
+		if i < 0 {
+			return nil, Usagef("the asset %s is not in the prices, which have %s", message.Quoted(name), show.Few(toOffer, 20))
+		}
+		if !slices.Contains(picked, i) {
+			picked = append(picked, i)
+		}
+	}
+	return picked, nil
 }

@@ -1,9 +1,12 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
 
 const (
@@ -22,12 +25,7 @@ func isJump(from, to float64) bool { return from > leastJump*to || to > leastJum
 // nearestRatio returns the usual ratio that is nearest to a move, and how far off it is.
 func nearestRatio(from, to float64) (ratio, off float64) {
 	factor := max(from/to, to/from)
-	ratio = splitRatios[0]
-	for _, r := range splitRatios {
-		if apart(factor, r) < apart(factor, ratio) {
-			ratio = r
-		}
-	}
+	ratio = slices.MinFunc(splitRatios, func(a, b float64) int { return cmp.Compare(apart(factor, a), apart(factor, b)) })
 	return ratio, apart(factor, ratio)
 }
 
@@ -191,8 +189,7 @@ func (b bars) fitsSplit(k int) (ratio float64, fits bool) {
 func (b bars) stormFollows(k int) bool {
 	const after, wilder, least = 5, 3, 0.03
 	wild := max(wilder*b.usual(k-nearby, k, math.Log(leastJump)), least)
-	moves := slices.Clone(b.moves[k+1 : min(b.len(), k+1+after)])
-	return len(slices.DeleteFunc(moves, func(move float64) bool { return math.Abs(move) < wild })) > after/2
+	return seq.Count(b.moves[k+1:min(b.len(), k+1+after)], func(move float64) bool { return math.Abs(move) >= wild }) > after/2
 }
 
 func ratioText(ratio float64) string {

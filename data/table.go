@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -9,6 +10,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/formats"
+	"github.com/drl-trade/drl-trade/data/internal/heading"
+	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
+	"github.com/drl-trade/drl-trade/data/internal/table"
+	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 // Key is a kind of column that tells apart a long table's rows of one time.
@@ -43,16 +52,6 @@ type Series struct {
 	months int         // how many months a row covers, if it names no day
 }
 
-// ColumnError says that a table lacks a column that was asked for.
-type ColumnError struct {
-	Name string
-	Have []string // the columns of numbers that it has
-}
-
-func (e *ColumnError) Error() string {
-	return fmt.Sprintf("there is no column %s, only %s", quoted(e.Name), listed(e.Have, 12))
-}
-
 // LoadTable reads the named columns of a table or, if that leaves none, all its
 // columns of numbers. A name may list alternatives, as in "cvar|es", and one that
 // ends in "|" may be absent. Of the Options it follows To, DateFormat, Decimal,
@@ -72,12 +71,12 @@ func loadTable(path string, options Options, plan *tablePlan) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readPath(path, o.Stdin, func(name string, r io.Reader) (*Table, error) {
-		s, g, err := readGrid(name, r, o, plan.plan)
+	return formats.ReadPath(path, o.Stdin, func(name string, r io.Reader) (*Table, error) {
+		s, g, err := table.Read(name, r, o.file.Options, plan.plan)
 		if err != nil {
 			return nil, err
 		}
-		return plan.table(s, g, o.end)
+		return plan.build(s, g, o.end)
 	})
 }
 
@@ -98,7 +97,7 @@ func (t *Table) distinct(of func(*Series) (string, bool)) []string {
 			values = append(values, value)
 		}
 	}
-	return unique(values)
+	return seq.Unique(values)
 }
 
 // Where returns the part of the table whose key has a value, in any letter
@@ -107,7 +106,7 @@ func (t *Table) Where(key Key, value string) (*Table, error) {
 	part := *t
 	part.Series = slices.DeleteFunc(slices.Clone(t.Series), func(s Series) bool { return !strings.EqualFold(s.Keys[key], value) })
 	if len(part.Series) == 0 {
-		return nil, Usagef("%s has no %s %s, only %s", t.Source.Name, key, quoted(value), cmp.Or(listed(t.Distinct(key), 12), "rows without one"))
+		return nil, Usagef("%s has no %s %s, only %s", t.Source.Name, key, message.Quoted(value), cmp.Or(show.Few(t.Distinct(key), 12), "rows without one"))
 	}
 	return &part, nil
 }
@@ -128,7 +127,7 @@ func (t *Table) Find(column, asset string) (*Series, error) {
 		}
 		for _, key := range slices.Sorted(maps.Keys(s.Keys)) {
 			if s.Keys[key] != found.Keys[key] {
-				return nil, fmt.Errorf("%s has more than one %s (%s); choose one", t.Source.Name, key, listed(t.Distinct(key), 12))
+				return nil, fmt.Errorf("%s has more than one %s (%s); choose one", t.Source.Name, key, show.Few(t.Distinct(key), 12))
 			}
 		}
 	}
@@ -137,7 +136,110 @@ func (t *Table) Find(column, asset string) (*Series, error) {
 
 // Errorf returns an error that names the file and line of the series' row i.
 func (s *Series) Errorf(i int, format string, args ...any) error {
-	return inFile(s.file, linef(s.Lines[i], format, args...))
+	return message.InFile(s.file, message.Linef(s.Lines[i], format, args...))
 }
 
 func (s *Series) has(i int) bool { return !math.IsNaN(s.Values[i]) }
+
+// tablePlan is the choice of a side table's columns.
+type tablePlan struct {
+	wanted  []string
+	strict  bool
+	keys    []Key
+	names   []string
+	columns []int
+}
+
+func (t *tablePlan) plan(s *table.Sheet, g *table.Grid) (keys []int, err error) {
+	g.MaxGroups, g.Strict = formats.MaxKeys, t.strict
+	for i, r := range []heading.Role{heading.Asset, heading.Strategy, heading.Name} {
+		if c := s.Column(r); c >= 0 && s.HoldsKeys(c) {
+			keys, t.keys = append(keys, c), append(t.keys, []Key{AssetKey, StrategyKey, NameKey}[i])
+		}
+	}
+	if c := s.KeyColumn(); len(keys) == 0 && c >= 0 {
+		keys, t.keys = []int{c}, []Key{AssetKey}
+	}
+	numeric := slices.DeleteFunc(s.NumericColumns(), func(c int) bool { return slices.Contains(keys, c) })
+	for _, wanted := range t.wanted {
+		if err := t.find(s, wanted, numeric); err != nil {
+			return nil, err
+		}
+	}
+	if len(t.columns) == 0 {
+		t.columns, t.names = numeric, s.Names(numeric)
+	}
+	if len(t.columns) == 0 {
+		return nil, errors.New("there is no column of numbers")
+	}
+	for i, c := range t.columns {
+		if slices.Contains(t.names[:i], t.names[i]) {
+			return nil, s.NamedTwice(t.names[i])
+		}
+		g.Want(s, c, false)
+	}
+	return keys, nil
+}
+
+func (t *tablePlan) find(s *table.Sheet, wanted string, numeric []int) error {
+	names := strings.Split(wanted, "|")
+	for _, name := range append([]string{wanted}, names...) {
+		if name == "" {
+			return nil
+		}
+		if columns := s.ColumnsNamed(name); len(columns) > 0 {
+			for _, c := range columns {
+				t.columns, t.names = append(t.columns, c), append(t.names, names[0])
+			}
+			return nil
+		}
+	}
+	return &ColumnError{Name: names[0], Have: s.Names(numeric)}
+}
+
+func (t *tablePlan) build(s *table.Sheet, g *table.Grid, end int64) (*Table, error) {
+	result := &Table{}
+	daily := g.Clock != Dates && g.Daily()
+	for group := range g.Groups {
+		rows, err := t.distinctRows(g, g.Groups[group], end)
+		if err != nil {
+			return nil, err
+		}
+		shared := Series{Keys: map[Key]string{}, Clock: g.Clock, file: g.Source.Name, months: s.Times.MonthsCovered()}
+		for i, key := range t.keys {
+			shared.Keys[key] = g.GroupKeys[group][i]
+		}
+		for _, row := range rows {
+			shared.Times, shared.Lines = append(shared.Times, dates.FromMicros(g.Time(row))), append(shared.Lines, int(g.Lines[row]))
+			if daily {
+				shared.dates = append(shared.dates, dates.FromMicros(dates.StartOfDay(g.Walls[row])))
+			}
+		}
+		for i, column := range t.columns {
+			series := shared
+			series.Column, series.Values = t.names[i], seq.Gather(g.Values(column), rows)
+			result.Series = append(result.Series, series)
+		}
+	}
+	result.Notes, result.Source = g.RowNotes(), g.Source
+	return result, nil
+}
+
+// distinctRows drops exact duplicates and rows from end on, and stops at conflicting ones.
+func (t *tablePlan) distinctRows(g *table.Grid, rows []int32, end int64) ([]int32, error) {
+	var distinct []int32
+	for i, row := range rows {
+		if g.Time(row) >= end {
+			break
+		}
+		if i == 0 || g.Time(rows[i-1]) != g.Time(row) {
+			distinct = append(distinct, row)
+			continue
+		}
+		if err := g.Conflict(t.columns, rows[i-1], row, table.SameValue); err != nil {
+			return nil, err
+		}
+		g.Drop(table.DropRepeat, int(g.Lines[row]), 1)
+	}
+	return distinct, nil
+}

@@ -43,9 +43,9 @@ func TestLongTable(t *testing.T) {
 	table := mustTable(t, decisions, "weight|target", "absent|")
 	wantPrinted(t, [][]string{table.Columns(), table.Distinct(data.StrategyKey), table.Distinct(data.NameKey)}, nil, "[[weight] [fast slow] []]")
 	_, err := table.Find("weight", "B")
-	wantError(t, err, "more than one strategy (fast, slow)")
+	wantError(t, err, "more than one strategy (fast and slow)")
 	_, err = table.Where(data.StrategyKey, "other")
-	wantError(t, err, "only fast, slow")
+	wantError(t, err, "only fast and slow")
 
 	fast, err := table.Where(data.StrategyKey, "FAST")
 	if err != nil {

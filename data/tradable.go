@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/drl-trade/drl-trade/data/internal/numbers"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
 
 // Tradable returns a *DoubtError if p has prices that only the user can settle: at or
@@ -57,9 +60,9 @@ func (d doubtfulBar) dropping(b bars, first, last int) doubtfulBar {
 // dates writes a stretch of bars as --drop takes it.
 func (p *Prices) dates(first, last int) string {
 	if first == last {
-		return p.Clock.Format(p.Times[first])
+		return p.FormatBar(first)
 	}
-	return p.Clock.Format(p.Times[first]) + ".." + p.Clock.Format(p.Times[last])
+	return p.FormatBar(first) + ".." + p.FormatBar(last)
 }
 
 // signDoubts finds each stretch of prices at or below zero.
@@ -68,7 +71,7 @@ func (p *Prices) signDoubts(a *Asset) []doubtfulBar {
 	first, last, _ := a.Span()
 	within := false
 	for i, price := range a.Close {
-		open := at(a.Open, int32(i))
+		open := seq.At(a.Open, int32(i))
 		totalLoss := i == last && i > first && price == 0 && !(open < 0)
 		if open <= 0 {
 			price = min(price, open)
@@ -80,9 +83,9 @@ func (p *Prices) signDoubts(a *Asset) []doubtfulBar {
 			within = false
 			continue
 		case !within:
-			text := fmt.Sprintf("%s is %.10g on %s, and a price at or below zero has no return", a.Name, price, p.dates(i, i))
+			text := fmt.Sprintf("%s is %.10g on %s, and a price at or below zero has no return", a.Name, price, p.FormatBar(i))
 			if i > first {
-				text += " (--to " + p.dates(i-1, i-1) + " ends before it)"
+				text += " (--to " + p.FormatBar(i-1) + " ends before it)"
 			}
 			doubts, within = append(doubts, doubtfulBar{asset: a, bar: i, text: text}), true
 		}
@@ -112,7 +115,7 @@ func (p *Prices) doubtError(doubts []doubtfulBar) *DoubtError {
 			asset = flagName(d.asset.Name) + "@"
 		}
 		e.Doubts = append(e.Doubts, text)
-		move := asset + p.dates(d.bar, d.bar) + "="
+		move := asset + p.FormatBar(d.bar) + "="
 		if d.drop != "" {
 			e.Drops = append(e.Drops, asset+d.drop)
 		} else {
@@ -160,4 +163,22 @@ func flagText(name string, values []string) string {
 		text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 	}
 	return " --" + name + " " + text
+}
+
+// checkCurrencies refuses assets in different currencies, whose values cannot be added up.
+func (p *Prices) checkCurrencies() error {
+	var distinct []*Asset
+	for i := range p.Assets {
+		a := &p.Assets[i]
+		for _, b := range distinct {
+			if !numbers.MayBeOneCurrency(a.Currency, b.Currency) {
+				return fmt.Errorf("%s is in %s and %s is in %s, so their values cannot be added up; convert the prices to one currency, or choose assets of one with --asset",
+					b.Name, b.Currency, a.Name, a.Currency)
+			}
+		}
+		if !slices.ContainsFunc(distinct, func(b *Asset) bool { return b.Currency == a.Currency }) {
+			distinct = append(distinct, a)
+		}
+	}
+	return nil
 }

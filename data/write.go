@@ -7,6 +7,10 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/drl-trade/drl-trade/data/internal/celltext"
+	"github.com/drl-trade/drl-trade/data/internal/heading"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
 
 // WriteCSV writes a clean file that Load reads back to the same prices: a
@@ -24,7 +28,9 @@ func (p *Prices) WriteCSV(w io.Writer) error {
 
 // needsLongLayout reports whether there are opens or ranges, or names that a header would give another meaning.
 func (p *Prices) needsLongLayout() bool {
-	return slices.ContainsFunc(p.Assets, func(a Asset) bool { return a.Open != nil || a.High != nil || parseLabel(a.Name).role != roleUnknown })
+	return slices.ContainsFunc(p.Assets, func(a Asset) bool {
+		return a.Open != nil || a.High != nil || heading.Parse(a.Name).Role != heading.Unknown
+	})
 }
 
 // rows yields a header and the rows, with names as spell writes them.
@@ -58,9 +64,9 @@ func (p *Prices) longRows(spell func(name string) string) iter.Seq[[]string] {
 		}
 		for i, t := range p.Times {
 			for _, a := range p.Assets {
-				row := []string{p.Clock.Stamp(t), spell(a.Name), numberCell(at(a.Open, int32(i)))}
+				row := []string{p.Clock.Stamp(t), spell(a.Name), numberCell(seq.At(a.Open, int32(i)))}
 				if ranged {
-					row = append(row, numberCell(at(a.High, int32(i))), numberCell(at(a.Low, int32(i))))
+					row = append(row, numberCell(seq.At(a.High, int32(i))), numberCell(seq.At(a.Low, int32(i))))
 				}
 				row = append(row, numberCell(a.Close[i]))
 				if (i == 0 || !math.IsNaN(a.Close[i])) && !yield(row) { // the first rows fix the assets' order
@@ -76,4 +82,14 @@ func numberCell(v float64) string {
 		return ""
 	}
 	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
+// SafeCell returns text as a CSV cell that a spreadsheet shows and does not
+// run: a leading apostrophe guards what would start a formula. This package's
+// readers take it off again.
+func SafeCell(text string) string {
+	if celltext.NeedsGuard(text) {
+		return "'" + text
+	}
+	return text
 }

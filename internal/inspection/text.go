@@ -37,6 +37,7 @@ func (r Reading) WriteText(w io.Writer) error {
 }
 
 func (r Reading) printFile(w io.Writer, s data.Source) {
+	const most = 12
 	header := "no header"
 	if s.HeaderLine > 0 {
 		header = fmt.Sprintf("header on line %d", s.HeaderLine)
@@ -48,10 +49,10 @@ func (r Reading) printFile(w io.Writer, s data.Source) {
 		show.Fact(w, "Asset", "column %s", show.List(s.KeyColumns))
 	}
 	if prices := r.priceColumns(s.Name); len(prices) > 0 {
-		show.Fact(w, "Price", "%s", someOf(prices, "; "))
+		show.Fact(w, "Price", "%s", show.Few(prices, most))
 	}
 	if len(s.Unused) > 0 {
-		show.Fact(w, "Not used", "%s", someOf(s.Unused, ", "))
+		show.Fact(w, "Not used", "%s", show.Few(s.Unused, most))
 	}
 	fmt.Fprintln(w)
 }
@@ -81,19 +82,11 @@ func (r Reading) priceColumns(file string) []string {
 	return ways
 }
 
-func someOf(items []string, separator string) string {
-	const most = 12
-	if len(items) > most {
-		items = append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
-	}
-	return strings.Join(items, separator)
-}
-
 func (r Reading) printCalendar(w io.Writer) {
 	p := r.prices
 	zone := map[data.Clock]string{data.Local: ", in a zone that the file does not name"}[p.Clock]
 	show.Fact(w, "Bars", "%s, %s, %s a year", show.Count(r.Bars), data.BarName(p.BarLength()), show.Count(int(math.Round(r.BarsPerYear))))
-	show.Fact(w, "Span", "%s to %s%s", p.Clock.Format(p.Times[0]), p.Clock.Format(p.Times[p.Len()-1]), zone)
+	show.Fact(w, "Span", "%s to %s%s", p.FormatBar(0), p.FormatBar(p.Len()-1), zone)
 	var gaps []string
 	for _, gap := range r.LongestGaps {
 		gaps = append(gaps, gap.From+" to "+gap.To)
