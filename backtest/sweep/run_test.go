@@ -223,7 +223,7 @@ func TestTheBreachRateIsTheAgentsOrNobodys(t *testing.T) {
 
 func TestOneNoteNamesAllUnadjustedColumns(t *testing.T) {
 	notes := newDesk(t).sweep("prices = ['wide.csv']\nprior-years = 0\n[grid]\nasset = ['A', 'B']\n", "out", Tally{Ran: 2}).Notes
-	if len(notes) != 1 || !strings.HasSuffix(notes[0], "may lack dividends: column A, B.") {
+	if len(notes) != 1 || !strings.HasSuffix(notes[0], "may lack dividends: column A and B.") {
 		t.Errorf("notes %q", notes)
 	}
 }
