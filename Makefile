@@ -41,7 +41,7 @@ bench-training: $(PEERS)/bin/python
 
 bench-backtests: build
 	go run ./internal/tools/bench/backtests ./drl-trade
-	go test -run '^$$' -bench PortfolioUpdate -cpu 1 ./backtest/study
+	go test -run '^$$' -bench PortfolioUpdate -cpu 1 ./agents/trading
 
 bench-files:
 	go test -run '^$$' -bench Load -benchtime 5x ./data

@@ -90,8 +90,8 @@ func (s Settings) Fits(p Problem) error {
 	return s.checkSize(p)
 }
 
-// Size counts a network's weights, and the numbers that one batch takes on its way through.
-func (s Settings) Size(p Problem) (parameters, activations int) {
+// size counts a network's weights, and the numbers that one batch takes on its way through.
+func (s Settings) size(p Problem) (parameters, activations int) {
 	activations = s.Batch * p.Actions * p.Actions
 	rows := s.Batch
 	if p.isPortfolio() {
@@ -107,7 +107,7 @@ func (s Settings) Size(p Problem) (parameters, activations int) {
 }
 
 func (s Settings) checkSize(p Problem) error {
-	switch parameters, activations := s.Size(p); {
+	switch parameters, activations := s.size(p); {
 	case parameters > maxParameters:
 		return fmt.Errorf("the network would have %d weights, and the limit is %d: lower --hidden", parameters, maxParameters)
 	case activations > maxActivations:

@@ -19,6 +19,7 @@ type account struct {
 	track  Track
 	names  []string
 	orders []Order
+	peak   float64
 	// marks holds each asset's latest price; quotes is scratch for a bar's fill prices.
 	marks, quotes []float64
 	// priced holds the bar of each asset's latest price, and paidOut the units that were turned to cash when it seemed to have ended.
@@ -71,6 +72,10 @@ func (a *account) step(bar int, policy Policy) error {
 
 	a.ledger.Weights(a.track.Held[row], a.marks)
 	copy(a.track.Target[row], a.track.Held[row])
+	a.peak = max(a.peak, a.track.Equity[max(0, row-1)], a.track.Equity[row])
+	if reviewer, ok := policy.(AccountPolicy); ok {
+		reviewer.Review(Account{Times: past.Times[a.plan.From():], Equity: a.track.Equity[: row+1 : row+1], Peak: a.peak})
+	}
 	if !a.plan.Decides(bar) {
 		return nil
 	}

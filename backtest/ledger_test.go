@@ -2,17 +2,13 @@ package backtest_test
 
 import (
 	"encoding/json"
-	"math"
 	"os"
 	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
-	"github.com/drl-trade/drl-trade/market/env"
 )
 
 func TestAccountingCases(t *testing.T) {
@@ -131,40 +127,4 @@ func TestLedgerMatchesVectorbt(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestRewardsCompoundToTheLedgersEquity(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
-		terms := market.Terms{
-			Capital: 10_000, Fill: rapid.SampledFrom([]market.Fill{market.FillClose, market.FillNext}).Draw(r, "fill"),
-			CostBps: rapid.Float64Range(0, 50).Draw(r, "cost"), SlippageBps: rapid.Float64Range(0, 20).Draw(r, "slippage"),
-			OrderFee: rapid.Float64Range(0, 5).Draw(r, "fee"), Short: rapid.Bool().Draw(r, "short"),
-			Leverage:   rapid.SampledFrom([]float64{1, 1.5}).Draw(r, "leverage"),
-			BorrowRate: rapid.Float64Range(0, 0.2).Draw(r, "borrow"), CashRate: rapid.Float64Range(0, 0.1).Draw(r, "cash"),
-		}
-		closes := []float64{100}
-		for _, move := range rapid.SliceOfN(rapid.IntRange(-500, 500), 30, 60).Draw(r, "moves") {
-			closes = append(closes, closes[len(closes)-1]*(1+float64(move)/1e4))
-		}
-		prices, positions := daily(t, data.Asset{Close: closes}), terms.Positions(5)
-		trading, err := market.NewTrading(prices, terms, positions)
-		if err != nil {
-			r.Fatal(err)
-		}
-		interest := terms.Carry(prices.BarsPerYear()).Interest
-		equity := terms.Capital * math.Pow(1+interest, float64(terms.Fill.Delay()))
-		var script []float64
-		trading.Reset(nil)
-		for done := false; !done; {
-			action, sigma := rapid.IntRange(0, len(positions)).Draw(r, "action"), trading.Sigma()
-			script = append(script, append(positions[:len(positions):len(positions)], keep)[action])
-			step := trading.Step(env.Action{Index: action})
-			equity *= 1 + interest + step.Reward*sigma
-			done = step.Done()
-		}
-		track := run(t, planOf(prices, terms), scripted(script))
-		if got := track.Equity[len(closes)-1]; math.Abs(got/equity-1) > 1e-8 {
-			r.Fatalf("the ledger has %.8f and the rewards give %.8f", got, equity)
-		}
-	})
 }

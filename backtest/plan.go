@@ -52,6 +52,11 @@ func Schedule(from, bars, every int) []Span {
 // From is the first tested bar.
 func (p Plan) From() int { return p.Spans[0].From }
 
+// SpanAfter is the index of the span that follows some past.
+func (p Plan) SpanAfter(past *data.Prices) int {
+	return slices.IndexFunc(p.Spans, func(span Span) bool { return span.From == past.Len() })
+}
+
 // Tested is the view of the bars that the plan tests.
 func (p Plan) Tested() *data.Prices { return p.Prices.Slice(p.From(), p.Prices.Len()) }
 

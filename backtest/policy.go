@@ -3,7 +3,11 @@
 // handed the same past, pay the same costs and fill at the same prices.
 package backtest
 
-import "github.com/drl-trade/drl-trade/data"
+import (
+	"time"
+
+	"github.com/drl-trade/drl-trade/data"
+)
 
 // Policy chooses positions. One goroutine calls it, with an ever longer past.
 type Policy interface {
@@ -11,6 +15,21 @@ type Policy interface {
 	// of equity held in each asset. It returns the fractions wanted; one that
 	// equals the fraction held places no order. It must not change held.
 	Decide(past *data.Prices, held []float64) (target []float64)
+}
+
+// AccountPolicy is a [Policy] that also sees the account.
+type AccountPolicy interface {
+	Policy
+	// Review is called at every close, before any decision there. It must not change the account.
+	Review(account Account)
+}
+
+// Account is a strategy's equity at each close so far, the first being its capital.
+type Account struct {
+	Times  []time.Time
+	Equity []float64
+	// Peak is the highest of them.
+	Peak float64
 }
 
 // PolicyFunc lets a function be a [Policy].

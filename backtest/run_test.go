@@ -115,3 +115,29 @@ func TestABadTargetIsAnError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// reviewer keeps the last account that it was shown.
+type reviewer struct {
+	backtest.Policy
+	seen *backtest.Account
+}
+
+func (r reviewer) Review(account backtest.Account) { *r.seen = account }
+
+func TestAPolicyMaySeeTheAccount(t *testing.T) {
+	terms := market.Terms{Capital: 100, Fill: market.FillClose, Leverage: 1}
+	var seen backtest.Account
+	// It holds everything until the account has fallen a tenth from its peak.
+	stop := reviewer{seen: &seen, Policy: backtest.PolicyFunc(func(past *data.Prices, _ []float64) []float64 {
+		if len(seen.Equity) != past.Len() || cap(seen.Equity) != past.Len() || len(seen.Times) != past.Len() {
+			t.Errorf("%d bars of equity at bar %d", len(seen.Equity), past.Len())
+		}
+		if seen.Equity[past.Len()-1] < 0.9*seen.Peak {
+			return []float64{0}
+		}
+		return []float64{1}
+	})}
+	track := run(t, planOf(daily(t, data.Asset{Close: []float64{10, 12, 11, 10, 5}}), terms), backtest.Fixed(backtest.Entry{}, stop))
+	near(t, "peak", seen.Peak, 120, 1e-12)
+	near(t, "equity", track.Equity[4], 100, 1e-12)
+}

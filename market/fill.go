@@ -52,28 +52,43 @@ func (f Fill) Prices(dst []float64, prices *data.Prices, bar int) {
 // fill has not happened. An asset earns 0 on a bar when it does not trade.
 func (f Fill) Labels(prices *data.Prices) [][]float64 {
 	labels := make([][]float64, len(prices.Assets))
-	for i := range labels {
-		labels[i] = make([]float64, max(0, prices.Len()-f.Delay()-1))
-	}
-	now := make([]float64, len(labels))
-	before := slices.Repeat([]float64{math.NaN()}, len(labels))
+	earnings, earned := newEarnings(f, len(labels)), make([]float64, len(labels))
 	for bar := range prices.Len() {
-		f.Prices(now, prices, bar)
-		decided := bar - f.Delay() - 1
-		for i, price := range now {
-			if math.IsNaN(price) {
-				continue
-			}
-			if decided >= 0 && before[i] > 0 {
-				labels[i][decided] = price/before[i] - 1
-			}
-			before[i] = price
-			if price > 0 && prices.Assets[i].Close[bar] == 0 && decided+1 >= 0 && decided+1 < len(labels[i]) {
-				labels[i][decided+1], before[i] = -1, 0 // Bought at its last open, it meets no later fill.
+		if earnings.step(earned, prices, bar); bar > f.Delay() {
+			for i := range labels {
+				labels[i] = append(labels[i], earned[i])
 			}
 		}
 	}
 	return labels
+}
+
+// earnings follows each asset from one fill to the next.
+type earnings struct {
+	fill        Fill
+	now, before []float64
+	// lost marks an asset that was bought at its last open and closed at 0. It meets no later fill.
+	lost []bool
+}
+
+func newEarnings(fill Fill, assets int) earnings {
+	return earnings{fill, make([]float64, assets), make([]float64, assets), make([]bool, assets)}
+}
+
+// step writes what each asset earned up to a bar's fill.
+func (e earnings) step(earned []float64, prices *data.Prices, bar int) {
+	e.fill.Prices(e.now, prices, bar)
+	for i, price := range e.now {
+		switch earned[i] = 0; {
+		case e.lost[i]:
+			earned[i], e.before[i] = -1, 0
+		case e.before[i] > 0 && !math.IsNaN(price):
+			earned[i] = price/e.before[i] - 1
+		}
+		if e.lost[i] = price > 0 && prices.Assets[i].Close[bar] == 0; !math.IsNaN(price) {
+			e.before[i] = price
+		}
+	}
 }
 
 // Returns gives an asset's close-to-close return at each bar. It is 0 at the

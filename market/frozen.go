@@ -8,21 +8,17 @@ import (
 
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
-// makeRoomBand is how far the other holdings may stray from the size that the frozen ones leave them.
-const makeRoomBand = 0.1
-
-// Budget is a CVaR limit with the forecast that keeps to it. The zero value sets no limit.
-type Budget struct {
-	Alpha, Limit float64
-	CVaR         func(weights []float64) float64
-}
+// haltedBars of trading give a halted asset its risk.
+const haltedBars = 248
 
 // AroundFrozen makes a decision that knows nothing of halts into one that can be carried out.
 // An asset that takes no orders stays as it is held, and the others are scaled down as
-// far as it needs their cash or their share of the budget.
-func (t Terms) AroundFrozen(past *data.Prices, held []float64, budget Budget, decide func(held []float64) []float64) []float64 {
+// far as it needs their cash or their share of the limit.
+func (t Terms) AroundFrozen(past *data.Prices, held []float64, limit sizing.Limit, decide func(held []float64) []float64) []float64 {
 	var frozen []int
 	for asset := range held {
 		if !TakesOrders(past, asset) {
@@ -50,12 +46,12 @@ func (t Terms) AroundFrozen(past *data.Prices, held []float64, budget Budget, de
 
 	cash := min(t.Leverage, max(1, Gross(wanted))) - locked
 	scale, within := share(cash, Gross(target)-locked), true
-	if budget.CVaR != nil {
-		left := budget.Limit - HaltedTail(past, stuck, budget.Alpha).CVaR
-		if fits := share(left, budget.CVaR(wanted)); fits < 1 {
-			scale = min(scale, fits*(1-makeRoomBand/2)) // Or every other bar would force a sale.
+	if limit.CVaR != nil {
+		left := limit.Most - HaltedTail(past, stuck, limit.Alpha).CVaR
+		if fits := share(left, limit.CVaR(wanted)); fits < 1 {
+			scale = min(scale, fits*(1-sizing.Band/2)) // Or every other bar would force a sale.
 		}
-		within = !(budget.CVaR(kept) > left)
+		within = !(limit.CVaR(kept) > left)
 	}
 	if scale == 1 {
 		return target
@@ -64,7 +60,7 @@ func (t Terms) AroundFrozen(past *data.Prices, held []float64, budget Budget, de
 	for _, asset := range frozen {
 		target[asset] = held[asset]
 	}
-	if within && floats.Distance(held, target, 1) <= makeRoomBand*(Gross(target)-locked) && t.allows(kept, held) {
+	if within && floats.Distance(held, target, 1) <= sizing.Band*(Gross(target)-locked) && t.allows(kept, held) {
 		return held
 	}
 	return target
@@ -100,7 +96,7 @@ func SplitHalted(past *data.Prices, weights []float64) (listed, halted []float64
 
 // HaltedTail sums each position's historical tail over its asset's last bars of
 // trading. The silence since would make it look riskless.
-func HaltedTail(past *data.Prices, weights []float64, alpha float64) (tail risk.Tail) {
+func HaltedTail(past *data.Prices, weights []float64, alpha float64) (tail forecast.Tail) {
 	for asset, weight := range weights {
 		if weight == 0 {
 			continue
@@ -114,7 +110,7 @@ func HaltedTail(past *data.Prices, weights []float64, alpha float64) (tail risk.
 			if !math.IsNaN(after) {
 				returns = append(returns, weight*(after/price-1))
 			}
-			if after = price; len(returns) == recentBars {
+			if after = price; len(returns) == haltedBars {
 				break
 			}
 		}

@@ -1,19 +1,16 @@
 package market_test
 
 import (
-	"encoding/json"
 	"math"
 	"slices"
 	"testing"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
 
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
-	"github.com/drl-trade/drl-trade/market/env"
-	"github.com/drl-trade/drl-trade/market/env/envtest"
-	"github.com/drl-trade/drl-trade/market/sim"
 )
 
 func dailyBars(t *testing.T, asset data.Asset) *data.Prices {
@@ -24,15 +21,6 @@ func dailyBars(t *testing.T, asset data.Asset) *data.Prices {
 	}
 	asset.Name = "A"
 	prices, err := data.New(times, asset)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return prices
-}
-
-func simulatedBars(t *testing.T, bars int) *data.Prices {
-	t.Helper()
-	prices, err := sim.Generate(sim.DefaultGARCH(), bars, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,92 +57,20 @@ func TestListingSurvivesAHolidayButNotTwoWeeks(t *testing.T) {
 	}
 }
 
-func TestTrackerOnSteadyMoves(t *testing.T) {
-	var tracker market.Tracker
-	for range 2000 {
-		tracker.Observe(math.Expm1(-0.01))
-	}
-	// Every size is 1%, and falls count twice, so σ is 1.2 times the usual 1%·√(π/2).
-	sigma := 0.012 * math.Sqrt(math.Pi/2)
-	features := tracker.Features(nil)
-	if math.Abs(tracker.Sigma()-sigma) > 1e-12 || math.Abs(float64(features[1])+0.05/(sigma*math.Sqrt(5))) > 1e-6 || features[4] != -market.FeatureClip {
-		t.Errorf("σ %g, features %v", tracker.Sigma(), features)
-	}
-}
-
-func TestFeaturesAreFreeOfScale(t *testing.T) {
-	returns := market.Returns(simulatedBars(t, 400).Assets[0])[1:]
-	var calm, wild market.Tracker
-	for _, r := range returns {
-		calm.Observe(r)
-		wild.Observe(math.Expm1(5 * math.Log1p(r)))
-	}
-	near := func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }
-	if !slices.EqualFunc(calm.Features(nil), wild.Features(nil), near) || math.Abs(wild.Sigma()/calm.Sigma()-5) > 1e-9 {
-		t.Errorf("%v and %v", calm.Features(nil), wild.Features(nil))
-	}
-}
-
-func TestStalePricesKeepSigmaAboveZero(t *testing.T) {
-	var tracker market.Tracker
-	tracker.Observe(0.01)
-	for range 5000 {
-		tracker.Observe(0)
-	}
-	if !tracker.Stale() || tracker.Sigma() < 0.002 {
-		t.Errorf("stale %t, σ %g", tracker.Stale(), tracker.Sigma())
-	}
-}
-
-func TestStoredTrackerGoesOnExactly(t *testing.T) {
-	returns := market.Returns(simulatedBars(t, 600).Assets[0])[1:]
-	whole := new(market.Tracker).Follow(returns, nil)
-	var first, second market.Tracker
-	first.Follow(returns[:400], nil)
-	stored, err := json.Marshal(first)
-	if err == nil {
-		err = json.Unmarshal(stored, &second)
-	}
-	if err != nil || !slices.Equal(second.Follow(returns[400:], nil).Features, whole.Rows(400, 600)) {
-		t.Errorf("the features differ; error %v", err)
-	}
-}
-
-func TestScalerIgnoresStraysAndGaps(t *testing.T) {
-	values := slices.Repeat([]float64{9, 11, math.NaN()}, 100)
-	values[0] = -9999
-	scaler := market.Column{Values: [][]float64{values}}.Scaler(0, len(values))
-	for value, want := range map[float64]float32{11: 1, -9999: -market.FeatureClip, math.NaN(): 0} {
-		if got := scaler.Feature(value); math.Abs(float64(got-want)) > 1e-6 {
-			t.Errorf("%g became %g, want %g", value, got, want)
+func TestAFeedShowsWhatLabelsAndQuotesDo(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		price := rapid.OneOf(rapid.Float64Range(50, 150), rapid.Just(math.NaN()))
+		asset := data.Asset{Close: rapid.SliceOfN(price, 40, 40).Draw(r, "closes"), Open: rapid.SliceOfN(price, 40, 40).Draw(r, "opens")}
+		asset.Close[3] = 100
+		fill, from := rapid.SampledFrom([]market.Fill{market.FillClose, market.FillNext}).Draw(r, "fill"), rapid.IntRange(2, 39).Draw(r, "from")
+		history := market.History{Prices: dailyBars(t, asset)}
+		returns, labels, now := market.Returns(asset), fill.Labels(history.Prices)[0], from
+		for bar := range market.NewFeed(fill, history.Before(from)).Read(history) {
+			_, listed := market.Quote(history.Prices.Slice(0, now+1), 0)
+			if got := bar[0]; got.Return != returns[now] || got.Earned != labels[now-fill.Delay()-1] || got.Listed != listed {
+				r.Fatalf("bar %d is %+v", now, got)
+			}
+			now++
 		}
-	}
-	if constant := (market.Column{Values: [][]float64{{0.1, 0.1, 0.1}}}).Scaler(0, 3); constant.Feature(5) != 0 {
-		t.Error("a constant column is not silent")
-	}
-}
-
-func TestTradingIsAnEnv(t *testing.T) {
-	terms := market.DefaultTerms()
-	envtest.Run(t, func() env.Env {
-		trading, err := market.NewTrading(simulatedBars(t, 100), terms, terms.Positions(3))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return trading
 	})
-}
-
-func TestRuinTerminatesAndTheEndTruncates(t *testing.T) {
-	terms := market.Terms{Capital: 1, Fill: market.FillClose, Leverage: 1, Short: true}
-	for position, ruined := range map[float64]bool{-1: true, 1: false} {
-		trading, err := market.NewTrading(dailyBars(t, data.Asset{Close: []float64{100, 250}}), terms, []float64{position})
-		if err != nil {
-			t.Fatal(err)
-		}
-		trading.Reset(nil)
-		if step := trading.Step(env.Action{}); step.Terminated != ruined || !step.Truncated {
-			t.Errorf("position %g: %+v", position, step)
-		}
-	}
 }

@@ -1,17 +1,13 @@
 package market_test
 
 import (
-	"encoding/json"
-	"math"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
-	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
-	"github.com/drl-trade/drl-trade/market/sim"
 )
 
 func wantWeights(t *testing.T, what string, got []float64, want ...float64) {
@@ -91,74 +87,4 @@ func TestAPortfoliosDriftAndCosts(t *testing.T) {
 	terms := market.Terms{Capital: 1000, CostBps: 10, OrderFee: 1}
 	cost := terms.TradeCost(gradient, []float64{0.2, 0.3}, []float64{0.7, 0.3})
 	wantWeights(t, "trade", append(gradient, cost), -0.001, 0, 0.0015)
-}
-
-func threeAssets(t *testing.T, bars int) *data.Prices {
-	t.Helper()
-	assets := sim.Assets{Count: 3, Drift: []float64{0}, Volatility: []float64{0.01, 0.02, 0.03}, Correlation: 0.5}
-	prices, err := sim.Generate(sim.RandomWalk{Assets: assets}, bars, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return prices
-}
-
-func newUniverse() market.Universe {
-	return market.Universe{Terms: market.DefaultTerms(), Trackers: make([]market.AssetTracker, 3)}
-}
-
-func TestVolatilityEstimatesTheTruthAndItsGradientIsExact(t *testing.T) {
-	scenes := newUniverse().Follow(threeAssets(t, 3000), 0)
-	weights, gradient, unused := []float64{0.5, 0.3, -0.1}, make([]float64, 3), make([]float64, 3)
-	// Risks of 0.5%, 0.6% and −0.3%: 0.70 + 2·0.5·(0.30 − 0.15 − 0.18) = 0.67.
-	truth, mean := 0.01*math.Sqrt(0.67), 0.0
-	for row := 100; row < scenes.Len(); row++ {
-		mean += scenes.At(row).Volatility(gradient, weights) / float64(scenes.Len()-100)
-	}
-	if math.Abs(mean/truth-1) > 0.05 {
-		t.Errorf("the mean volatility is %g, want %g", mean, truth)
-	}
-
-	scene := scenes.At(scenes.Len() - 1)
-	for asset, got := range gradient {
-		const step = 1e-3
-		above, below := slices.Clone(weights), slices.Clone(weights)
-		above[asset], below[asset] = above[asset]+step, below[asset]-step
-		if want := (scene.Volatility(unused, above) - scene.Volatility(unused, below)) / (2 * step); math.Abs(got-want) > 5e-5 {
-			t.Errorf("the slope by asset %d is %g, want %g", asset, got, want)
-		}
-	}
-	traits, _ := scene.Describe(nil, weights)
-	if len(traits) != market.SceneTraits(0) || len(scene.Observe(nil)) != 3*market.SceneFeatures(0) {
-		t.Errorf("%d traits and %d features", len(traits), len(scene.Observe(nil)))
-	}
-}
-
-func TestStoredTrackersGoOnExactly(t *testing.T) {
-	prices, first := threeAssets(t, 400), newUniverse()
-	first.Follow(prices.Slice(0, 100), 0)
-	stored, err := json.Marshal(first.Trackers)
-	second := newUniverse()
-	if err != nil || json.Unmarshal(stored, &second.Trackers) != nil {
-		t.Fatal("the trackers did not survive JSON")
-	}
-	got, want := second.Follow(prices.Slice(99, 400), 0).At(300), newUniverse().Follow(prices, 0).At(399)
-	_, gotVolatility := got.Anchor()
-	if _, volatility := want.Anchor(); gotVolatility != volatility || !slices.Equal(got.Observe(nil), want.Observe(nil)) {
-		t.Error("the scenes differ")
-	}
-}
-
-func TestTheAnchorHoldsOnlySeasonedListedAssets(t *testing.T) {
-	prices := threeAssets(t, 300)
-	for bar := range 100 {
-		prices.Assets[1].Close[bar], prices.Assets[2].Close[200+bar] = math.NaN(), math.NaN()
-	}
-	scenes := newUniverse().Follow(prices, 0)
-	for row, want := range map[int][]bool{110: {true, false, true}, 140: {true, true, true}, 230: {true, true, false}} {
-		anchor, _ := scenes.At(row).Anchor()
-		if got := []bool{anchor[0] > 0, anchor[1] > 0, anchor[2] > 0}; !slices.Equal(got, want) || math.Abs(floats.Sum(anchor)-1) > 1e-12 {
-			t.Errorf("row %d: the anchor is %v", row, anchor)
-		}
-	}
 }

@@ -1,8 +1,8 @@
-// Package market turns prices into a decision problem: what is seen at each
-// bar, what may be held, when orders fill and what they cost. Training,
-// backtests and signals all take those definitions from here.
+// Package market turns prices into a decision problem: what each bar shows, what
+// may be held, when orders fill and what they cost. Training, backtests and
+// signals all take those definitions from here.
 //
-// It may import data, risk and market/env, and knows nothing of agents.
+// It may import data and risk, and knows nothing of agents.
 package market
 
 import "math"
@@ -98,10 +98,16 @@ func (c Carry) Over(bars float64) Carry {
 
 // Excess is what a position in one asset earns over a bar beyond the interest
 // on cash, before the cost of reaching it.
-func (c Carry) Excess(position, assetReturn float64) float64 { return c.Net(position, assetReturn, 0) }
+func (c Carry) Excess(position, assetReturn float64) float64 {
+	return position*(assetReturn-c.Interest) - (max(0, -position)+max(0, position-1))*c.Borrowing
+}
 
-// Net is [Carry.Excess] after a cost that was paid from cash at the start of the bar.
-func (c Carry) Net(position, assetReturn, cost float64) float64 {
-	borrowed := max(0, -position) + max(0, position+cost-1)
-	return position*(assetReturn-c.Interest) - borrowed*c.Borrowing - cost*(1+c.Interest)
+// Positions spreads n positions evenly over those allowed, from the lowest.
+func (t Terms) Positions(n int) []float64 {
+	low, high := t.Bounds()
+	positions := make([]float64, n)
+	for i := range positions {
+		positions[i] = (low*float64(n-1-i) + high*float64(i)) / float64(n-1)
+	}
+	return positions
 }

@@ -6,6 +6,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -142,4 +143,16 @@ func sourcesOf(prices *data.Prices) []Source {
 		sources[i] = Source{asset.Name, asset.File, asset.Column, asset.Adjusted, hashes[asset.File]}
 	}
 	return sources
+}
+
+// Figure is a number that may be undefined. It is then NaN or infinite in Go, null in JSON and an empty cell in CSV.
+type Figure = show.Figure
+
+func undefined() Figure { return Figure(math.NaN()) }
+
+func orUndefined(f *Figure) Figure {
+	if f == nil {
+		return undefined()
+	}
+	return *f
 }

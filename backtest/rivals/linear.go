@@ -2,15 +2,15 @@ package rivals
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/backtest"
-	"github.com/drl-trade/drl-trade/backtest/forecast"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
 // Linear describes regressions of the next bar's mean and tail quantiles on all
@@ -46,12 +46,11 @@ func (l Linear) Walk() *Regression {
 
 // Strategy holds each asset on the side that its mean favours, and as much of them as the limit allows.
 func (r *Regression) Strategy() backtest.Strategy {
-	cvar := func(past *data.Prices, weights []float64) float64 { return r.tail(past, weights).CVaR }
 	return backtest.Fixed(backtest.Entry{Name: "linear-cvar", Role: backtest.Rival, Limited: true},
-		aroundFrozen(r.Plan.Terms, budgetOf(r.Alpha, r.Limit, cvar), r.decide))
+		withinLimit(r.Plan.Terms, r.Alpha, r.Limit, r.tail, r.decide))
 }
 
-func (r *Regression) decide(past *data.Prices, held []float64) []float64 {
+func (r *Regression) decide(past *data.Prices, held []float64, limit sizing.Limit) []float64 {
 	sides, wanted := make([]float64, len(held)), make([]float64, len(held))
 	for _, asset := range listedAssets(past) {
 		o := r.ahead[asset][past.Len()-1-r.Plan.From()]
@@ -62,11 +61,7 @@ func (r *Regression) decide(past *data.Prices, held []float64) []float64 {
 	}
 	r.Plan.Terms.Spread(wanted, r.Plan.Terms.Leverage)
 	floats.Mul(wanted, sides)
-	floats.Scale(shareWithin(r.Limit, r.tail(past, wanted).CVaR), wanted)
-	if withinBand(held, wanted) {
-		return held
-	}
-	return wanted
+	return sizing.Banded(held, sizing.Into(limit.Most, limit.CVaR(wanted), wanted), sizing.Band)
 }
 
 // side is 1, 0 or −1, whichever is worth most after the cost of getting there.
@@ -101,8 +96,7 @@ func (r *Regression) tail(past *data.Prices, positions []float64) forecast.Tail 
 		sum.VaR += math.Abs(position) * o.long.VaR
 		sum.CVaR += math.Abs(position) * o.long.CVaR
 	}
-	share := undiversified(past, positions)
-	return forecast.Tail{VaR: share * sum.VaR, CVaR: share * sum.CVaR}
+	return sum.Times(undiversified(past, positions))
 }
 
 // correlationWindow is half a year of daily bars.
@@ -114,26 +108,18 @@ func undiversified(past *data.Prices, positions []float64) float64 {
 		return 1
 	}
 	recent, apart := latest(past, correlationWindow), 0.0
+	together := make([]float64, recent.Len()-1)
 	for asset, returns := range returnsByAsset(recent) {
 		apart += math.Abs(positions[asset]) * stat.StdDev(returns[1:], nil)
+		floats.AddScaled(together, positions[asset], returns[1:])
 	}
 	if !(apart > 0) {
 		return 1
 	}
-	return stat.StdDev(backcast(recent, positions), nil) / apart
+	return stat.StdDev(together, nil) / apart
 }
 
 // Forecast gives the tails of the positions at each tested bar. A bar spent in cash has none.
 func (r *Regression) Forecast(positions [][]float64) backtest.Forecast {
-	missing := []float64{math.NaN()}
-	f := backtest.Forecast{
-		Name: "linear", Realised: r.Plan.Realised(positions),
-		VaR: slices.Repeat(missing, len(positions)), CVaR: slices.Repeat(missing, len(positions)),
-	}
-	for row, held := range positions {
-		if tail := r.tail(r.Plan.Prices.Slice(0, r.Plan.From()+row+1), held); tail != (forecast.Tail{}) {
-			f.VaR[row], f.CVaR[row] = tail.VaR, tail.CVaR
-		}
-	}
-	return f
+	return record("linear", r.Plan, positions, func(*data.Prices) tailFunc { return r.tail })
 }

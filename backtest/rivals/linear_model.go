@@ -3,10 +3,11 @@ package rivals
 import (
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/drl-trade/drl-trade/backtest/forecast"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/market/features"
 	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
 )
 
 const (
@@ -37,24 +38,15 @@ type linearModel struct {
 
 // assetHistory is one asset's states and the returns that decisions on them earned.
 type assetHistory struct {
-	*market.States
+	*features.States
 	labels []float64
 }
 
 // histories scales the features on the bars from first up to end, and goes on to the last price.
 func (l Linear) histories(prices *data.Prices, first, end int) []assetHistory {
-	scalers := make([]market.Scaler, len(l.Features))
-	for i, column := range l.Features {
-		scalers[i] = column.Scaler(first, end)
-	}
-	histories, own := make([]assetHistory, len(prices.Assets)), make([]float32, len(scalers))
+	scalers, histories := features.NewScalers(l.Features, first, end), make([]assetHistory, len(prices.Assets))
 	for asset, labels := range l.Plan.Terms.Fill.Labels(prices) {
-		histories[asset] = assetHistory{labels: labels, States: new(market.Tracker).Follow(market.Returns(prices.Assets[asset])[1:], func(bar int) []float32 {
-			for i, scaler := range scalers {
-				own[i] = scaler.Feature(l.Features[i].Of(asset)[bar])
-			}
-			return own
-		})}
+		histories[asset] = assetHistory{new(features.Tracker).Follow(market.Returns(prices.Assets[asset])[1:], scalers, l.Features, asset), labels}
 	}
 	return histories
 }
@@ -66,7 +58,7 @@ func (l Linear) fit(histories []assetHistory, first, end int) *linearModel {
 	interest := l.Plan.Terms.Carry(l.Plan.BarsPerYear).Interest
 	for _, h := range histories {
 		for bar := max(first, end-mostLinearRows/len(histories)); bar < end; bar++ {
-			if outcome := market.Label(h.labels[bar], h.Sigma[bar]); !h.Stale[bar] {
+			if outcome := forecast.Standardise(h.labels[bar], h.Sigma[bar]); !h.Stale[bar] {
 				states, outcomes = append(states, h.Row(bar)), append(outcomes, outcome)
 				excess = append(excess, outcome-interest/h.Sigma[bar])
 			}
@@ -99,7 +91,7 @@ func (l Linear) outlooks(m *linearModel, h assetHistory, first int) []outlook {
 	for i := range outlooks {
 		bar := first + i
 		if known := bar - l.Plan.Terms.Fill.Delay() - 1; known >= first && !h.Stale[known] {
-			outcome := market.Label(h.labels[known], h.Sigma[known])
+			outcome := forecast.Standardise(h.labels[known], h.Sigma[known])
 			long.learn(known-first, outcome)
 			short.learn(known-first, -outcome)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
 // min-cvar looks back three years of daily bars, waits for a year of a new
@@ -21,11 +22,11 @@ func minCVaR(plan backtest.Plan, alpha float64) backtest.Strategy {
 		Fit: func(*data.Prices) (backtest.Policy, error) {
 			var wanted, listed []float64
 			solvedAt := 0
-			return aroundFrozen(plan.Terms, nil, func(past *data.Prices, held []float64) []float64 {
+			return aroundFrozen(plan.Terms, func(past *data.Prices, held []float64) []float64 {
 				if now := equalScores(past); !slices.Equal(now, listed) || past.Len() >= solvedAt+solveEvery {
 					wanted, listed, solvedAt = safestWeights(plan, past, held, alpha), now, past.Len()
 				}
-				return plan.Terms.Rebalance(held, wanted, band)
+				return plan.Terms.Rebalance(held, wanted, sizing.Band)
 			}), nil
 		},
 	}
@@ -39,12 +40,12 @@ func safestWeights(plan backtest.Plan, past *data.Prices, held []float64, alpha 
 		return weights
 	}
 	_, ceiling := plan.Terms.Bounds()
-	allowed := simplex{total: min(1, plan.Terms.Leverage, ceiling*float64(len(assets))), ceiling: ceiling}
+	allowed := sizing.Simplex{Total: min(1, plan.Terms.Leverage, ceiling*float64(len(assets))), Ceiling: ceiling}
 	solved := make([]float64, len(assets))
 	for i, asset := range assets {
 		solved[i] = held[asset]
 	}
-	minimiseCVaR(solved, returns, alpha, allowed)
+	sizing.MinimiseCVaR(solved, returns, alpha, allowed)
 	weights := make([]float64, len(held))
 	for i, asset := range assets {
 		weights[asset] = solved[i]

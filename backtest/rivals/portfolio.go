@@ -1,13 +1,12 @@
 package rivals
 
 import (
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/backtest"
-	"github.com/drl-trade/drl-trade/backtest/forecast"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
 const (
@@ -18,24 +17,13 @@ const (
 	calmest = 0.1
 )
 
-// Portfolio gives the rivals for several assets. All are long, and only vol-target borrows.
-func Portfolio(plan backtest.Plan, alpha, limit float64) []backtest.Strategy {
-	return []backtest.Strategy{
-		BuyAndHold(),
-		fullyInvested("equal-weight", plan.Terms, equalScores),
-		fullyInvested("inverse-vol", plan.Terms, inverseVolatilities),
-		portfolioVolTarget(plan, alpha, limit),
-		minCVaR(plan, alpha),
-	}
-}
-
 // fullyInvested holds the assets in proportion to their scores.
 func fullyInvested(name string, terms market.Terms, score func(past *data.Prices) []float64) backtest.Strategy {
 	return backtest.Fixed(backtest.Entry{Name: name, Role: backtest.Rival},
-		aroundFrozen(terms, nil, func(past *data.Prices, held []float64) []float64 {
+		aroundFrozen(terms, func(past *data.Prices, held []float64) []float64 {
 			wanted := score(past)
 			terms.Spread(wanted, 1)
-			return terms.Rebalance(held, wanted, band)
+			return terms.Rebalance(held, wanted, sizing.Band)
 		}))
 }
 
@@ -65,23 +53,6 @@ func inverseVolatilities(past *data.Prices) []float64 {
 		scores[asset] = 1 / max(volatility, calmest*total/float64(len(volatilities)))
 	}
 	return scores
-}
-
-// portfolioVolTarget holds as much of equal weights as their forecast CVaR allows.
-func portfolioVolTarget(plan backtest.Plan, alpha, limit float64) backtest.Strategy {
-	return backtest.Strategy{
-		Entry: backtest.Entry{Name: "vol-target", Role: backtest.Rival, Limited: true},
-		Fit: func(*data.Prices) (backtest.Policy, error) {
-			forecaster := backcaster{method: forecast.EWMA, plan: plan}
-			cvar := func(past *data.Prices, weights []float64) float64 { return forecaster.tail(past, weights, alpha).CVaR }
-			return aroundFrozen(plan.Terms, budgetOf(alpha, limit, cvar), func(past *data.Prices, held []float64) []float64 {
-				wanted := equalScores(past)
-				plan.Terms.Spread(wanted, plan.Terms.Leverage)
-				floats.Scale(shareWithin(limit, cvar(past, wanted)), wanted)
-				return plan.Terms.Rebalance(held, wanted, band)
-			}), nil
-		},
-	}
 }
 
 // latest is the end of past that holds so many returns, or all of it.

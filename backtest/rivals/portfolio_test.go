@@ -10,6 +10,7 @@ import (
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/market/sim"
 	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
 )
 
 // unequalAssets are independent, with volatilities of 1%, 2% and 2%.
@@ -23,9 +24,9 @@ func unequalAssets(t *testing.T, bars int) backtest.Plan {
 	return backtest.Plan{Prices: prices, Terms: market.DefaultTerms(), BarsPerYear: 252, Spans: backtest.Schedule(500, bars, 0)}
 }
 
-func racePortfolios(t *testing.T, plan backtest.Plan) map[string]backtest.Track {
+func runPortfolios(t *testing.T, plan backtest.Plan) map[string]backtest.Track {
 	t.Helper()
-	tracks, err := backtest.Run(t.Context(), plan, Portfolio(plan, 0.05, 0.01)...)
+	tracks, err := backtest.Run(t.Context(), plan, For(plan, 0.05, 0.01)...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +39,7 @@ func racePortfolios(t *testing.T, plan backtest.Plan) map[string]backtest.Track 
 
 func TestPortfolioRivalsHoldWhatTheoryGives(t *testing.T) {
 	plan := unequalAssets(t, 2500)
-	tracks := racePortfolios(t, plan)
+	tracks := runPortfolios(t, plan)
 	// Equal weights have a volatility of 1% and a CVaR of 2.06%. The least CVaR is at the inverse variances.
 	for name, want := range map[string][]float64{
 		"equal-weight": {1. / 3, 1. / 3, 1. / 3}, "inverse-vol": {0.5, 0.25, 0.25},
@@ -56,7 +57,7 @@ func TestPortfolioRivalsHoldWhatTheoryGives(t *testing.T) {
 	if cvar := risk.Empirical(limited.Returns()).CVaR(0.05); math.Abs(cvar/0.01-1) > 0.1 {
 		t.Errorf("vol-target has a CVaR of %g", cvar)
 	}
-	for _, f := range PortfolioForecasts(plan, 0.05, tracks["inverse-vol"].Target) {
+	for _, f := range Forecasts(plan, 0.05, tracks["inverse-vol"].Target, forecast.Methods()) {
 		breaches := 0.0
 		for bar, realised := range f.Realised {
 			if -realised > f.VaR[bar] {
@@ -75,7 +76,7 @@ func TestPortfolioRivalsWaitForAListingAndKeepTheCap(t *testing.T) {
 	for bar := range 600 {
 		plan.Prices.Assets[0].Close[bar] = math.NaN()
 	}
-	for name, track := range racePortfolios(t, plan) {
+	for name, track := range runPortfolios(t, plan) {
 		for row, target := range track.Target {
 			if row < 100 && target[0] != 0 || name != "buy-and-hold" && floats.Max(target) > 0.45 {
 				t.Fatalf("%s wants %v at row %d", name, target, row)

@@ -3,49 +3,53 @@
 package rivals
 
 import (
-	"math"
 	"slices"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
-const (
-	// band is how far a position may stray from the one wanted, as a share of it, before it is traded back.
-	band = 0.1
-	// steadyBand suits a target that never moves. A rising market would keep a
-	// position near the top of a wider one.
-	steadyBand = 0.02
-)
+// steadyBand suits a target that never moves. A rising market would keep a
+// position near the top of a wider one.
+const steadyBand = 0.02
 
-// Banded returns the position held if it is near enough to the one wanted, and otherwise the one wanted.
-func Banded(held, wanted float64) float64 { return keptWithin(band, held, wanted) }
-
-func keptWithin(share, held, wanted float64) float64 {
-	if math.Abs(held-wanted) <= share*math.Abs(wanted) {
-		return held
+// For gives the rivals of a plan. All are long, and of a portfolio's only vol-target borrows.
+func For(plan backtest.Plan, alpha, limit float64) []backtest.Strategy {
+	if len(plan.Prices.Assets) == 1 {
+		return []backtest.Strategy{
+			BuyAndHold(),
+			sizedToLimit("vol-target", forecast.EWMA, plan, alpha, limit),
+			sizedToLimit("garch-cvar", forecast.GJRGARCH, plan, alpha, limit),
+		}
 	}
-	return wanted
+	return []backtest.Strategy{
+		BuyAndHold(),
+		fullyInvested("equal-weight", plan.Terms, equalScores),
+		fullyInvested("inverse-vol", plan.Terms, inverseVolatilities),
+		portfolioVolTarget(plan, alpha, limit),
+		minCVaR(plan, alpha),
+	}
 }
 
 // aroundFrozen is the policy that fits a decision around the holdings that take no orders.
-// budget is nil for a strategy without a limit.
-func aroundFrozen(terms market.Terms, budget func(past *data.Prices) market.Budget, decide backtest.PolicyFunc) backtest.Policy {
+func aroundFrozen(terms market.Terms, decide backtest.PolicyFunc) backtest.Policy {
 	return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
-		var limit market.Budget
-		if budget != nil {
-			limit = budget(past)
-		}
-		return terms.AroundFrozen(past, held, limit, func(held []float64) []float64 { return decide(past, held) })
+		return terms.AroundFrozen(past, held, sizing.Limit{}, func(held []float64) []float64 { return decide(past, held) })
 	})
 }
 
-// budgetOf holds a forecaster to a limit.
-func budgetOf(alpha, limit float64, cvar func(past *data.Prices, weights []float64) float64) func(*data.Prices) market.Budget {
-	return func(past *data.Prices) market.Budget {
-		return market.Budget{Alpha: alpha, Limit: limit, CVaR: func(weights []float64) float64 { return cvar(past, weights) }}
-	}
+// limitedFunc decides within a limit.
+type limitedFunc func(past *data.Prices, held []float64, limit sizing.Limit) []float64
+
+// withinLimit is [aroundFrozen] for a strategy whose limit the frozen holdings use up too.
+func withinLimit(terms market.Terms, alpha, most float64, tail tailFunc, decide limitedFunc) backtest.Policy {
+	return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+		limit := sizing.Limit{Alpha: alpha, Most: most, CVaR: func(weights []float64) float64 { return tail(past, weights).CVaR }}
+		return terms.AroundFrozen(past, held, limit, func(held []float64) []float64 { return decide(past, held, limit) })
+	})
 }
 
 // BuyAndHold spends all its cash in equal parts on the assets listed at its first
@@ -87,10 +91,10 @@ func SameExposure(terms market.Terms, track backtest.Track) backtest.Strategy {
 		}
 	}
 	return backtest.Fixed(backtest.Entry{Name: "same-exposure", Role: backtest.Hindsight},
-		aroundFrozen(terms, nil, func(past *data.Prices, held []float64) []float64 {
+		aroundFrozen(terms, func(past *data.Prices, held []float64) []float64 {
 			target := make([]float64, len(held))
 			for _, asset := range listedAssets(past) {
-				target[asset] = keptWithin(steadyBand, held[asset], mean[asset])
+				target[asset] = sizing.Banded(held[asset:asset+1], mean[asset:asset+1], steadyBand)[0]
 			}
 			return target
 		}))

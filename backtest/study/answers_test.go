@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/drl-trade/drl-trade/backtest/inputs"
+	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 )
@@ -17,7 +19,7 @@ func downloaded(prices *data.Prices, options data.Options, model *study.Model) *
 		panic(err)
 	}
 	options.Stdin = &file
-	return must(study.Files{Prices: []string{"-"}, Options: options}.Load(model)).Prices
+	return must(inputs.Files{Prices: []string{"-"}, Options: options}.Load(model)).Prices
 }
 
 func TestAModelRemembersAnswersUntilTheVendorRepairsThePrices(t *testing.T) {
@@ -53,7 +55,7 @@ func TestAFrozenEndIsNeverFresh(t *testing.T) {
 		}
 		return r
 	}), data.Options{}, nil)
-	if err := study.CheckFresh(frozen, frozen.Times[frozen.Len()-1], 0); err == nil || !strings.Contains(err.Error(), "stale") {
+	if err := signal.CheckFresh(frozen, frozen.Times[frozen.Len()-1], 0); err == nil || !strings.Contains(err.Error(), "stale") {
 		t.Error(err)
 	}
 }

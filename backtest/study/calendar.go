@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	day  = 24 * time.Hour
 	year = 365*day + day/4
 	// tellingSpan holds the nights and the weekend that show how many bars make a year.
 	tellingSpan = 8 * day

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/trading"
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/study"
 )
 
@@ -30,12 +32,12 @@ func TestModelsOfFormatOneStillGiveTheirSignals(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			packed := must(os.ReadFile("testdata/format1-" + name + ".model.gz"))
 			file := must(agents.ParseModel(must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(packed)))))))
-			model := must(study.ModelOf(file))
+			model := must(trading.ModelOf(file))
 			wantWhole(t, file, must(agents.ParseModel(bytesOf(t, model))))
 
-			inputs := must(study.Files{Prices: []string{"testdata/format1-prices.csv"}}.Load(model))
+			inputs := must(inputs.Files{Prices: []string{"testdata/format1-prices.csv"}}.Load(model))
 			signal := must(study.Study{Inputs: inputs, Settings: model.Settings}.Signal(model, holds(0)))
-			chosen := signal.Options[slices.IndexFunc(signal.Options, func(o study.Option) bool { return o.Chosen })]
+			chosen := signal.Options[slices.IndexFunc(signal.Options, func(o trading.Option) bool { return o.Chosen })]
 			got := slices.Concat(chosen.Positions, []float64{float64(signal.VaR), float64(chosen.MeanZ), float64(chosen.SpreadZ)})
 			figures := slices.Concat(want.targets, []float64{want.valueAtRisk, want.meanZ, want.spreadZ})
 			if !slices.EqualFunc(got, figures, func(a, b float64) bool { return math.Abs(a/b-1) < 1e-4 }) {

@@ -157,7 +157,7 @@ func TestASignalRefusesATargetThatHasDrifted(t *testing.T) {
 func TestDebtNeedsAStatedRate(t *testing.T) {
 	for flag, stated := range map[string]bool{"--short": false, "--cash-rate=0": false, "--cash-rate=4%": true, "--borrow-rate=0": true, "--borrow-rate=0.5%": true} {
 		err := quick(nil, "--leverage=2", flag).Settings.Validate()
-		if _, usage := errors.AsType[*study.UsageError](err); usage == stated {
+		if _, usage := errors.AsType[*data.UsageError](err); usage == stated {
 			t.Errorf("%s: %v", flag, err)
 		}
 	}

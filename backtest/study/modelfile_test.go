@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/drl-trade/drl-trade/agents"
-	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/agents/trading"
 )
 
 func TestModelBytesSurviveThreadsReloadingAndInterruption(t *testing.T) {
@@ -46,7 +46,7 @@ func FuzzModelMetadata(f *testing.F) {
 	f.Add(bytes.ReplaceAll(file.Metadata, []byte(`"levels"`), []byte(`"lost"`)))
 	f.Add([]byte(`{"trading_format":1}`))
 	f.Fuzz(func(t *testing.T, metadata []byte) {
-		model, err := study.ModelOf(agents.Model{Networks: file.Networks, Metadata: metadata})
+		model, err := trading.ModelOf(agents.Model{Networks: file.Networks, Metadata: metadata})
 		if err != nil {
 			return
 		}

@@ -10,7 +10,9 @@ import (
 	"testing"
 
 	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/report"
+	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/market/sim"
@@ -57,7 +59,7 @@ func (f ownFolder) writeColumn(file, name string, prices *data.Prices, first int
 }
 
 func (f ownFolder) load(model *Model, flags string) (Study, error) {
-	s, files := Study{Settings: DefaultSettings()}, Files{Prices: []string{"p.csv"}}
+	s, files := Study{Settings: DefaultSettings()}, inputs.Files{Prices: []string{"p.csv"}}
 	if flags = "--seeds 1 --steps 30 " + flags; model != nil {
 		s.Settings = model.Settings
 	}
@@ -296,9 +298,10 @@ func TestOwnUnitsAreValuedAtTheTradedClose(t *testing.T) {
 	f := newOwnFolder(t)
 	f.write("p.csv", "date,close,adj close\n2024-01-01,19,9.5\n2024-01-02,20,10\n2024-01-03,11,11\n")
 	s := f.study(nil, "--to 2024-01-02 --cost-bps 0")
-	account, err := Holding{Units: map[string]float64{"p": 5}, Cash: 100}.account(s.Inputs.Prices, s.Settings.Terms)
+	account, err := Holding{Units: map[string]float64{"p": 5}, Cash: 100}.Value(s.Inputs.Prices, s.Settings.Terms)
 	f.check(err)
-	if orders := account.orders([]float64{1}); account.held[0] != 0.5 || len(orders) != 1 || math.Abs(orders[0].Units-5) > 1e-9 || orders[0].Price != 20 {
-		t.Errorf("held %g, with the orders %+v", account.held, orders)
+	orders := signal.New(s.Inputs.Prices, account, signal.Decision{Targets: []float64{1}}).Orders
+	if account.Held[0] != 0.5 || len(orders) != 1 || math.Abs(orders[0].Units-5) > 1e-9 || orders[0].Price != 20 {
+		t.Errorf("held %g, with the orders %+v", account.Held, orders)
 	}
 }

@@ -15,8 +15,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/metrics"
+	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
@@ -81,7 +83,7 @@ func TestAPortfoliosSignalIsTheBacktestsDecision(t *testing.T) {
 				t.Fatalf("row %d: targets %v, want %v", row, signal.Targets, want)
 			}
 		}
-		chosen := slices.IndexFunc(signal.Options, func(o study.Option) bool { return o.Chosen })
+		chosen := slices.IndexFunc(signal.Options, func(o trading.Option) bool { return o.Chosen })
 		if cvar := float64(signal.CVaR); cvar != record.Forecasts[0].CVaR[row] || cvar > 0.008 || cvar < 0.006 || chosen < 0 {
 			t.Fatalf("row %d: CVaR %g, and option %d chosen", row, cvar, chosen)
 		}
@@ -94,7 +96,7 @@ func TestAPortfoliosSignalIsTheBacktestsDecision(t *testing.T) {
 // The fourth asset has a holiday on bar 500.
 func TestAFileThatStartsOnAHolidayGivesTheSameSignalOrAsksForMore(t *testing.T) {
 	prices := withAssets(ragged(520), 0, 2, 3)
-	signalFrom := func(model *study.Model, first int) (*study.Signal, error) {
+	signalFrom := func(model *study.Model, first int) (*signal.Signal, error) {
 		return using(model, prices.Slice(first, 520)).Signal(model, holds(0))
 	}
 	onTheHoliday := must(quick(prices.Slice(0, 501), "--seeds=1", "--steps=1").Train(t.Context()))

@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spf13/pflag"
+
+	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/rivals"
+	"github.com/drl-trade/drl-trade/data"
 )
 
 // mostRefits bounds the models that one backtest keeps in memory.
@@ -19,17 +23,21 @@ func (s Study) Run(ctx context.Context) (*backtest.Record, error) {
 		return nil, err
 	}
 	prices := s.Inputs.Prices
-	from, err := s.firstTestedBar(minTrainingBars, "the first 250 bars are needed for training")
+	from, err := s.firstTestedBar(trading.MinTrainingBars, "the first 250 bars are needed for training")
 	if err != nil {
 		return nil, err
 	}
 	calendar := openingCalendar(prices, from)
-	s.Settings = s.Settings.resolved(calendar)
+	s.Settings = s.Settings.Resolved(calendar)
 	plan := s.plan(calendar.BarsPerYear(), from, backtest.Schedule(from, prices.Len(), s.Settings.RefitEvery))
 	if len(plan.Spans) > mostRefits {
-		return nil, usagef("that makes %d refits and the most is %d: raise --refit-every", len(plan.Spans), mostRefits)
+		return nil, data.Usagef("that makes %d refits and the most is %d: raise --refit-every", len(plan.Spans), mostRefits)
 	}
 	if err := s.checkTargets(ctx, plan); err != nil {
+		return nil, err
+	}
+	strategies, err := s.strategies()
+	if err != nil {
 		return nil, err
 	}
 
@@ -37,42 +45,37 @@ func (s Study) Run(ctx context.Context) (*backtest.Record, error) {
 	for _, span := range plan.Spans {
 		ends = append(ends, span.From)
 	}
-	models, err := s.trainBefore(ctx, calendar.BarsPerYear(), ends...)
+	models, err := s.trainBefore(ctx, strategies, calendar.BarsPerYear(), ends...)
 	if err != nil {
 		return nil, err
 	}
-	all := sittings{plan: plan}
-	for i, span := range plan.Spans {
-		all.each = append(all.each, sitting{model: models[i], inputs: s.Inputs.before(span.To), last: span.From - 1, settings: s.Settings})
+	var folds []fold
+	for i, model := range models {
+		folds = append(folds, fold{model, ends[i] - 1})
 	}
-	lineup, err := models[0].lineup(s.Settings, s.Inputs)
-	if err != nil {
-		return nil, err
-	}
-	return s.race(ctx, all, lineup)
+	return s.runStrategies(ctx, plan, folds, strategies)
 }
 
 // Test trades the bars after a model's training, without refitting it. Start
 // the study's settings from the model's own.
 func (s Study) Test(ctx context.Context, model *Model) (*backtest.Record, error) {
-	one, lineup, err := s.sit(model)
+	only, strategies, err := s.adopt(model)
 	if err != nil {
 		return nil, err
 	}
-	s.Settings = one.settings
-	from, err := s.firstTestedBar(one.last+1, "the model was trained on the bars up to "+model.Clock.Format(model.To))
+	from, err := s.firstTestedBar(only.last+1, "the model was trained on the bars up to "+model.Clock.Format(model.To))
 	if err != nil {
 		return nil, err
 	}
-	plan := s.plan(model.BarsPerYear, one.last+1, []backtest.Span{{From: from, To: s.Inputs.Prices.Len()}})
+	plan := s.plan(model.BarsPerYear, only.last+1, []backtest.Span{{From: from, To: s.Inputs.Prices.Len()}})
 	if err := s.checkTargets(ctx, plan); err != nil {
 		return nil, err
 	}
-	return s.race(ctx, sittings{plan: plan, each: []sitting{one}}, lineup)
+	return s.runStrategies(ctx, plan, []fold{only}, strategies)
 }
 
 func (s Study) firstTestedBar(earliest int, reason string) (int, error) {
-	prices, from := s.Inputs.Prices, max(earliest, s.Inputs.firstTarget())
+	prices, from := s.Inputs.Prices, max(earliest, s.Inputs.FirstTarget())
 	end := prices.Clock.Format(prices.Times[prices.Len()-1])
 	if earliest >= prices.Len()-1 {
 		return 0, fmt.Errorf("nothing is left to test: %s, and the prices end on %s", reason, end)
@@ -86,7 +89,7 @@ func (s Study) firstTestedBar(earliest int, reason string) (int, error) {
 	case from >= prices.Len()-1 && s.Settings.From.IsZero():
 		return 0, fmt.Errorf("nothing is left to test: the targets start on the last bar, %s", end)
 	case from >= prices.Len()-1:
-		return 0, fmt.Errorf("--from %s leaves nothing to test: the prices end on %s", formatTime(s.Settings.From), end)
+		return 0, fmt.Errorf("--from %s leaves nothing to test: the prices end on %s", data.FormatTime(s.Settings.From), end)
 	}
 	return from, nil
 }
@@ -99,25 +102,17 @@ func (s Study) plan(barsPerYear float64, anchor int, spans []backtest.Span) back
 	}
 }
 
-// race runs the lineup beside its rivals and gathers the record.
-func (s Study) race(ctx context.Context, all sittings, lineup []entrant) (*backtest.Record, error) {
-	plan, settings := all.plan, s.Settings
+// runStrategies runs the learned strategies beside their rivals, and gathers the record.
+func (s Study) runStrategies(ctx context.Context, plan backtest.Plan, folds []fold, learned []strategySpec) (*backtest.Record, error) {
 	var strategies []backtest.Strategy
-	for _, e := range lineup {
-		strategies = append(strategies, all.strategy(e, wholeTeam))
+	for _, strategy := range learned {
+		strategies = append(strategies, s.learned(plan, folds, strategy, 0))
 	}
-	own := s.ownRivals(plan)
-	strategies = append(strategies, own.strategies()...)
-	field := rivals.OneAsset
-	if len(plan.Prices.Assets) > 1 {
-		field = rivals.Portfolio
-	}
-	strategies = append(strategies, field(plan, settings.Alpha, settings.CVaRLimit)...)
+	linear := s.linear(plan)
+	strategies = append(strategies, s.rivals(plan, linear)...)
 	shown := len(strategies)
-	if settings.Seeds > 1 {
-		for member := range settings.Seeds {
-			strategies = append(strategies, all.strategy(lineup[0], member))
-		}
+	for member := 1; member <= s.Settings.Seeds && s.Settings.Seeds > 1; member++ {
+		strategies = append(strategies, s.learned(plan, folds, learned[0], member))
 	}
 	tracks, err := backtest.Run(ctx, plan, strategies...)
 	if err != nil {
@@ -130,16 +125,21 @@ func (s Study) race(ctx context.Context, all sittings, lineup []entrant) (*backt
 
 	record := s.newRecord(plan)
 	record.Tracks = slices.Concat(tracks[:shown], hindsight)
+	err = s.addForecasts(record, plan, folds, learned, linear)
 	record.Insight.Seeds = tracks[shown:]
-	return record, s.addForecasts(record, all, lineup, own)
+	return record, err
 }
 
 func (s Study) newRecord(plan backtest.Plan) *backtest.Record {
 	record := &backtest.Record{
-		Prices: plan.Tested(), BarsPerYear: plan.TestedPerYear(), Terms: plan.Terms,
-		Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.CVaRLimit, Settings: s.Settings.List(),
-		Notes: append(s.Inputs.Cautions(), absenceNotes(plan.Prices, plan.From())...),
+		Prices: plan.Tested(), BarsPerYear: plan.TestedPerYear(), Terms: plan.Terms, Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.CVaRLimit,
+		Notes: slices.Concat(s.Inputs.Cautions(), plan.Notes()),
 	}
+	s.Settings.Flags().VisitAll(func(flag *pflag.Flag) {
+		if value := flag.Value.String(); value != "" {
+			record.Settings = append(record.Settings, backtest.Setting{Name: flag.Name, Value: value})
+		}
+	})
 	for _, span := range plan.Spans {
 		record.Refits = append(record.Refits, plan.Prices.Times[span.From])
 	}
@@ -148,5 +148,6 @@ func (s Study) newRecord(plan backtest.Plan) *backtest.Record {
 			"The agents shrink the mean return toward a Sharpe ratio of %g, with the weight of %g years. That suits assets with a risk premium; --prior-years 0 turns it off.",
 			s.Settings.PriorSharpe, s.Settings.PriorYears))
 	}
+	record.Notes = append(record.Notes, s.targetNotes(plan)...)
 	return record
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/study"
@@ -66,7 +67,7 @@ func TestThreadsAndSharedNetworksChangeNothing(t *testing.T) {
 
 	runtime.GOMAXPROCS(8)
 	first, second := quick(prices, "--cvar-limit=3%", "--alpha=1%"), quick(prices)
-	first.Cache = new(study.Cache)
+	first.Cache = new(trading.Cache)
 	second.Cache = first.Cache
 	must(first.Run(t.Context()))
 	calls := 0

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 )
@@ -121,10 +122,10 @@ func TestAModelTakesItsOwnSettingsInAnySpelling(t *testing.T) {
 func TestALongWeekendIsFreshAndTwoWeeksAreNot(t *testing.T) {
 	prices := stormy(500)
 	last := prices.Times[499]
-	if err := study.CheckFresh(prices, last.AddDate(0, 0, 5), 0); err != nil {
+	if err := signal.CheckFresh(prices, last.AddDate(0, 0, 5), 0); err != nil {
 		t.Error(err)
 	}
-	if err := study.CheckFresh(prices, last.AddDate(0, 0, 14), 0); err == nil || !strings.Contains(err.Error(), "is 14 days old") {
+	if err := signal.CheckFresh(prices, last.AddDate(0, 0, 14), 0); err == nil || !strings.Contains(err.Error(), "is 14 days old") {
 		t.Errorf("got %v", err)
 	}
 }

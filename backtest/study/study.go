@@ -1,39 +1,108 @@
-// Package study joins markets and agents. It trains a model on prices, tests it
-// out of sample beside its rivals, and says what to hold next. It is the only
-// package that knows both sides.
+// Package study joins inputs, the trading agent and the backtester. It trains a
+// model, tests it out of sample beside its rivals, and says what to hold next.
+// It reads no file and prints nothing.
 package study
 
 import (
+	"context"
 	"fmt"
+	"slices"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/trading"
+	"github.com/drl-trade/drl-trade/backtest/inputs"
+	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/forecast"
 )
 
-const (
-	// MinBars is the shortest history that can be trained on and tested.
-	MinBars = 500
-	// minTrainingBars come before the first tested bar.
-	minTrainingBars = 250
+// MinBars is the shortest history that can be trained on and tested.
+const MinBars = 500
+
+// What a study takes and gives, so that one import is enough to run one.
+type (
+	// Inputs are prices and the user's own series.
+	Inputs = inputs.Inputs
+	// Settings are the choices behind a study.
+	Settings = trading.Settings
+	// Model is what training gives.
+	Model = trading.Model
+	// Holding is what is held when a signal is asked for.
+	Holding = signal.Holding
 )
 
-// Study is a question put to some prices. Inputs and Settings decide its
-// answers; the other fields may be nil, and change none.
+// DefaultSettings are those of the command line with no flags.
+func DefaultSettings() Settings { return trading.DefaultSettings() }
+
+// LoadModel reads a model that was saved.
+func LoadModel(path string) (*Model, error) { return trading.LoadModel(path) }
+
+// Study is a question put to some prices.
 type Study struct {
 	Inputs   Inputs
 	Settings Settings
+	// Forecasters are methods of one's own, to be scored beside the built-in ones.
+	Forecasters []forecast.Method
+
+	// The rest may be nil, and change no result.
 
 	// Progress is told how many networks have been trained, one call at a time.
 	Progress func(done, total int)
 	// Cache shares trained networks with other studies.
-	Cache *Cache
+	Cache *trading.Cache
 	// Checkpoints lets an interrupted [Study.Train] go on where it stopped.
 	Checkpoints *agents.Checkpoints
 }
 
-// UsageError is a fault in the settings rather than in the data.
-type UsageError = data.UsageError
+// Train fits a model to all the bars, with its controls beside it.
+func (s Study) Train(ctx context.Context) (*Model, error) {
+	if err := s.validateForTraining(); err != nil {
+		return nil, err
+	}
+	s.Settings = s.Settings.Resolved(s.Inputs.Prices)
+	strategies, err := s.strategies()
+	if err != nil {
+		return nil, err
+	}
+	models, err := s.trainBefore(ctx, strategies, s.Inputs.Prices.BarsPerYear(), s.Inputs.Prices.Len())
+	if err != nil {
+		return nil, err
+	}
+	return models[0], nil
+}
 
-func usagef(format string, args ...any) error {
-	return &UsageError{Message: fmt.Sprintf(format, args...)}
+func (s Study) validateForTraining() error {
+	if err := s.Settings.Validate(); err != nil {
+		return err
+	}
+	if s.Inputs.Targets != nil && slices.ContainsFunc(s.Settings.Policies, func(policy string) bool { return policy != "cvar" }) {
+		return data.Usagef("--targets are sized by --cvar-limit alone: leave out --policy")
+	}
+	if err := s.Inputs.Validate(); err != nil {
+		return err
+	}
+	if bars := s.Inputs.Prices.Len(); bars < MinBars {
+		return fmt.Errorf("%s has %d bars and at least %d are needed: download %d more", s.Inputs.History().Name(), bars, MinBars, MinBars-bars)
+	}
+	return nil
+}
+
+// rivalTracks are those of the rivals and the benchmark.
+const rivalTracks = 6
+
+// trainBefore fits a model to the bars before each end.
+func (s Study) trainBefore(ctx context.Context, strategies []strategySpec, barsPerYear float64, ends ...int) ([]*Model, error) {
+	trainer := trading.Trainer{Settings: s.Settings, BarsPerYear: barsPerYear, Progress: s.Progress, Cache: s.Cache, Checkpoints: s.Checkpoints}
+	for _, strategy := range strategies {
+		trainer.Specs = append(trainer.Specs, strategy.spec)
+	}
+	// A track has each asset's position, target and trades at each bar.
+	prices, tracks := s.Inputs.Prices, len(strategies)+rivalTracks+s.Settings.Seeds
+	trainer.Reserved = float64(prices.Len()-ends[0]) * float64(tracks) * float64(70+32*len(prices.Assets))
+	var pasts []market.History
+	for _, end := range ends {
+		pasts = append(pasts, s.Inputs.History().Before(end))
+	}
+	return trainer.Train(ctx, pasts...)
 }

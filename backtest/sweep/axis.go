@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 )
@@ -24,9 +25,9 @@ const (
 
 func stageOf(name string) stage {
 	switch {
-	case name == pricesKey || new(study.Files).PriceFlags().Lookup(name) != nil:
+	case name == pricesKey || new(inputs.Files).PriceFlags().Lookup(name) != nil:
 		return pricing
-	case new(study.Files).Flags().Lookup(name) != nil:
+	case new(inputs.Files).Flags().Lookup(name) != nil:
 		return joining
 	case new(study.Settings).RuleFlags().Lookup(name) != nil:
 		return deciding

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest/study"
 )
 
@@ -110,7 +111,7 @@ func (r *runner) dispatch(pending []task) error {
 // start hands a task's trials to the workers. Their networks are dropped with the last of them.
 func (r *runner) start(t task, unlock func()) {
 	inputs, loadErr := r.load(t.trials[0])
-	cache := new(study.Cache)
+	cache := new(trading.Cache)
 	var done atomic.Int64
 	for _, trial := range t.trials {
 		r.workers.Go(func() error {

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 )
@@ -22,7 +23,7 @@ type dataSet struct {
 	err error
 }
 
-func loadDataSet(files study.Files) (dataSet, study.Inputs) {
+func loadDataSet(files inputs.Files) (dataSet, study.Inputs) {
 	set := dataSet{paths: files.Paths()}
 	if slices.Contains(set.paths, "-") {
 		set.err = usagef("a sweep reads its data more than once, so it needs files, not standard input")
@@ -139,7 +140,7 @@ func (v *vetting) refusal() error {
 	}
 	for i, a := range v.plan.axes {
 		for j, s := range v.standings[i] {
-			_, misused := errors.AsType[*study.UsageError](s.err)
+			_, misused := errors.AsType[*data.UsageError](s.err)
 			if !s.usable && (misused || a.stage > joining) {
 				return usagef("%s: %s = %s: %v", v.plan.name, a.name, a.values[j].label, s.err)
 			}

@@ -14,7 +14,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/safefile"
 	"github.com/drl-trade/drl-trade/internal/version"
 )
@@ -77,5 +77,5 @@ func (s *Sweep) key(trial int) string {
 }
 
 func usagef(format string, args ...any) error {
-	return &study.UsageError{Message: fmt.Sprintf(format, args...)}
+	return &data.UsageError{Message: fmt.Sprintf(format, args...)}
 }

@@ -7,13 +7,14 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 // A setup is what a trial's values come to.
 type setup struct {
-	files    study.Files
+	files    inputs.Files
 	settings study.Settings
 }
 

@@ -9,14 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/journal"
-	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 )
 
 type auditOptions struct {
-	files study.Files
+	files inputs.Files
 	from  time.Time
 	out   destination
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/internal/experiment"
 	"github.com/drl-trade/drl-trade/internal/progress"
 	"github.com/drl-trade/drl-trade/internal/safefile"
@@ -16,7 +16,7 @@ import (
 
 type experimentOptions struct {
 	experiment.Options
-	files study.Files
+	files inputs.Files
 	out   destination
 }
 

@@ -9,14 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drl-trade/drl-trade/agents"
-	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/agents/trading"
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/inspection"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 func newInspectCommand() *cobra.Command {
-	var files study.Files
+	var files inputs.Files
 	cmd := &cobra.Command{
 		Use:   "inspect FILE...",
 		Short: "Show how price files were read, or what a model file holds",
@@ -61,8 +62,8 @@ func inspectModel(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	model, err := study.ModelOf(file)
-	if errors.Is(err, study.ErrNotForTrading) {
+	model, err := trading.ModelOf(file)
+	if errors.Is(err, trading.ErrNotForTrading) {
 		return describeControlModel(cmd, paths[0], file)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", paths[0], err)

@@ -22,7 +22,7 @@ func describeTradingModel(cmd *cobra.Command, path string, model *study.Model, n
 			"model": path, "agent": s.Agent, "assets": model.Assets, "features": append([]string{}, model.Features...),
 			"period":     map[string]any{"from": from, "to": to, "bars": model.Bars, "bars_per_year": model.BarsPerYear},
 			"cvar_limit": s.CVaRLimit, "alpha": s.Alpha, "settings": s, "learner": model.Learner(),
-			"answers": append([]data.Answer{}, model.Answers...), "teams": model.Teams(), "notes": append([]string{}, notes...),
+			"answers": append([]data.Answer{}, model.Answers...), "teams": model.Ensembles(), "notes": append([]string{}, notes...),
 		})
 	}
 	show.Fact(out, "Model", "%s", path)
@@ -34,7 +34,7 @@ func describeTradingModel(cmd *cobra.Command, path string, model *study.Model, n
 		show.Fact(out, "Answers", "%s", describeAnswers(model))
 	}
 	show.Fact(out, "Trained", "%s to %s, %s bars, %.0f a year", from, to, show.Count(model.Bars), model.BarsPerYear)
-	show.Fact(out, "Networks", "%d each of %s, with %s", s.Seeds, show.List(model.Teams()), describeLearner(model.Learner()))
+	show.Fact(out, "Networks", "%d each of %s, with %s", s.Seeds, show.List(model.Ensembles()), describeLearner(model.Learner()))
 	show.Fact(out, "Rule", "%s", describeRule(s))
 	show.Fact(out, "Limit", "a mean loss of %s over the worst %s of bars, for the cvar rule", show.Loss(s.CVaRLimit), show.Exact(s.Alpha))
 	show.Fact(out, "Account", "%s", report.DescribeTerms(s.Terms))

@@ -14,7 +14,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
@@ -51,7 +50,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitInterrupted
 	}
 	fmt.Fprintln(stderr, "drl-trade:", message(err))
-	if _, ok := errors.AsType[*study.UsageError](err); ok {
+	if _, ok := errors.AsType[*data.UsageError](err); ok {
 		return exitUsage
 	}
 	return exitFailed
@@ -79,7 +78,7 @@ func oneLine(err error) string {
 }
 
 func usagef(format string, args ...any) error {
-	return &study.UsageError{Message: fmt.Sprintf(format, args...)}
+	return &data.UsageError{Message: fmt.Sprintf(format, args...)}
 }
 
 // checkedWriter remembers a failed write, so that commands can print freely.

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drl-trade/drl-trade/backtest/journal"
+	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
@@ -74,30 +75,30 @@ func (o *signalOptions) run(cmd *cobra.Command, paths []string) error {
 	if err := s.Inputs.Prices.Live(); err != nil {
 		return err
 	}
-	signal, err := s.Signal(model, holding)
+	answer, err := s.Signal(model, holding)
 	if err != nil {
 		return err
 	}
 	if o.files.To == "" {
-		if err := study.CheckFresh(s.Inputs.Prices, time.Now(), o.maxAge); err != nil {
+		if err := signal.CheckFresh(s.Inputs.Prices, time.Now(), o.maxAge); err != nil {
 			return err
 		}
 	}
-	receipt, err := o.record(cmd, s, signal)
+	receipt, err := o.record(cmd, s, answer)
 	if err != nil {
 		return err
 	}
 	if wantsJSON(cmd) {
 		return show.JSON(cmd.OutOrStdout(), struct {
-			*study.Signal
+			*signal.Signal
 			Journal *journal.Receipt `json:"journal,omitempty"`
-		}{signal, receipt})
+		}{answer, receipt})
 	}
-	return signal.WriteText(cmd.OutOrStdout())
+	return answer.WriteText(cmd.OutOrStdout())
 }
 
 // record comes before printing, so that no signal is acted on that the journal could not take.
-func (o *signalOptions) record(cmd *cobra.Command, s study.Study, signal *study.Signal) (*journal.Receipt, error) {
+func (o *signalOptions) record(cmd *cobra.Command, s study.Study, answer *signal.Signal) (*journal.Receipt, error) {
 	if o.journal == "" {
 		return nil, nil
 	}
@@ -107,10 +108,10 @@ func (o *signalOptions) record(cmd *cobra.Command, s study.Study, signal *study.
 	}
 	receipt, err := journal.Record(cmd.Context(), o.journal, journal.Signal{
 		Recorded: time.Now().UTC().Truncate(time.Second), Model: fmt.Sprintf("%x", sha256.Sum256(model)),
-		Strategy: signal.Strategy, Fill: s.Settings.Terms.Fill, Held: signal.Held, Targets: signal.Targets,
-		VaR: signal.VaR, CVaR: signal.CVaR, Alpha: signal.Alpha, CVaRLimit: signal.CVaRLimit,
+		Strategy: answer.Strategy, Fill: s.Settings.Terms.Fill, Held: answer.Held, Targets: answer.Targets,
+		VaR: answer.VaR, CVaR: answer.CVaR, Alpha: answer.Alpha, CVaRLimit: answer.CVaRLimit,
 	}, s.Inputs.Prices)
-	signal.Notes = append(signal.Notes, receipt.Notes...)
+	answer.Notes = append(answer.Notes, receipt.Notes...)
 	return &receipt, err
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market/sim"
@@ -23,7 +23,7 @@ type simulatedMarkets struct {
 	regimes   sim.Regimes
 	rotation  sim.Rotation
 	bootstrap sim.Bootstrap
-	files     study.Files
+	files     inputs.Files
 	// kindsOf names the kinds that a flag applies to.
 	kindsOf map[string][]string
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 )
@@ -14,7 +15,7 @@ import (
 // studyOptions are what the commands that work on prices have in common.
 type studyOptions struct {
 	settings study.Settings
-	files    study.Files
+	files    inputs.Files
 	config   string
 	model    string
 }

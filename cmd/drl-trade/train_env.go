@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/internal/progress"
 	"github.com/drl-trade/drl-trade/internal/show"
@@ -33,9 +34,9 @@ func (o *trainOptions) runEnv(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	cores, err := study.CoresForTask(task)
+	cores, err := task.Cores()
 	if err != nil {
-		return err
+		return usagef("%v", err)
 	}
 	if cores < task.Seeds {
 		runtime.GOMAXPROCS(cores) // A seed trains on each.
@@ -115,7 +116,7 @@ func priceFlagGiven(cmd *cobra.Command) (name string) {
 	shared := []string{"agent", "policy", "cvar-limit", "alpha", "lambda", "seed", "seeds"}
 	learnerOnPrices := []string{"anchoring", "outcome-quantiles", "outcome-min", "outcome-max"}
 	prices, learner := new(study.Settings).Flags(), new(study.Settings).LearnerFlags()
-	prices.AddFlagSet(new(study.Files).Flags())
+	prices.AddFlagSet(new(inputs.Files).Flags())
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		ofStudies := prices.Lookup(flag.Name) != nil && learner.Lookup(flag.Name) == nil
 		if ofStudies && !slices.Contains(shared, flag.Name) || slices.Contains(learnerOnPrices, flag.Name) {
@@ -141,7 +142,10 @@ func (o *trainOptions) controlSettings(task string, spec env.Spec) (agents.Setti
 	if _, given := o.settings.Tuning["goal"]; given {
 		preset.StopEarly = true
 	}
-	return o.settings.Tuned(preset)
+	if preset, err = o.settings.Tuning.Apply(preset); err != nil {
+		return preset, usagef("%v", err)
+	}
+	return preset, nil
 }
 
 // summingSeeds reports the steps of all seeds as one count.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/data"
 )
 
 // Limits on Options.
@@ -127,5 +128,5 @@ func runAll(ctx context.Context, trials []trial, o Options) ([][]reading, error)
 }
 
 func usagef(format string, args ...any) error {
-	return &study.UsageError{Message: fmt.Sprintf(format, args...)}
+	return &data.UsageError{Message: fmt.Sprintf(format, args...)}
 }

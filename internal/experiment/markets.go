@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/drl-trade/drl-trade/backtest/forecast"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/internal/chart"
+	"github.com/drl-trade/drl-trade/risk/forecast"
 )
 
 const (
@@ -53,7 +53,7 @@ func calibrate(ctx context.Context, o Options, agent string, seed uint64) ([]rea
 		return nil, err
 	}
 	scores := report.ScoreForecasts(record.Forecasts, record.Alpha)
-	garch := slices.IndexFunc(scores, func(f report.Forecast) bool { return f.Name == string(forecast.GJRGARCH) })
+	garch := slices.IndexFunc(scores, func(f report.Forecast) bool { return f.Name == forecast.GJRGARCH.Name })
 	if garch < 1 {
 		return nil, errors.New("the backtest made no forecasts to compare")
 	}

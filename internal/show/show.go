@@ -3,9 +3,11 @@
 package show
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -81,4 +83,22 @@ func List(names []string) string {
 		return strings.Join(names, "")
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}
+
+// Span writes a length of time in its largest whole unit.
+func Span(span time.Duration) string {
+	const day = 24 * time.Hour
+	count, unit := int64(span/time.Second), "second"
+	switch {
+	case span >= day:
+		count, unit = int64(span/day), "day"
+	case span >= time.Hour:
+		count, unit = int64(span/time.Hour), "hour"
+	case span >= time.Minute:
+		count, unit = int64(span/time.Minute), "minute"
+	}
+	if count != 1 {
+		unit += "s"
+	}
+	return fmt.Sprintf("%d %s", count, unit)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,11 +15,12 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/backtest"
-	"github.com/drl-trade/drl-trade/backtest/forecast"
 	"github.com/drl-trade/drl-trade/backtest/metrics"
+	"github.com/drl-trade/drl-trade/backtest/rivals"
 	"github.com/drl-trade/drl-trade/backtest/stats"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/forecast"
 	"github.com/drl-trade/drl-trade/risk/validate"
 )
 
@@ -129,20 +131,13 @@ func TestEvidenceGARCHIsAStrongRival(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	returns, labels := market.Returns(prices.Assets[0]), market.FillNext.Labels(prices)[0]
 	from := prices.Search(time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC))
-	pinball := map[forecast.Method]float64{}
-	for _, method := range forecast.Methods() {
-		var valueAtRisk []float64
-		for _, span := range backtest.Schedule(from, prices.Len(), 0) {
-			f := method.Fit(returns[:span.From], market.FillNext.Labels(prices.Slice(0, span.From))[0])
-			for _, r := range returns[span.From:span.To] {
-				f.Observe(r)
-				valueAtRisk = append(valueAtRisk, f.Tail(0.05).VaR)
-			}
-		}
-		pinball[method] = stat.Mean(validate.Pinball(labels[from:], valueAtRisk, 0.05), nil)
-		t.Logf("%s: pinball %.7f, breaches %.4f", method, pinball[method], validate.BreachRate(validate.Breaches(labels[from:], valueAtRisk)))
+	plan := backtest.Plan{Prices: prices, Terms: market.DefaultTerms(), Spans: backtest.Schedule(from, prices.Len(), 0)}
+	pinball := map[string]float64{}
+	for _, f := range rivals.Forecasts(plan, 0.05, slices.Repeat([][]float64{{1}}, prices.Len()-from), forecast.Methods()) {
+		known := f.Realised[:len(f.Realised)-2]
+		pinball[f.Name] = stat.Mean(validate.Pinball(known, f.VaR, 0.05), nil)
+		t.Logf("%s: pinball %.7f, breaches %.4f", f.Name, pinball[f.Name], validate.BreachRate(validate.Breaches(known, f.VaR)))
 	}
-	within(t, "pinball loss of gjr-garch", pinball[forecast.GJRGARCH], 0, 0.001263)
+	within(t, "pinball loss of gjr-garch", pinball[forecast.GJRGARCH.Name], 0, 0.001263)
 }

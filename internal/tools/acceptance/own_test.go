@@ -18,6 +18,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/journal"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/study"
@@ -70,7 +71,7 @@ func TestOwnDecisionsGiveTheSameEquity(t *testing.T) {
 	if err := report.Save(folder, first, report.Summarise(first)); err != nil {
 		t.Fatal(err)
 	}
-	files := study.Files{Prices: []string{dataFile(t, "prices", "sp500-index.csv")}, Targets: filepath.Join(folder, "decisions.csv")}
+	files := inputs.Files{Prices: []string{dataFile(t, "prices", "sp500-index.csv")}, Targets: filepath.Join(folder, "decisions.csv")}
 	s := studyOf(t, nil)
 	s.Inputs = orFail(files.Load(nil))
 	again := orFail(s.Run(t.Context()))

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 )
 
 // sharedNetworks saves training again for checks that differ only in their rule or alpha.
-var sharedNetworks study.Cache
+var sharedNetworks trading.Cache
 
 // realMoves are the falls that closes alone cannot tell from splits.
 var realMoves = map[string][]string{"us-stocks-20.csv": {"AAPL@2000-09-29=1"}}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/risk"
@@ -29,7 +30,7 @@ func (half) Choose(choices []risk.Choice) int {
 }
 
 func main() {
-	inputs, err := study.Files{}.Load(nil)
+	inputs, err := inputs.Files{}.Load(nil)
 	if err != nil {
 		log.Fatal(err)
 	}

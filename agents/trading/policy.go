@@ -1,0 +1,181 @@
+package trading
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+	"github.com/drl-trade/drl-trade/risk/sizing"
+)
+
+// Policy is a model at work on the bars after its training. It is handed the past
+// only, and its answers depend on none of the questions asked before.
+type Policy struct {
+	config  policyConfig
+	limited bool
+	targets Targets
+	feed    *market.Feed
+	past    market.History
+
+	// Inside the agent the assets are in this order, so nothing depends on that of a file's columns.
+	order      []int
+	agent      agent
+	calibrated *forecast.Calibrated
+}
+
+// Targets are the user's own positions, which a policy sizes instead of choosing its own.
+type Targets interface {
+	// Standing is what the user's strategy holds or wants at a bar.
+	Standing(bar int) []float64
+	// Decide sizes that by a forecast of the CVaR.
+	Decide(bar int, held []float64, cvar func(weights []float64) float64) []float64
+}
+
+// Use says how a model is to be used.
+type Use struct {
+	Settings Settings
+	Spec     Spec
+	// Member counts from 1 the network that acts alone. Zero asks for the average of all.
+	Member int
+	// Targets may be nil.
+	Targets Targets
+}
+
+// Policy starts from the model's last training bar, which must be the last of past.
+func (m *Model) Policy(use Use, past market.History) (*Policy, error) {
+	plan, err := use.Settings.plan(use.Spec)
+	if err != nil {
+		return nil, err
+	}
+	trained := m.ensembles[slices.Index(m.Ensembles(), plan.name)]
+	if use.Member > 0 {
+		trained.networks = trained.networks[use.Member-1 : use.Member]
+	}
+	p := &Policy{targets: use.Targets, past: use.Spec.view(past), order: nameOrder(past)}
+	p.config = policyConfig{
+		Settings: use.Settings, rule: plan.rule, barsPerYear: m.BarsPerYear,
+		assets: market.Pick(past.Prices.Names(), p.order), features: len(p.past.Features),
+	}
+	_, p.limited = risk.LimitOf(plan.rule)
+	p.feed = market.NewFeed(use.Settings.Terms.Fill, p.past)
+
+	var ladders []risk.Ladder
+	if p.agent, ladders, err = familyOf(use.Spec.Agent).restore(trained, p.config, market.Pick(p.feed.Latest(), p.order)); err != nil {
+		return nil, fmt.Errorf("the model cannot be used: %w", err)
+	}
+	if trained.networks[0].HasOutcome() {
+		var calibrations []risk.Calibration
+		for _, ladder := range ladders {
+			calibrations = append(calibrations, ladder.At(use.Settings.Alpha))
+		}
+		p.calibrated = forecast.Calibrate(p.agent, len(p.order), use.Settings.Terms.Fill.Delay(), calibrations...)
+	}
+	p.carryThreshold()
+	return p, nil
+}
+
+// nameOrder lists the assets by name.
+func nameOrder(h market.History) []int {
+	order := make([]int, len(h.Prices.Assets))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(h.Prices.Assets[a].Name, h.Prices.Assets[b].Name) })
+	return order
+}
+
+// asGiven puts the agent's weights back in the order of the prices.
+func (p *Policy) asGiven(weights []float64) []float64 {
+	given := make([]float64, len(weights))
+	for i, asset := range p.order {
+		given[asset] = weights[i]
+	}
+	return given
+}
+
+// Forecaster gives the agent's calibrated forecaster, with the assets in order of name.
+// It is nil for an agent that learns means alone. Only a clone of it may observe.
+func (p *Policy) Forecaster() forecast.Forecaster {
+	if p.calibrated == nil {
+		return nil
+	}
+	return p.calibrated
+}
+
+// Observe moves on to the last bar of a longer past, through every bar before it.
+func (p *Policy) Observe(past market.History) {
+	p.past = market.History{Prices: past.Prices, Features: past.Features[:p.config.features]}
+	for bar := range p.feed.Read(p.past) {
+		cmp.Or[forecast.Forecaster](p.Forecaster(), p.agent).Observe(market.Pick(bar, p.order))
+		p.carryThreshold()
+	}
+}
+
+func (p *Policy) carryThreshold() {
+	if q, ok := p.agent.(*qAgent); ok && q.horizon != nil {
+		q.horizon.advance(p.feed.Latest()[0].Return, func(held float64) *actionGrid { return q.offer(p.calibrated, held) })
+	}
+}
+
+// Decide gives the targets. One that equals the position held places no order, as for every halted asset.
+func (p *Policy) Decide(held []float64) []float64 {
+	var limit sizing.Limit
+	if p.limited {
+		limit = sizing.Limit{Alpha: p.config.Alpha, Most: p.config.CVaRLimit, CVaR: p.cvar}
+	}
+	return p.config.Terms.AroundFrozen(p.past.Prices, held, limit, p.choose)
+}
+
+// choose knows nothing of halts.
+func (p *Policy) choose(held []float64) []float64 {
+	if p.targets != nil {
+		return p.targets.Decide(p.past.Len()-1, held, p.cvar)
+	}
+	return p.asGiven(p.agent.decide(p.Forecaster(), market.Pick(held, p.order)))
+}
+
+func (p *Policy) cvar(weights []float64) float64 {
+	return p.calibrated.Forecast(market.Pick(weights, p.order)).CVaR
+}
+
+// Forecast is the next bar as the agent sees it.
+type Forecast struct {
+	forecast.Tail
+	// Returns is the distribution of the return.
+	Returns risk.Distribution
+	// Doubt is the standard deviation of the VaR between the networks.
+	Doubt float64
+	// Outlier is true if the state is unlike those trained on.
+	Outlier bool
+}
+
+// NoForecast has no figure.
+func NoForecast() Forecast {
+	return Forecast{Tail: forecast.Tail{VaR: math.NaN(), CVaR: math.NaN()}, Doubt: math.NaN()}
+}
+
+// Forecast is for any weights. It counts a halted position at the risk that it had while it traded.
+func (p *Policy) Forecast(weights []float64) Forecast {
+	if p.calibrated == nil {
+		return NoForecast()
+	}
+	listed, halted := market.SplitHalted(p.past.Prices, weights)
+	listed = market.Pick(listed, p.order)
+	f, frozen := p.calibrated.Forecast(listed), market.HaltedTail(p.past.Prices, halted, p.config.Alpha)
+	return Forecast{
+		Tail: forecast.Tail{VaR: f.VaR + frozen.VaR, CVaR: f.CVaR + frozen.CVaR}, Returns: f.Returns(),
+		Doubt: p.agent.doubt(listed), Outlier: p.agent.outlier(),
+	}
+}
+
+// Record counts the forecasts since training whose outcome is known, and those that passed their VaR.
+func (p *Policy) Record() (breaches, forecasts int) {
+	if p.calibrated == nil {
+		return 0, 0
+	}
+	return p.calibrated.Record()
+}

@@ -1,0 +1,79 @@
+package trading
+
+import (
+	"math"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+	"github.com/drl-trade/drl-trade/risk/sizing"
+)
+
+// The no-trade band is the usual one at usualCost, and grows with the cube root of the cost.
+const usualCost, widestBand = 5e-4, 0.3
+
+// portfolioAgent scales its actors' portfolio into the limit, and trades when what is held has strayed from that.
+type portfolioAgent struct {
+	*portfolioForecaster
+	terms    market.Terms
+	outliers outlierDistance
+}
+
+// band is how far the weights held may stray from those wanted. Order fees count as if spread over a band's trade in every asset.
+func (a *portfolioAgent) band() float64 {
+	anchor, _ := a.section.Anchor()
+	var cost, traded float64
+	for _, weight := range anchor {
+		cost, traded = cost+a.terms.MoveCost(0, sizing.Band*weight), traded+sizing.Band*weight
+	}
+	if traded == 0 {
+		return 0
+	}
+	return min(sizing.Band*math.Cbrt(cost/traded/usualCost), widestBand)
+}
+
+// wanted stops half a band short of any limit, or every other bar would force a sale.
+func (a *portfolioAgent) wanted(calibrated forecast.Forecaster) []float64 {
+	limit, limited := risk.LimitOf(a.rule)
+	if !limited {
+		return slices.Clone(a.aim)
+	}
+	const rounding = 1e-4
+	return sizing.Into(limit.Limit*(1-max(a.band()/2, rounding)), calibrated.Forecast(a.aim).CVaR, a.aim)
+}
+
+func (a *portfolioAgent) decide(calibrated forecast.Forecaster, held []float64) []float64 {
+	wanted := a.wanted(calibrated)
+	target := a.terms.Rebalance(held, wanted, a.band())
+	if limit, limited := risk.LimitOf(a.rule); limited && calibrated.Forecast(target).CVaR > limit.Limit {
+		return wanted
+	}
+	return target
+}
+
+// options have no score: the actor chose by what a move earns for as long as it lasts, which one bar's would belie.
+func (a *portfolioAgent) options(calibrated forecast.Forecaster, held []float64) (options []Option) {
+	target := a.decide(calibrated, held)
+	anchor, _ := a.section.Anchor()
+	for _, candidate := range []struct {
+		label   string
+		weights []float64
+	}{
+		{"keep", held}, {"cash", make([]float64, len(held))}, {"rebalance", a.wanted(calibrated)}, {"trim", target}, {"unscaled", a.aim}, {"anchor", anchor},
+	} {
+		if slices.ContainsFunc(options, func(o Option) bool { return slices.Equal(o.Positions, candidate.weights) }) {
+			continue
+		}
+		choice := risk.Choice{Return: a.discounted(candidate.weights), Cost: a.terms.TradeCost(nil, held, candidate.weights)}
+		if calibrated != nil {
+			choice.NextBar = calibrated.Forecast(candidate.weights).Returns()
+		}
+		option := weighed(candidate.label, candidate.weights, choice, a.rule)
+		option.Chosen = slices.Equal(candidate.weights, target)
+		options = append(options, option)
+	}
+	return options
+}
+
+func (a *portfolioAgent) outlier() bool { return a.outliers.passedBy(a.section.Pooled()) }

@@ -1,0 +1,126 @@
+package trading
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/market/features"
+	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+)
+
+const (
+	// portfolioAmpleBars is the history for which the default weight decay is right.
+	portfolioAmpleBars = 6400
+	// portfolioCalibrationBars bounds the work of calibrating an ensemble on its training bars.
+	portfolioCalibrationBars = 2000
+)
+
+type portfolioDataset struct {
+	trainSpec
+	carry    market.Carry
+	universe *features.Universe
+	// sections and labels are by bar.
+	sections []*features.CrossSection
+	labels   [][]float64
+	// bars are those trained on: something may be held on each and on its neighbours.
+	bars  []int
+	trust float64
+	state portfolioState
+}
+
+func (portfolioFamily) prepare(past market.History, first int, spec trainSpec) (dataset, error) {
+	// An asset that lists later must not change what is learned now.
+	past = past.Pick(slices.DeleteFunc(nameOrder(past), func(asset int) bool {
+		_, _, bars := past.Prices.Assets[asset].Span()
+		return bars == 0
+	}))
+	d := &portfolioDataset{trainSpec: spec, carry: spec.Terms.Carry(spec.Prior.BarsPerYear)}
+	d.state.Scalers = features.NewScalers(past.Features, first, past.Len())
+	d.follow(past)
+	for bar := max(first, 1); bar < len(d.labels); bar++ {
+		if d.open(bar-1) && d.open(bar) && d.open(bar+1) {
+			d.bars = append(d.bars, bar)
+		}
+	}
+	if len(d.bars) < leastExamples {
+		return nil, fmt.Errorf("%s has too few prices to train on: an asset is held only once it has shown %d", past.Name(), features.SeasoningBars)
+	}
+
+	expected := spec.Prior.shrinkSharpes(d.records())
+	d.universe.Sharpes, d.universe.Typical = expected.each, expected.common
+	d.trust, d.state.Sharpe = expected.trust, expected.common
+	for i, tracker := range d.universe.Trackers() {
+		d.state.Assets = append(d.state.Assets, assetState{Name: past.Prices.Assets[i].Name, Sharpe: expected.each[i], AssetTracker: tracker})
+	}
+	return d, nil
+}
+
+// follow records each bar's cross-section, and what a decision there earned.
+func (d *portfolioDataset) follow(past market.History) {
+	feed := market.NewFeed(d.Terms.Fill, past.Before(1))
+	d.universe = features.NewUniverse(d.Terms, d.state.Scalers, make([]features.AssetTracker, len(past.Prices.Assets)), feed.Latest())
+	d.sections = append(d.sections, d.universe.Latest())
+	for bar := range feed.Read(past) {
+		if len(d.sections) > d.Terms.Fill.Delay() {
+			earned := make([]float64, len(bar))
+			for asset := range bar {
+				earned[asset] = bar[asset].Earned
+			}
+			d.labels = append(d.labels, earned)
+		}
+		d.universe.Observe(bar)
+		d.sections = append(d.sections, d.universe.Latest())
+	}
+}
+
+func (d *portfolioDataset) open(bar int) bool {
+	_, volatility := d.sections[bar].Anchor()
+	return volatility > 0
+}
+
+// records sums each asset's excess returns, in units of its usual volatility, and counts them.
+func (d *portfolioDataset) records() (sums, counts []float64) {
+	sums, counts = make([]float64, len(d.labels[0])), make([]float64, len(d.labels[0]))
+	for _, bar := range d.bars {
+		for asset, label := range d.labels[bar] {
+			if level := d.sections[bar].Level(asset); level > 0 {
+				sums[asset] += forecast.Standardise(label-d.carry.Interest, level)
+				counts[asset]++
+			}
+		}
+	}
+	return sums, counts
+}
+
+func (d *portfolioDataset) training(member int) agents.Training {
+	source := newPortfolioSource(d, shownTo(d.trainSpec, member, d.bars, func(bar int) int { return bar }))
+	// Both restraints are as strong as a mean is uncertain.
+	learner, uncertainty := d.Learner, 1/math.Sqrt(float64(len(d.bars)))
+	learner.WeightDecay = d.decayTimes(uncertainty * math.Sqrt(portfolioAmpleBars))
+	learner.Anchoring *= (1 - d.trust) * uncertainty
+	return agents.Training{
+		Settings: learner, Rule: d.Rule, Transitions: source.transitions, Start: source.start(),
+		Problem: portfolioFamily{}.problem(len(d.state.Assets), len(d.state.Scalers)),
+	}
+}
+
+// calibrate corrects the tail on the last training bars, as a policy will on later ones.
+func (d *portfolioDataset) calibrate(networks []*agents.Network, alpha float64) any {
+	state := d.state
+	state.Outliers = newOutlierDistance(d.bars, func(bar int) []float32 { return d.sections[bar].Pooled() })
+	if !networks[0].HasOutcome() {
+		return state
+	}
+	state.Ladder = risk.NewLadder(alpha)
+	forecaster := newPortfolioForecaster(networks, d.universe, d.Rule, alpha)
+	for _, bar := range d.bars[max(0, len(d.bars)-portfolioCalibrationBars):] {
+		forecaster.see(d.sections[bar])
+		f := forecaster.Forecast(forecaster.Benchmark())
+		state.Ladder.Learn(f.Shape, forecast.Standardise(market.Weighted(forecaster.Benchmark(), d.labels[bar]), f.Scale))
+	}
+	return state
+}

@@ -1,0 +1,87 @@
+package trading
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/market/features"
+	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+)
+
+// portfolioFamily trades any number of assets, with an actor-critic over continuous weights.
+type portfolioFamily struct{}
+
+func (portfolioFamily) meanAgent() string { return "ddpg" }
+
+// learner keeps the networks small: they are shared by the assets, so a bar is as many rows.
+func (portfolioFamily) learner(agent string, terms market.Terms) (agents.Settings, error) {
+	terms.Leverage, terms.MaxWeight = 1, 0 // Returns are learned in units of the portfolio's own volatility.
+	s, err := qFamily{}.learner(agent, terms)
+	s.Hidden, s.Steps, s.Batch = []int{32, 32}, 600, 32
+	s.LearningRate, s.WeightDecay, s.Anchoring = 3e-3, 5, 1.5
+	return s, err
+}
+
+func (portfolioFamily) problem(assets, own int) agents.Problem {
+	return agents.Problem{Shape: agents.Shape{Items: assets, Features: features.AssetFeatures(own)}, PortfolioFeatures: features.PortfolioFeatures(own), Market: true}
+}
+
+// trainedRule is the whole rule, since the actor follows its gradient. One actor serves every limit and alpha of the cvar rule.
+func (f portfolioFamily) trainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule, error) {
+	if err := cmp.Or(learner.Fits(f.problem(1, 0)), learner.CheckRule(rule)); err != nil {
+		return nil, usagef("%v", err)
+	}
+	if learner.Target != agents.TargetMean || learner.Planning > 0 || len(learner.InputScale) > 0 {
+		return nil, usagef("on prices, --target, --planning and --input-scale are for agents that pick among positions, not %s", learner.Agent)
+	}
+	if _, ok := risk.LimitOf(rule); ok {
+		return risk.CVaRLimit{Alpha: DefaultSettings().Alpha, Limit: dailyLimit}, nil
+	}
+	return rule, nil
+}
+
+// portfolioState is what an ensemble adapts between refits.
+type portfolioState struct {
+	sharedState
+	// Assets are those that had listed by the last training bar, in order of name.
+	Assets []assetState `json:"assets"`
+	// Sharpe is what is expected of an asset that lists later, a bar.
+	Sharpe float64     `json:"sharpe"`
+	Ladder risk.Ladder `json:"ladder,omitempty"`
+}
+
+type assetState struct {
+	Name   string  `json:"name"`
+	Sharpe float64 `json:"sharpe"`
+	features.AssetTracker
+}
+
+func (f portfolioFamily) restore(trained storedEnsemble, config policyConfig, bar []forecast.Bar) (agent, []risk.Ladder, error) {
+	var s portfolioState
+	if err := json.Unmarshal(trained.State, &s); err != nil {
+		return nil, nil, err
+	}
+	if len(s.Assets) == 0 {
+		return nil, nil, errMisfit
+	}
+	err := s.check(trained.networks, f.problem(len(bar), config.features), config.features, len(s.Ladder) > 0)
+	trackers, sharpes := make([]features.AssetTracker, len(bar)), slices.Repeat([]float64{s.Sharpe}, len(bar))
+	for _, known := range s.Assets {
+		err = cmp.Or(err, known.Validate())
+		// A lone asset may go by any name.
+		if i := slices.Index(config.assets, known.Name); i >= 0 || len(bar) == 1 {
+			trackers[max(i, 0)], sharpes[max(i, 0)] = known.AssetTracker, known.Sharpe
+		}
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	universe := features.NewUniverse(config.Terms, s.Scalers, trackers, bar)
+	universe.Sharpes, universe.Typical = sharpes, s.Sharpe
+	forecaster := newPortfolioForecaster(trained.networks, universe, config.rule, config.Alpha)
+	return &portfolioAgent{forecaster, config.Terms, s.Outliers}, []risk.Ladder{s.Ladder}, nil
+}

@@ -1,0 +1,81 @@
+package trading
+
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/portfolio"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/market/features"
+	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+)
+
+// portfolioForecaster is an actor-critic's ensemble at one cross-section.
+type portfolioForecaster struct {
+	ensemble[*portfolio.Allocator]
+	universe *features.Universe
+	rule     risk.Rule
+	alpha    float64
+
+	section *features.CrossSection
+	// aim is the actors' mean portfolio, before any limit.
+	aim              []float64
+	outcome, returns risk.Distribution
+}
+
+func newPortfolioForecaster(networks []*agents.Network, universe *features.Universe, rule risk.Rule, alpha float64) *portfolioForecaster {
+	f := &portfolioForecaster{ensemble: newEnsemble(networks, (*agents.Network).NewAllocator), universe: universe, rule: rule, alpha: alpha}
+	f.see(universe.Latest())
+	return f
+}
+
+func (f *portfolioForecaster) Observe(bar []forecast.Bar) {
+	f.universe.Observe(bar)
+	f.see(f.universe.Latest())
+}
+
+func (f *portfolioForecaster) see(section *features.CrossSection) {
+	f.section, f.aim = section, make([]float64, len(f.universe.Sharpes))
+	for _, member := range f.members {
+		member.See(section)
+		floats.Add(f.aim, member.Weights(f.rule))
+	}
+	for asset := range f.aim {
+		f.aim[asset] /= float64(len(f.members))
+	}
+	section.Project(f.aim)
+}
+
+// Benchmark is the aim, or the anchor where that is cash. What is really held
+// would not do, since a signal is told only today's.
+func (f *portfolioForecaster) Benchmark() []float64 {
+	if market.Gross(f.aim) > 0 {
+		return f.aim
+	}
+	anchor, _ := f.section.Anchor()
+	return anchor
+}
+
+// Forecast is in units of the portfolio's trailing volatility.
+func (f *portfolioForecaster) Forecast(weights []float64) forecast.Forecast {
+	var volatility float64
+	f.average(&f.outcome, f.outcomeCells, func(member *portfolio.Allocator, dst *risk.Distribution) { volatility = member.Outcome(dst, weights) })
+	return forecast.Scaled(f.outcome, volatility, f.alpha)
+}
+
+// discounted gives the Z that follows a portfolio.
+func (f *portfolioForecaster) discounted(weights []float64) risk.Distribution {
+	f.average(&f.returns, f.returnCells, func(member *portfolio.Allocator, dst *risk.Distribution) { member.Return(dst, weights) })
+	return f.returns
+}
+
+func (f *portfolioForecaster) Clone() forecast.Forecaster {
+	return newPortfolioForecaster(f.networks, f.universe.Clone(), f.rule, f.alpha)
+}
+
+func (f *portfolioForecaster) doubt(weights []float64) float64 {
+	var volatility float64
+	spread := f.disagreement(f.alpha, func(member *portfolio.Allocator, dst *risk.Distribution) { volatility = member.Outcome(dst, weights) })
+	return volatility * spread
+}

@@ -1,0 +1,88 @@
+package trading
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/portfolio"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+)
+
+// portfolioSource holds the transitions of one network.
+type portfolioSource struct {
+	*portfolioDataset
+	shown       []int
+	transitions []portfolio.Transition
+	// shift makes the residuals average 0, so that the networks cannot undo the prior.
+	shift          float64
+	means, scratch []float64
+}
+
+// portfolioTransition implements [portfolio.Transition] for one bar.
+type portfolioTransition struct {
+	*portfolioSource
+	bar int
+}
+
+func newPortfolioSource(d *portfolioDataset, bars []int) *portfolioSource {
+	assets := len(d.state.Assets)
+	s := &portfolioSource{portfolioDataset: d, shown: bars, means: make([]float64, assets), scratch: make([]float64, assets)}
+	residuals, total, count := make([]float64, assets), 0.0, 0.0
+	for _, bar := range bars {
+		t := portfolioTransition{s, bar}
+		s.transitions = append(s.transitions, t)
+		t.Residuals(residuals)
+		total += floats.Sum(residuals)
+		count += float64(floats.Count(func(sigma float64) bool { return sigma > 0 }, s.scratch))
+	}
+	s.shift = -total / count
+	return s
+}
+
+// start is the answer that ignores the state: the distributions of holding the anchor.
+func (s *portfolioSource) start() agents.Start {
+	outcomes, returns := make([]float64, len(s.shown)), make([]float64, len(s.shown))
+	later := 0.0
+	for i, bar := range slices.Backward(s.shown) {
+		anchor, volatility := s.sections[bar].Anchor()
+		s.sections[bar].Expect(s.means, s.scratch)
+		earned := s.transitions[i].Return(anchor)
+		outcomes[i] = forecast.Standardise(earned-market.Weighted(anchor, s.means), volatility)
+		later = forecast.Standardise(earned+s.shift*market.Weighted(anchor, s.scratch), volatility) + s.Learner.Gamma*later
+		returns[i] = later
+	}
+	return agents.Start{Outcome: risk.Empirical(outcomes), Returns: []risk.Distribution{risk.Empirical(returns)}}
+}
+
+func (t portfolioTransition) CrossSections() (before, now, after portfolio.CrossSection) {
+	return t.sections[t.bar-1], t.sections[t.bar], t.sections[t.bar+1]
+}
+
+// Residuals leaves each asset's σ in scratch.
+func (t portfolioTransition) Residuals(dst []float64) {
+	t.sections[t.bar].Expect(t.means, t.scratch)
+	for asset, sigma := range t.scratch {
+		if dst[asset] = 0; sigma > 0 {
+			dst[asset] = forecast.Standardise(t.labels[t.bar][asset]-t.carry.Interest-t.means[asset], sigma) + t.shift
+		}
+	}
+}
+
+func (t portfolioTransition) Return(weights []float64) float64 {
+	return market.Weighted(weights, t.labels[t.bar]) - t.carry.Interest*floats.Sum(weights)
+}
+
+// Cost takes the derivative by the drifted weights for that by the weights: they differ by one bar's return.
+func (t portfolioTransition) Cost(gradient, weights, after []float64) float64 {
+	t.carry.Drift(t.scratch, weights, t.labels[t.bar])
+	return t.carry.Charge(gradient, weights) + t.Terms.TradeCost(gradient, t.scratch, after)
+}
+
+func (t portfolioTransition) Entry(gradient, weights, before []float64) {
+	t.carry.Drift(t.scratch, before, t.labels[t.bar-1])
+	t.Terms.TradeCost(gradient, weights, t.scratch)
+}

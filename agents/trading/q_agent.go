@@ -1,0 +1,52 @@
+package trading
+
+import (
+	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+)
+
+// qAgent lays out a grid of positions, and lets its rule choose among them.
+type qAgent struct {
+	*qForecaster
+	config  policyConfig
+	carry   market.Carry
+	anchors []float64
+	grid    *actionGrid
+	// long and short are the calibrated next bar of a full position, in units of σ.
+	long, short risk.Distribution
+	// horizon is nil but for a rule with a threshold.
+	horizon *horizon
+}
+
+// offer lays out the choices from a position.
+func (a *qAgent) offer(calibrated forecast.Forecaster, held float64) *actionGrid {
+	if calibrated != nil {
+		calibrated.Forecast([]float64{1}).Shape.Affine(&a.long, 1, 0)
+		calibrated.Forecast([]float64{-1}).Shape.Affine(&a.short, 1, 0)
+	}
+	returns, terms := a.anchorReturns(), a.config.Terms
+	a.Edge.temper(returns, a.anchors, a.Edge.usualWorth(a.sigma, terms, a.carry, a.config.barsPerYear))
+	a.grid.fill(held, a.sigma, a.Edge.hurdle(held, a.sigma, terms, a.carry), returns, a.long, a.short)
+	return a.grid
+}
+
+func (a *qAgent) decide(calibrated forecast.Forecaster, held []float64) []float64 {
+	grid := a.offer(calibrated, held[0])
+	return []float64{grid.positions[a.config.rule.Choose(grid.choices)]}
+}
+
+func (a *qAgent) options(calibrated forecast.Forecaster, held []float64) (options []Option) {
+	grid, rule := a.offer(calibrated, held[0]), a.config.rule
+	chosen := rule.Choose(grid.choices)
+	for _, i := range grid.telling(chosen) {
+		option := weighed("", grid.positions[i:i+1], grid.choices[i], rule)
+		option.Chosen, option.Cost = i == chosen, a.config.Terms.MoveCost(held[0], grid.positions[i])
+		if scorer, ok := rule.(interface{ Score(risk.Choice) float64 }); ok {
+			option.Score = show.Figure(scorer.Score(grid.choices[i]))
+		}
+		options = append(options, option)
+	}
+	return options
+}

@@ -1,0 +1,161 @@
+package trading
+
+import (
+	"slices"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/market/features"
+	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+)
+
+const (
+	// ampleBars is the history for which the default weight decay is right.
+	ampleBars = 4000
+	// calibrationBars bounds the work of calibrating, which has forgotten all before them.
+	calibrationBars = 10_000
+)
+
+// An example is one bar of history, which teaches every position at once.
+type example struct {
+	bar         int
+	state, next []float32
+	// outcome is the asset's return over σ. tilted has the prior's shift too, and is what rewards rest on.
+	outcome, tilted  float64
+	sigma, nextSigma float64
+}
+
+// mostSigmaChange keeps the first move after a long halt from swamping a batch through its discount.
+const mostSigmaChange = 4
+
+// discount carries the next state's return into this state's units.
+func (e example) discount(gamma float64) float64 {
+	return gamma * min(e.nextSigma/e.sigma, mostSigmaChange)
+}
+
+func (e example) reward(carry market.Carry, position float64) float64 {
+	return carry.Excess(position, e.tilted*e.sigma) / e.sigma
+}
+
+func meanTilted(examples []example) float64 {
+	sum := 0.0
+	for _, e := range examples {
+		sum += e.tilted
+	}
+	return sum / float64(len(examples))
+}
+
+type qDataset struct {
+	trainSpec
+	carry    market.Carry
+	anchors  []float64
+	examples []example
+	// simulated come from a model of the market, when the learner plans.
+	simulated []example
+	state     qState
+}
+
+func (qFamily) prepare(past market.History, first int, spec trainSpec) (dataset, error) {
+	d := &qDataset{trainSpec: spec, carry: spec.Terms.Carry(spec.Prior.BarsPerYear), anchors: spec.Terms.Positions(anchors)}
+	d.state.Scalers = features.NewScalers(past.Features, first, past.Len())
+	returns := market.Returns(past.Prices.Assets[0])[1:]
+	d.examples = examplesOf(d.state.Tracker.Follow(returns, d.state.Scalers, past.Features, 0), spec.Terms.Fill.Labels(past.Prices)[0], first)
+
+	excess := make([]float64, len(d.examples))
+	for i, e := range d.examples {
+		excess[i] = e.outcome - d.carry.Interest/e.sigma
+	}
+	tilt(d.examples, spec.Prior.Shift(excess))
+	if spec.Learner.Planning > 0 {
+		d.simulated = d.simulate(returns[first:])
+	}
+	return d, nil
+}
+
+func tilt(examples []example, shift float64) {
+	for i := range examples {
+		examples[i].tilted += shift
+	}
+}
+
+// examplesOf leaves out the bars on which the asset was not trading, if enough others remain.
+func examplesOf(states *features.States, labels []float64, first int) []example {
+	var all, live []example
+	for bar := first; bar < len(labels); bar++ {
+		outcome := forecast.Standardise(labels[bar], states.Sigma[bar])
+		e := example{
+			bar: bar, state: states.Row(bar), next: states.Row(bar + 1),
+			outcome: outcome, tilted: outcome, sigma: states.Sigma[bar], nextSigma: states.Sigma[bar+1],
+		}
+		if !states.Stale[bar] {
+			live = append(live, e)
+		}
+		if len(live) < leastExamples {
+			all = append(all, e)
+		}
+	}
+	if len(live) < leastExamples {
+		return all
+	}
+	return live
+}
+
+func (d *qDataset) training(member int) agents.Training {
+	examples := shownTo(d.trainSpec, member, d.examples, func(e example) int { return e.bar })
+	learner := d.Learner
+	learner.WeightDecay = d.decayTimes(ampleBars / float64(len(d.examples)))
+	if d.Rule == nil {
+		learner.Target = agents.TargetMean
+	}
+	learner.Steps *= 1 + learner.Planning
+	return agents.Training{
+		Settings: learner, Rule: d.Rule, Source: newQSource(d, examples), Start: d.start(examples),
+		Problem: qFamily{}.problem(1, len(d.state.Scalers)),
+	}
+}
+
+// start is the answer that ignores the state: the examples' own distributions,
+// with the best constant position held from the second bar on. Weight decay
+// pulls the network back toward it.
+func (d *qDataset) start(examples []example) agents.Start {
+	outcomes, totals := make([]float64, len(examples)), make([]float64, anchors)
+	for i, e := range examples {
+		outcomes[i] = e.outcome
+		for a, position := range d.anchors {
+			totals[a] += e.reward(d.carry, position)
+		}
+	}
+	best := d.anchors[slices.Index(totals, slices.Max(totals))]
+
+	start := agents.Start{Outcome: risk.Empirical(outcomes)}
+	returns := make([]float64, len(examples))
+	for _, position := range d.anchors {
+		later := 0.0
+		for i, e := range slices.Backward(examples) {
+			discount := e.discount(d.Learner.Gamma)
+			returns[i] = e.reward(d.carry, position) + discount*(later-d.Terms.MoveCost(position, best)/e.nextSigma)
+			later = e.reward(d.carry, best) + discount*later
+		}
+		start.Returns = append(start.Returns, risk.Empirical(returns))
+	}
+	return start
+}
+
+// calibrate corrects both tails on the training bars, as a policy will on later ones.
+func (d *qDataset) calibrate(networks []*agents.Network, alpha float64) any {
+	state, examples := d.state, d.examples[max(0, len(d.examples)-calibrationBars):]
+	state.Edge = d.testEdge(networks)
+	state.Outliers = newOutlierDistance(examples, func(e example) []float32 { return e.state })
+	if !networks[0].HasOutcome() {
+		return state
+	}
+	state.Long, state.Short = risk.NewLadder(alpha), risk.NewLadder(alpha)
+	f := newQForecaster(networks, state, alpha)
+	for _, e := range examples {
+		f.predict(e.state, e.sigma)
+		state.Long.Learn(f.outcome, e.outcome)
+		state.Short.Learn(f.mirrored, -e.outcome)
+	}
+	return state
+}

@@ -1,0 +1,88 @@
+package trading
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/market/features"
+	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+)
+
+// anchors is the number of positions at which Z is learned.
+const anchors = 6
+
+// qFamily trades one asset, with a Q learner over a grid of positions.
+type qFamily struct{}
+
+func (qFamily) meanAgent() string { return "dqn" }
+
+// learner regularises hard. A few thousand bars are soon memorised, and the tails shrink as they are.
+func (qFamily) learner(agent string, terms market.Terms) (agents.Settings, error) {
+	s, err := agents.Preset(agent, "")
+	s.Hidden, s.Steps, s.Batch = []int{64, 64}, 1000, 128
+	s.LearningRate, s.FinalRate, s.WeightDecay = 2e-3, 0, 5
+	s.Gamma, s.TargetEvery, s.TargetMix = 0.9, 20, 1
+	// A Huber loss wider than the returns would learn expectiles, whose tails are too narrow.
+	s.Kappa = 0
+	s.Levels, s.Quantiles, s.OutcomeQuantiles = agents.LevelsTails, 16, 40
+	if s.Head == agents.HeadCategorical {
+		s.Quantiles, s.OutcomeQuantiles = 41, 81
+	}
+	_, most := terms.Bounds()
+	s.SupportMin, s.SupportMax = -12*most, 12*most
+	s.OutcomeMin, s.OutcomeMax = -8, 8
+	return s, err
+}
+
+func (qFamily) problem(_, own int) agents.Problem {
+	return agents.Problem{Shape: agents.Shape{Items: 1, Features: features.PriceFeatures + own}, Actions: anchors, Market: true}
+}
+
+func (qFamily) trainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule, error) {
+	if learner.Anchoring > 0 {
+		return nil, usagef("--anchoring is for d4pg and ddpg, not %s", learner.Agent)
+	}
+	if learner.Target == agents.TargetMean || learner.Head == agents.HeadScalar {
+		return nil, nil
+	}
+	if _, ok := rule.(risk.Thresholded); ok {
+		return nil, usagef("on prices, static-cvar is applied when deciding: leave out --target policy")
+	}
+	return rule, nil
+}
+
+// qState is what an ensemble adapts between refits.
+type qState struct {
+	sharedState
+	Tracker features.Tracker `json:"tracker"`
+	// Long corrects the lower tail of the next bar's return, and Short the upper.
+	Long  risk.Ladder `json:"long,omitempty"`
+	Short risk.Ladder `json:"short,omitempty"`
+	Edge  edge        `json:"edge"`
+}
+
+func (f qFamily) restore(trained storedEnsemble, config policyConfig, bar []forecast.Bar) (agent, []risk.Ladder, error) {
+	var s qState
+	if err := json.Unmarshal(trained.State, &s); err != nil {
+		return nil, nil, err
+	}
+	if len(bar) != 1 {
+		return nil, nil, errMisfit
+	}
+	if err := cmp.Or(s.check(trained.networks, f.problem(1, config.features), config.features, len(s.Long) > 0), s.Tracker.Validate()); err != nil {
+		return nil, nil, err
+	}
+	a := &qAgent{
+		qForecaster: newQForecaster(trained.networks, s, config.Alpha), config: config,
+		carry: config.Terms.Carry(config.barsPerYear), anchors: config.Terms.Positions(anchors), grid: newActionGrid(config.Terms),
+	}
+	if rule, ok := config.rule.(risk.Thresholded); ok && len(s.Long) > 0 {
+		a.horizon = &horizon{rule: rule, objective: rule.Objective(), gamma: trained.networks[0].Settings().Gamma}
+		a.config.rule = a.horizon
+	}
+	a.describe(bar[0])
+	return a, []risk.Ladder{s.Long, s.Short}, nil
+}

@@ -1,0 +1,150 @@
+package trading
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// MinTrainingBars come before the first tested bar.
+const MinTrainingBars = 250
+
+const (
+	dailyLimit   = 0.015
+	tradingDays  = 252
+	mostSeeds    = 100
+	mostLeverage = 10
+)
+
+// Settings are the choices behind a model and its tests. Start from [DefaultSettings].
+type Settings struct {
+	// Agent is empty for qrdqn on one asset and d4pg on several.
+	Agent string `json:"agent"`
+	// Policies name the rules to test, the main one first. None means cvar.
+	Policies []string `json:"policies"`
+	// Rules adds rules of one's own to those that Policies can name.
+	Rules map[string]risk.Rule `json:"-"`
+	// CVaRLimit is the mean loss allowed over the worst Alpha of bars. Zero means
+	// 1.5% for daily bars, scaled to other lengths by the root of time.
+	CVaRLimit float64      `json:"cvar_limit"`
+	Alpha     float64      `json:"alpha"`
+	Lambda    *float64     `json:"lambda"`
+	Terms     market.Terms `json:"terms"`
+
+	// From is the first bar tested. Zero means bar 250, or the first after a model's training.
+	From time.Time `json:"-"`
+	// RefitEvery and TrainWindow are in bars; zero means the usual schedule, and all.
+	RefitEvery  int `json:"-"`
+	TrainWindow int `json:"train_window"`
+	Rebalance   int `json:"rebalance"`
+
+	Seed  uint64 `json:"seed"`
+	Seeds int    `json:"seeds"`
+	// The mean return is shrunk toward a yearly Sharpe ratio of PriorSharpe, as
+	// if PriorYears of bars had shown it.
+	PriorSharpe float64 `json:"prior_sharpe"`
+	PriorYears  float64 `json:"prior_years"`
+	// Tuning overrides the agent's training settings, by flag name.
+	Tuning agents.Tuning `json:"tuning,omitempty"`
+
+	// rateAssumed is true until --borrow-rate is given, or training has settled it.
+	rateAssumed bool
+}
+
+// DefaultSettings are those of the command line with no flags.
+func DefaultSettings() Settings {
+	return Settings{Alpha: 0.05, Terms: market.DefaultTerms(), Rebalance: 1, Seed: 1, Seeds: 5, PriorSharpe: 0.3, PriorYears: 10, rateAssumed: true}
+}
+
+// Validate refuses settings that no prices could make sense of.
+func (s Settings) Validate() error {
+	between := func(x, low, high float64) bool { return x >= low && x <= high }
+	t := s.Terms
+	for _, check := range []struct {
+		ok     bool
+		demand string
+	}{
+		{s.Agent == "" || slices.Contains(agents.AgentNames(), s.Agent), "--agent must be one of " + strings.Join(agents.AgentNames(), ", ")},
+		{!between(s.Alpha, 0.5, 1), "--alpha is the size of the tail, not the confidence: for 95%, give 0.05"},
+		{between(s.Alpha, 0.001, 0.5), "--alpha must be from 0.001 up to 0.5, such as 0.05 or 5%"},
+		{s.CVaRLimit >= 0 && s.CVaRLimit < 1, "--cvar-limit must be a loss below 100%, such as 0.015 or 1.5%"},
+		{between(t.Capital, 1, 1e15), "--capital must be from 1 to 1e15"},
+		{t.Fill == market.FillNext || t.Fill == market.FillClose, "--fill must be next or close"},
+		{between(t.CostBps, 0, 1000), "--cost-bps must be from 0 to 1000"},
+		{between(t.SlippageBps, 0, 1000), "--slippage-bps must be from 0 to 1000"},
+		{between(t.OrderFee, 0, t.Capital/10), "--order-fee must be from 0 to a tenth of --capital"},
+		{between(t.CashRate, -0.5, 10), "--cash-rate must be from -50% to 1000%"},
+		{between(t.BorrowRate, 0, 10), "--borrow-rate must be from 0 to 1000%"},
+		{t.Leverage > 0 && t.Leverage <= mostLeverage, "--leverage must be above 0 and at most 10"},
+		{t.Leverage <= 1 || s.pricesDebt(), "--leverage above 1 borrows money: say what that costs a year, as with --borrow-rate 6%"},
+		{between(t.MaxWeight, 0, mostLeverage), "--max-weight must be from 0 to 1000%"},
+		{s.RefitEvery >= 0, "--refit-every must not be negative"},
+		{s.TrainWindow == 0 || s.TrainWindow >= MinTrainingBars, "--train-window must be at least 250 bars"},
+		{s.Rebalance >= 1, "--rebalance must be at least 1"},
+		{s.Seeds >= 1 && s.Seeds <= mostSeeds, "--seeds must be from 1 to 100"},
+		{between(s.PriorSharpe, -3, 3), "--prior-sharpe must be from -3 to 3"},
+		{between(s.PriorYears, 0, 1000), "--prior-years must be from 0 to 1000"},
+	} {
+		if !check.ok {
+			return usagef("%s", check.demand)
+		}
+	}
+	for i, policy := range s.Policies {
+		if slices.Contains(s.Policies[:i], policy) {
+			return usagef("--policy names %s twice", policy)
+		}
+		if _, err := s.Rule(policy); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pricesDebt reports whether a rate was stated for debt. The default suits shorts, and is far too low for a loan.
+func (s Settings) pricesDebt() bool {
+	return !s.rateAssumed || s.Terms.BorrowRate != market.DefaultTerms().BorrowRate || s.Terms.CashRate > 0
+}
+
+// Rule returns the rule that a policy names.
+func (s Settings) Rule(policy string) (risk.Rule, error) {
+	if rule, ok := s.Rules[policy]; ok {
+		return rule, nil
+	}
+	rule, err := risk.NamedRule(policy, risk.Params{Alpha: s.Alpha, Limit: s.CVaRLimit, Lambda: s.Lambda})
+	if err != nil {
+		return nil, usagef("%v", err)
+	}
+	return rule, nil
+}
+
+// Resolved fills in the defaults that depend on the bars before the first decision.
+func (s Settings) Resolved(past *data.Prices) Settings {
+	s.rateAssumed = false
+	if s.Agent == "" {
+		s.Agent = "qrdqn"
+		if len(past.Assets) > 1 {
+			s.Agent = "d4pg"
+		}
+	}
+	if len(s.Policies) == 0 {
+		s.Policies = []string{"cvar"}
+		if s.Agent == MeanAgent(s.Agent) {
+			s.Policies = []string{"mean"}
+		}
+	}
+	if s.CVaRLimit == 0 {
+		s.CVaRLimit = dailyLimit
+		if past.BarLength() != day {
+			s.CVaRLimit *= math.Sqrt(tradingDays / past.BarsPerYear())
+		}
+	}
+	return s
+}
+
+const day = 24 * time.Hour

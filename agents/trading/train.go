@@ -1,0 +1,183 @@
+package trading
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// Trainer fits models. Its last three fields may be nil, and change no result.
+type Trainer struct {
+	// Settings must be [Settings.Resolved].
+	Settings    Settings
+	Specs       []Spec
+	BarsPerYear float64
+	// Reserved is the memory that the caller will need beside the models, in bytes.
+	Reserved float64
+
+	// Progress is told how many networks have been trained, one call at a time.
+	Progress    func(done, total int)
+	Cache       *Cache
+	Checkpoints *agents.Checkpoints
+}
+
+// trainSpec is all that one ensemble's training may depend on, besides the data.
+type trainSpec struct {
+	Learner agents.Settings
+	Rule    risk.Rule
+	Terms   market.Terms
+	Prior   Prior
+	Seed    uint64
+	Members int
+}
+
+// Train fits a model to each past, the longest last, on as many cores as memory allows.
+func (t Trainer) Train(ctx context.Context, pasts ...market.History) ([]*Model, error) {
+	plans, err := t.plans(len(pasts[0].Prices.Assets))
+	if err != nil {
+		return nil, err
+	}
+	cores, err := t.cores(plans, pasts)
+	if err != nil {
+		return nil, err
+	}
+	pool := &pool{Trainer: t, cores: semaphore.NewWeighted(int64(cores)), total: len(pasts) * len(plans) * t.Settings.Seeds}
+	pool.count(0)
+
+	models := make([]*Model, len(pasts))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cores + 1) // Few enough that the datasets of a long file are not all in memory at once.
+	for i, past := range pasts {
+		models[i] = newModel(t.Settings, past, t.BarsPerYear, len(plans))
+		for j, plan := range plans {
+			group.Go(func() (err error) {
+				models[i].ensembles[j], err = pool.trainEnsemble(ctx, plan, plan.view(past))
+				return err
+			})
+		}
+	}
+	return models, group.Wait()
+}
+
+// plans lists each ensemble once.
+func (t Trainer) plans(assets int) (plans []plan, _ error) {
+	if familyOf(t.Settings.Agent) == (qFamily{}) && assets > 1 {
+		return nil, usagef("%s trades one asset and there are %d: choose one with --asset, or give --agent d4pg", t.Settings.Agent, assets)
+	}
+	for _, spec := range t.Specs {
+		p, err := t.Settings.plan(spec)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(plans, func(other plan) bool { return other.name == p.name }) {
+			plans = append(plans, p)
+		}
+	}
+	return plans, nil
+}
+
+func (s Settings) trainSpec(p plan, barsPerYear float64) trainSpec {
+	return trainSpec{Learner: p.learner, Rule: p.trainedRule, Terms: s.Terms, Prior: s.Prior(barsPerYear), Seed: s.Seed, Members: s.Seeds}
+}
+
+func (s Settings) firstTrainingBar(bars int) int {
+	if s.TrainWindow == 0 {
+		return 0
+	}
+	return max(0, bars-s.TrainWindow)
+}
+
+// pool shares the cores between a trainer's ensembles.
+type pool struct {
+	Trainer
+	cores *semaphore.Weighted
+
+	mutex       sync.Mutex
+	done, total int
+}
+
+func (p *pool) count(networks int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.done += networks; p.Progress != nil {
+		p.Progress(p.done, p.total)
+	}
+}
+
+func (p *pool) trainEnsemble(ctx context.Context, plan plan, past market.History) (storedEnsemble, error) {
+	if err := ctx.Err(); err != nil {
+		return storedEnsemble{}, err
+	}
+	spec, first := p.Settings.trainSpec(plan, p.BarsPerYear), p.Settings.firstTrainingBar(past.Len())
+	dataset, err := familyOf(plan.Agent).prepare(past, first, spec)
+	if err != nil {
+		return storedEnsemble{}, err
+	}
+	networks, shared, err := p.Cache.networks(past, first, spec, func() ([]*agents.Network, error) { return p.trainMembers(ctx, plan.name, dataset) })
+	if err != nil {
+		return storedEnsemble{}, fmt.Errorf("training %s: %w", plan.name, err)
+	}
+	if shared {
+		p.count(spec.Members)
+	}
+	state, err := json.Marshal(dataset.calibrate(networks, p.Settings.Alpha))
+	return storedEnsemble{Name: plan.name, State: state, networks: networks}, err
+}
+
+func (p *pool) trainMembers(ctx context.Context, name string, dataset dataset) ([]*agents.Network, error) {
+	networks := make([]*agents.Network, p.Settings.Seeds)
+	group, ctx := errgroup.WithContext(ctx)
+	for member := range networks {
+		group.Go(func() (err error) {
+			if err := p.cores.Acquire(ctx, 1); err != nil {
+				return err
+			}
+			defer p.cores.Release(1)
+			training := dataset.training(member)
+			training.Seed, training.Checkpoints, training.Name = p.Settings.Seed+uint64(member), p.Checkpoints, memberName(name, member)
+			networks[member], err = agents.Train(ctx, training)
+			p.count(1)
+			return err
+		})
+	}
+	return networks, group.Wait()
+}
+
+func memberName(ensemble string, member int) string { return fmt.Sprintf("%s/%d", ensemble, member) }
+
+const (
+	// blockBars keeps neighbouring bars, which are much alike, in one fold.
+	blockBars  = 21
+	leastFolds = 5
+	// leastExamples is the fewest bars worth training on.
+	leastExamples = 2 * blockBars
+)
+
+// leftOut reports whether a member does not learn from a bar. Each leaves out a
+// different fifth or less, so the networks disagree where the data is thin,
+// while their average still rests on all of it.
+func (s trainSpec) leftOut(member, bar int) bool {
+	return bar/blockBars%max(s.Members, leastFolds) == member
+}
+
+// shownTo gives the examples that a member learns from, or all where that leaves none.
+func shownTo[Example any](s trainSpec, member int, examples []Example, bar func(Example) int) []Example {
+	if shown := slices.DeleteFunc(slices.Clone(examples), func(e Example) bool { return s.leftOut(member, bar(e)) }); len(shown) > 0 {
+		return shown
+	}
+	return examples
+}
+
+// decayTimes is the weight decay made so many times as strong, and never weaker.
+func (s trainSpec) decayTimes(factor float64) float64 {
+	return min(s.Learner.WeightDecay*max(1, factor), 0.5/s.Learner.LearningRate)
+}

@@ -1,0 +1,67 @@
+// Package inputs reads the files of a study, and lays the user's features, targets
+// and forecasts on the bars of the prices. It may import data, market and agents/trading.
+package inputs
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// Inputs are the data of a study, all on the calendar of Prices.
+type Inputs struct {
+	Prices *data.Prices
+	// Features are the user's own, which the agent sees beside those of the prices.
+	// They are already delayed by FeatureLag bars, which a model remembers.
+	Features   []market.Column
+	FeatureLag int
+	// Targets are the user's own positions, by asset and bar, as fractions of equity.
+	// NaN keeps what is held. With them, the agent only sizes them into the limit.
+	Targets [][]float64
+	// Forecasts are the user's own, to be tested beside the agent's.
+	Forecasts *Tails
+	// Notes say how the user's own files were read.
+	Notes []string
+}
+
+// Validate refuses series that do not fit the prices, and prices that cannot be traded.
+func (in Inputs) Validate() error {
+	if in.Prices == nil || len(in.Prices.Assets) == 0 {
+		return data.Usagef("a study needs prices")
+	}
+	misfit := func(series []float64) bool { return len(series) != in.Prices.Len() }
+	if in.Targets != nil && len(in.Targets) != len(in.Prices.Assets) || slices.ContainsFunc(in.Targets, misfit) {
+		return errors.New("targets need a value for each asset and bar")
+	}
+	if in.Forecasts != nil && (misfit(in.Forecasts.VaR) || misfit(in.Forecasts.CVaR)) {
+		return errors.New("forecasts need a VaR and a CVaR for each bar")
+	}
+	for _, column := range in.Features {
+		if n := len(column.Values); n != 1 && n != len(in.Prices.Assets) || slices.ContainsFunc(column.Values, misfit) {
+			return fmt.Errorf("feature %q needs a value for each bar, in one series or one an asset", column.Name)
+		}
+	}
+	return in.Prices.Tradable()
+}
+
+// History is the part that an agent may see.
+func (in Inputs) History() market.History {
+	return market.History{Prices: in.Prices, Features: in.Features, FeatureLag: in.FeatureLag}
+}
+
+// Hash tells apart inputs that could give different results.
+func (in Inputs) Hash() string {
+	hash := sha256.New()
+	in.History().Digest(hash)
+	market.Column{Name: "targets", Values: in.Targets}.Digest(hash)
+	if in.Forecasts != nil {
+		market.Column{Name: "forecasts", Values: [][]float64{in.Forecasts.VaR, in.Forecasts.CVaR}}.Digest(hash)
+	}
+	fmt.Fprint(hash, in.FeatureLag)
+	return hex.EncodeToString(hash.Sum(nil))
+}

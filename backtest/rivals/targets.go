@@ -1,0 +1,173 @@
+package rivals
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+	"github.com/drl-trade/drl-trade/risk/sizing"
+)
+
+// Targets are the positions that the user's own strategy wants. What they say of
+// a bar depends on no later one.
+type Targets struct {
+	prices *data.Prices
+	fill   market.Fill
+	given  [][]float64
+	// standing holds, by bar, the latest targets as prices have moved them since.
+	standing [][]float64
+	// listedAt holds the bar of each asset's first price. Earlier targets are void.
+	listedAt []int
+}
+
+// NewTargets takes fractions of equity by asset and bar, with NaN where there is no target.
+func NewTargets(prices *data.Prices, fill market.Fill, given [][]float64) *Targets {
+	t := &Targets{prices: prices, fill: fill, given: given, standing: make([][]float64, prices.Len())}
+	for _, asset := range prices.Assets {
+		first, _, _ := asset.Span()
+		t.listedAt = append(t.listedAt, first)
+	}
+	returns := returnsByAsset(prices)
+	weights, moves := make([]float64, len(given)), make([]float64, len(given))
+	for bar := range t.standing {
+		for asset := range moves {
+			moves[asset] = returns[asset][bar]
+		}
+		growth := 1 + floats.Dot(weights, moves)
+		for asset, series := range given {
+			if !math.IsNaN(series[bar]) && t.hasListed(asset, bar) {
+				weights[asset] = series[bar]
+			} else if growth > 0 {
+				weights[asset] *= (1 + moves[asset]) / growth
+			}
+		}
+		t.standing[bar], _ = market.SplitHalted(prices.Slice(0, bar+1), weights)
+	}
+	return t
+}
+
+func (t *Targets) hasListed(asset, bar int) bool {
+	return t.listedAt[asset] >= 0 && t.listedAt[asset] <= bar
+}
+
+func returnsByAsset(prices *data.Prices) [][]float64 {
+	returns := make([][]float64, len(prices.Assets))
+	for i, asset := range prices.Assets {
+		returns[i] = market.Returns(asset)
+	}
+	return returns
+}
+
+// Standing is what the strategy holds or wants at a bar, before any sizing. It leaves out halted assets.
+func (t *Targets) Standing(bar int) []float64 { return t.standing[bar] }
+
+// latest is an asset's last target since the decision so many bars before, or NaN.
+// A decision replaces the orders that wait, so a target still unfilled counts as new.
+func (t *Targets) latest(asset, bar, bars int) float64 {
+	if _, listed := market.Quote(t.prices.Slice(0, bar+1), asset); !listed {
+		return math.NaN()
+	}
+	settled := bar - bars
+	for settled >= 0 && t.waits(asset, settled, settled+bars) {
+		settled -= bars
+	}
+	for _, target := range slices.Backward(t.given[asset][max(0, settled+1) : bar+1]) {
+		if !math.IsNaN(target) {
+			return target
+		}
+	}
+	return math.NaN()
+}
+
+// waits reports whether a target of one decision is still unfilled at the next:
+// its asset took no order, or had no price in between.
+func (t *Targets) waits(asset, placed, next int) bool {
+	delay := t.fill.Delay()
+	priced := slices.ContainsFunc(t.prices.Assets[asset].Close[placed+delay:next+delay], func(price float64) bool { return !math.IsNaN(price) })
+	return t.hasListed(asset, placed) && (!priced || !market.TakesOrders(t.prices.Slice(0, placed+1), asset))
+}
+
+// Wanted gives the targets of the latest bars, and what is held where there are none.
+func (t *Targets) Wanted(bar, bars int, held []float64) []float64 {
+	wanted := slices.Clone(held)
+	for asset := range wanted {
+		if target := t.latest(asset, bar, bars); !math.IsNaN(target) && !market.IsDust(target-held[asset], 1) {
+			wanted[asset] = target
+		}
+	}
+	return wanted
+}
+
+// AsGiven trades the targets as they are. It serves one run.
+func (t *Targets) AsGiven(terms market.Terms) backtest.Strategy {
+	seen := 0
+	return backtest.Fixed(backtest.Entry{Name: backtest.Yours, Role: backtest.Control},
+		aroundFrozen(terms, func(past *data.Prices, held []float64) []float64 {
+			unseen := past.Len() - seen
+			seen = past.Len()
+			return t.Wanted(seen-1, unseen, held)
+		}))
+}
+
+// fundingSlack lets weights that were rounded when written sum to a little more than they should.
+const fundingSlack = 1.005
+
+// CheckFunded fails if going from held to wanted adds to a position beyond what the
+// terms allow. Prices may carry a position there, and it may then be kept or cut.
+func CheckFunded(terms market.Terms, held, wanted []float64) error {
+	for asset, target := range wanted {
+		if target*held[asset] >= 0 && math.Abs(target) <= math.Abs(held[asset]) {
+			continue
+		}
+		if gross := market.Gross(wanted); gross > terms.Leverage*fundingSlack {
+			return fmt.Errorf("the positions come to %.4g times equity, and --leverage is %g", gross, terms.Leverage)
+		}
+		if terms.MaxWeight > 0 && math.Abs(target) > terms.MaxWeight*fundingSlack {
+			return fmt.Errorf("one position is %.4g times equity, and --max-weight is %g", math.Abs(target), terms.MaxWeight)
+		}
+	}
+	return nil
+}
+
+// Sizing scales targets down into a CVaR limit, and never up.
+type Sizing struct {
+	*Targets
+	Limit, Leverage float64
+	// Rebalance is the number of bars between decisions.
+	Rebalance int
+}
+
+// Decide follows new targets exactly while they are within the limit. Otherwise it
+// keeps what is held if that is within the limit and near the most that it allows.
+// cvar forecasts the next bar for any positions.
+func (s Sizing) Decide(bar int, held []float64, cvar func(positions []float64) float64) []float64 {
+	standing := s.Standing(bar)
+	isNew := func(asset int) bool { return !math.IsNaN(s.latest(asset, bar, max(1, s.Rebalance))) }
+	scale := sizing.Share(s.Limit, cvar(standing))
+	wanted := floats.ScaleTo(make([]float64, len(held)), scale, standing)
+
+	kept := slices.Clone(held)
+	for asset, full := range standing {
+		beyond := held[asset]*full < 0 || math.Abs(held[asset]) > math.Abs(full)
+		if isNew(asset) && (scale == 1 || beyond) && !market.IsDust(wanted[asset]-held[asset], 1) {
+			kept[asset] = wanted[asset]
+		}
+	}
+	if sizing.Near(kept, wanted, sizing.Band) && !(cvar(kept) > s.Limit) {
+		return kept
+	}
+	return sizing.Into(s.Leverage*fundingSlack, market.Gross(wanted), wanted)
+}
+
+// ByGARCH is the sizing done with GJR-GARCH's forecasts.
+func (s Sizing) ByGARCH(plan backtest.Plan, alpha float64) backtest.Strategy {
+	return limited(backtest.Yours+"-garch", forecast.GJRGARCH, plan, alpha, s.Limit, func(past *data.Prices, held []float64, limit sizing.Limit) []float64 {
+		return s.Decide(past.Len()-1, held, limit.CVaR)
+	})
+}

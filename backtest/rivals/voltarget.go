@@ -1,0 +1,44 @@
+package rivals
+
+import (
+	"math"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/risk/forecast"
+	"github.com/drl-trade/drl-trade/risk/sizing"
+)
+
+// leastFeesInATrade keeps a small account from spending itself on order fees.
+const leastFeesInATrade = 20
+
+// limited is a rival that keeps a method's forecast CVaR within the limit.
+func limited(name string, method forecast.Method, plan backtest.Plan, alpha, limit float64, decide limitedFunc) backtest.Strategy {
+	return backtest.Strategy{
+		Entry: backtest.Entry{Name: name, Role: backtest.Rival, Limited: true},
+		Fit: func(past *data.Prices) (backtest.Policy, error) {
+			return withinLimit(plan.Terms, alpha, limit, follow(method, plan, alpha, past).tail, decide), nil
+		},
+	}
+}
+
+// sizedToLimit holds the largest long position in one asset whose forecast CVaR is within the limit.
+func sizedToLimit(name string, method forecast.Method, plan backtest.Plan, alpha, limit float64) backtest.Strategy {
+	_, most := plan.Terms.Bounds()
+	return limited(name, method, plan, alpha, limit, func(_ *data.Prices, held []float64, l sizing.Limit) []float64 {
+		wanted := sizing.Multiple(limit, l.CVaR([]float64{1}), most)
+		if math.Abs(wanted-held[0])*plan.Terms.Capital < leastFeesInATrade*plan.Terms.OrderFee {
+			return held
+		}
+		return sizing.Banded(held, []float64{wanted}, sizing.Band)
+	})
+}
+
+// portfolioVolTarget holds as much of equal weights as their forecast CVaR allows.
+func portfolioVolTarget(plan backtest.Plan, alpha, limit float64) backtest.Strategy {
+	return limited("vol-target", forecast.EWMA, plan, alpha, limit, func(past *data.Prices, held []float64, l sizing.Limit) []float64 {
+		full := equalScores(past)
+		plan.Terms.Spread(full, plan.Terms.Leverage)
+		return plan.Terms.Rebalance(held, sizing.Into(limit, l.CVaR(full), full), sizing.Band)
+	})
+}

@@ -1,0 +1,34 @@
+package signal
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+const day = 24 * time.Hour
+
+// CheckFresh fails if the prices end frozen, or the last bar is older than maxAge. A maxAge
+// of 0 allows three bars, and a long weekend besides where the market closes.
+func CheckFresh(prices *data.Prices, now time.Time, maxAge time.Duration) error {
+	if err := prices.Live(); err != nil {
+		return err
+	}
+	if maxAge == 0 {
+		maxAge = 3 * prices.BarLength()
+		if open := prices.BarsPerYear() * prices.BarLength().Hours(); open < 0.9*365*24 {
+			maxAge = max(maxAge+3*day, 4*day)
+		}
+		if prices.Clock == data.Local {
+			maxAge += 12 * time.Hour // The file's zone may be that far behind.
+		}
+	}
+	last := prices.Times[prices.Len()-1]
+	if age := now.Sub(last); age > maxAge {
+		return fmt.Errorf("the last bar, %s, is %s old and %s are allowed: download fresh prices, or give --to or --max-age",
+			prices.Clock.Format(last), show.Span(age), show.Span(maxAge))
+	}
+	return nil
+}

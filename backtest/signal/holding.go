@@ -1,0 +1,122 @@
+package signal
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// Holding is what is held now, by asset, given in exactly one of two ways. The
+// empty name stands for the only asset, and an asset that is left out is not held.
+type Holding struct {
+	// Fractions are of equity.
+	Fractions map[string]float64
+	// Units go with Cash.
+	Units map[string]float64
+	Cash  float64
+}
+
+// Account is a holding valued at the last close, as traded. It has a ledger if it was given in units.
+type Account struct {
+	// Held gives each asset's fraction of equity.
+	Held   []float64
+	names  []string
+	marks  []float64
+	ledger *backtest.Ledger
+}
+
+// Value prices the holding at the last close.
+func (h Holding) Value(prices *data.Prices, terms market.Terms) (Account, error) {
+	account := Account{names: prices.Names(), marks: make([]float64, len(prices.Assets))}
+	if (h.Fractions == nil) == (h.Units == nil) {
+		return account, data.Usagef("say what is held now, with one of --position and --holdings; for nothing, --position 0")
+	}
+	given := h.Fractions
+	if given == nil {
+		given = h.Units
+	}
+	amounts, err := byAsset(account.names, given)
+	if err != nil {
+		return account, err
+	}
+	traded := prices.AsTraded()
+	for asset, amount := range amounts {
+		price, bar := market.LastPrice(traded.Assets[asset])
+		switch account.marks[asset] = price; {
+		case amount != 0 && bar < 0:
+			return account, fmt.Errorf("%s is held, but has no price", account.names[asset])
+		case amount != 0 && price == 0 && h.Units == nil:
+			return account, fmt.Errorf("%s is worth 0, so it is no share of equity: leave it out of --position, or give 0", account.names[asset])
+		}
+	}
+	if account.Held = amounts; h.Units == nil {
+		if slices.Max(amounts) > 2*max(1, terms.Leverage) || slices.Min(amounts) < -2*max(1, terms.Leverage) {
+			return account, data.Usagef("--position is a fraction of equity, such as 0.4 or 40%%, and that one is far past the leverage allowed")
+		}
+		return account, nil
+	}
+	account.ledger = backtest.NewLedger(terms, h.Cash, amounts)
+	if equity := account.ledger.Equity(account.marks); !(equity > 0) {
+		return account, fmt.Errorf("the holdings are worth %.2f, so there is no equity to invest", equity)
+	}
+	account.ledger.Weights(account.Held, account.marks)
+	return account, nil
+}
+
+// byAsset matches names in any letter case, unless two assets differ by no more.
+func byAsset(names []string, given map[string]float64) ([]float64, error) {
+	amounts, taken := make([]float64, len(names)), make([]bool, len(names))
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		asset := slices.Index(names, name)
+		if asset < 0 {
+			asset = slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
+		}
+		switch {
+		case name == "" && (len(names) == 1 || given[name] == 0):
+			asset = 0
+		case name == "":
+			return nil, data.Usagef("with several assets, name each one held, as in --position %s=0.4,%s=0.2", names[0], names[1])
+		case asset < 0:
+			return nil, data.Usagef("%q is held, but the prices are for %s", name, strings.Join(names, ", "))
+		}
+		if taken[asset] {
+			return nil, data.Usagef("what is held of %s is given twice", names[asset])
+		}
+		amounts[asset], taken[asset] = given[name], true
+	}
+	return amounts, nil
+}
+
+// value is undefined for a holding given in fractions.
+func (a Account) value() show.Figure {
+	if a.ledger == nil {
+		return show.Figure(math.NaN())
+	}
+	return show.Figure(a.ledger.Equity(a.marks))
+}
+
+// orders are the trades that the backtest's ledger would make at the last close.
+func (a Account) orders(targets []float64) []Order {
+	if a.ledger == nil {
+		return nil
+	}
+	var wanted []backtest.Order
+	for asset, target := range targets {
+		if target != a.Held[asset] {
+			wanted = append(wanted, backtest.Order{Asset: asset, Target: target})
+		}
+	}
+	backtest.SortByName(wanted, a.names)
+	orders := []Order{}
+	for _, trade := range a.ledger.Fill(wanted, a.marks) {
+		orders = append(orders, Order{Asset: a.names[trade.Asset], Units: trade.Units, Price: trade.Price, Amount: trade.Units * trade.Price, Cost: trade.Cost()})
+	}
+	return orders
+}

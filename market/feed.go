@@ -1,0 +1,71 @@
+package market
+
+import (
+	"iter"
+	"math"
+
+	"github.com/drl-trade/drl-trade/risk/forecast"
+)
+
+// Feed turns a history that grows into the bars that forecasters and agents observe.
+type Feed struct {
+	earnings earnings
+	// closes and priced hold each asset's latest close, and its bar.
+	closes []float64
+	priced []int
+	earned []float64
+	bar    []forecast.Bar
+	next   int
+}
+
+// NewFeed stands at the last bar of past.
+func NewFeed(fill Fill, past History) *Feed {
+	assets := len(past.Prices.Assets)
+	f := &Feed{
+		earnings: newEarnings(fill, assets), closes: make([]float64, assets), priced: make([]int, assets),
+		earned: make([]float64, assets), bar: make([]forecast.Bar, assets), next: past.Len() - 1,
+	}
+	for _, asset := range past.Prices.Assets {
+		if _, bar := LastPrice(asset); bar >= 0 {
+			f.next = min(f.next, bar)
+		}
+	}
+	for f.next < past.Len() {
+		f.step(past)
+	}
+	return f
+}
+
+// Latest is the bar at which the feed stands, by asset. It is valid until the feed moves.
+func (f *Feed) Latest() []forecast.Bar { return f.bar }
+
+// Read moves through the bars that a longer past adds.
+func (f *Feed) Read(past History) iter.Seq[[]forecast.Bar] {
+	return func(yield func([]forecast.Bar) bool) {
+		for f.next < past.Len() {
+			if f.step(past); !yield(f.bar) {
+				return
+			}
+		}
+	}
+}
+
+func (f *Feed) step(past History) {
+	now := f.next
+	f.earnings.step(f.earned, past.Prices, now)
+	for i := range f.bar {
+		bar := forecast.Bar{Earned: f.earned[i], Features: f.bar[i].Features[:0]}
+		if price := past.Prices.Assets[i].Close[now]; !math.IsNaN(price) {
+			if f.closes[i] > 0 {
+				bar.Return = price/f.closes[i] - 1
+			}
+			bar.Priced, f.closes[i], f.priced[i] = true, price, now
+		}
+		bar.Listed = f.closes[i] > 0 && !longestHoliday.passed(past.Prices.Times, f.priced[i], now)
+		for _, column := range past.Features {
+			bar.Features = append(bar.Features, column.Of(i)[now])
+		}
+		f.bar[i] = bar
+	}
+	f.next++
+}

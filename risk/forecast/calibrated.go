@@ -1,0 +1,120 @@
+package forecast
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// mostOutcome bounds an outcome in units of its scale, so that no one bar rules what is learned.
+const mostOutcome = 20
+
+// Standardise gives a return in units of a scale, clipped for learning. A ledger is never clipped.
+func Standardise(simpleReturn, scale float64) float64 {
+	return max(-mostOutcome, min(simpleReturn/scale, mostOutcome))
+}
+
+// Benchmarked is a forecaster of several assets that names the portfolio on which to calibrate it.
+type Benchmarked interface{ Benchmark() []float64 }
+
+// Calibrated corrects another forecaster by the record of its own breaches.
+type Calibrated struct {
+	forecaster    Forecaster
+	assets, delay int
+	// calibrators follow the benchmark and, if there are two, its opposite.
+	calibrators []calibrator
+	shape       risk.Distribution
+}
+
+type calibrator struct {
+	risk.Calibration
+	// pending holds the forecasts whose outcome is not yet known, the latest last.
+	pending             []issued
+	breaches, forecasts int
+}
+
+type issued struct {
+	weights []float64
+	tail    risk.Tail
+	scale   float64
+}
+
+// Calibrate wraps a forecaster, which it then owns. The first calibration learns from
+// its [Benchmarked] portfolio, or else from equal weights. A second, if given,
+// learns from the opposite, and corrects the weights that are short on the whole.
+func Calibrate(forecaster Forecaster, assets, delay int, calibrations ...risk.Calibration) *Calibrated {
+	c := &Calibrated{forecaster: forecaster, assets: assets, delay: delay}
+	for _, calibration := range calibrations {
+		c.calibrators = append(c.calibrators, calibrator{Calibration: calibration})
+	}
+	c.issue()
+	return c
+}
+
+// Observe learns from the outcome that the bar reveals, and then forecasts the next.
+func (c *Calibrated) Observe(bar []Bar) {
+	for i := range c.calibrators {
+		if len(c.calibrators[i].pending) > c.delay {
+			c.calibrators[i].resolve(bar)
+		}
+	}
+	c.forecaster.Observe(bar)
+	c.issue()
+}
+
+func (c *Calibrated) issue() {
+	benchmark := slices.Repeat([]float64{1 / float64(c.assets)}, c.assets)
+	if named, ok := c.forecaster.(Benchmarked); ok {
+		benchmark = named.Benchmark()
+	}
+	for i := range c.calibrators {
+		side, weights := &c.calibrators[i], floats.ScaleTo(make([]float64, c.assets), float64(1-2*i), benchmark)
+		f := c.forecaster.Forecast(weights)
+		side.pending = append(side.pending, issued{weights, side.Correct(f.Shape), f.Scale})
+	}
+}
+
+func (c *calibrator) resolve(bar []Bar) {
+	oldest, earned := c.pending[0], 0.0
+	if c.pending = c.pending[1:]; oldest.scale == 0 {
+		return
+	}
+	for asset, weight := range oldest.weights {
+		earned += weight * bar[asset].Earned
+	}
+	outcome := Standardise(earned, oldest.scale)
+	if c.forecasts++; -outcome > oldest.tail.VaR {
+		c.breaches++
+	}
+	c.Learn(oldest.tail, outcome)
+}
+
+// Forecast implements [Forecaster].
+func (c *Calibrated) Forecast(weights []float64) Forecast {
+	side, f := &c.calibrators[0], c.forecaster.Forecast(weights)
+	if len(f.Shape.Values) == 0 {
+		return f
+	}
+	if floats.Sum(weights) < 0 {
+		side = &c.calibrators[len(c.calibrators)-1]
+	}
+	tail := side.Correct(f.Shape)
+	tail.Reshape(&c.shape, f.Shape, side.Alpha)
+	return Forecast{Tail: Tail{tail.VaR, tail.CVaR}.Times(f.Scale), Shape: c.shape, Scale: f.Scale}
+}
+
+// Record counts the benchmark's forecasts whose outcome is known, and those that passed their VaR.
+func (c *Calibrated) Record() (breaches, forecasts int) {
+	return c.calibrators[0].breaches, c.calibrators[0].forecasts
+}
+
+// Clone implements [Forecaster].
+func (c *Calibrated) Clone() Forecaster {
+	clone := &Calibrated{forecaster: c.forecaster.Clone(), assets: c.assets, delay: c.delay, calibrators: slices.Clone(c.calibrators)}
+	for i := range clone.calibrators {
+		clone.calibrators[i].pending = slices.Clone(c.calibrators[i].pending)
+	}
+	return clone
+}

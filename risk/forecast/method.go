@@ -1,0 +1,44 @@
+package forecast
+
+// Methods lists the built-in methods, which every backtest scores. A new one needs only a line here.
+func Methods() []Method {
+	return []Method{
+		GJRGARCH,
+		EWMA,
+		Historical,
+	}
+}
+
+// Method is a way to forecast one asset. [Method.Backcast] lets it serve a portfolio.
+type Method struct {
+	// Name stands for it in results.
+	Name string
+	// Fit gives a forecaster that stands after the last of an asset's bars.
+	Fit func(bars []Bar, spec Spec) Forecaster
+}
+
+// Spec says what is to be forecast.
+type Spec struct {
+	// Alpha is the size of the tail.
+	Alpha float64
+	// Delay is the number of bars from a decision to its fill.
+	Delay int
+}
+
+// Labels gives what a decision at each bar went on to earn. The last bars have none yet.
+func (s Spec) Labels(bars []Bar) []float64 {
+	var labels []float64
+	for _, bar := range bars[min(s.Delay+1, len(bars)):] {
+		labels = append(labels, bar.Earned)
+	}
+	return labels
+}
+
+// Returns gives each bar's return from close to close.
+func Returns(bars []Bar) []float64 {
+	returns := make([]float64, len(bars))
+	for i, bar := range bars {
+		returns[i] = bar.Return
+	}
+	return returns
+}

@@ -1,0 +1,110 @@
+package sizing
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+)
+
+const (
+	// optimality is how far above the least CVaR a solution may be, as a share of it.
+	optimality = 1e-3
+	// The proof of that is sought every checkEvery rounds, and given up after mostRounds.
+	checkEvery, mostRounds = 25, 5000
+)
+
+// Simplex is the weights from 0 to Ceiling that sum to Total.
+type Simplex struct{ Total, Ceiling float64 }
+
+// project lifts the weights until their sum has to come down, which leaves the nearest point as it was.
+func (s Simplex) project(weights []float64) {
+	floats.AddConst(s.Ceiling-floats.Min(weights), weights)
+	for i, weight := range weights {
+		weights[i] = max(0, weight) // Rounding must not make a short.
+	}
+	Project(weights, min(s.Ceiling, s.Total), s.Total)
+}
+
+// extreme is the least, and with sign −1 the greatest, weighted sum of the values.
+func (s Simplex) extreme(values []float64, sign float64) float64 {
+	sorted := floats.ScaleTo(make([]float64, len(values)), sign, values)
+	slices.Sort(sorted)
+	sum, left := 0.0, s.Total
+	for _, value := range sorted {
+		share := min(s.Ceiling, left)
+		sum, left = sum+share*value, left-share
+	}
+	return sign * sum
+}
+
+// MinimiseCVaR moves weights to the allowed ones with the least CVaR over equally
+// likely scenarios; returns has a row for each asset.
+//
+// The Rockafellar-Uryasev programme is a game in which an adversary weights the
+// scenarios, none by more than 1/(αn). Primal-dual steps solve it at a cost that is
+// linear in the assets, and each side's best reply bounds the optimum.
+func MinimiseCVaR(weights []float64, returns *mat.Dense, alpha float64, allowed Simplex) {
+	assets, bars := returns.Dims()
+	tail := Simplex{Total: 1, Ceiling: min(1, 1/(alpha*float64(bars)))}
+	odds, tailReturns := make([]float64, bars), make([]float64, assets)
+	leap, outcomes := make([]float64, assets), make([]float64, bars)
+	allowed.project(weights)
+	copy(leap, weights)
+	step := 1 / max(coupling(returns), 1e-12)
+
+	for round := 1; round <= mostRounds; round++ {
+		floats.AddScaled(odds, -step, combine(outcomes, returns, leap))
+		tail.project(odds)
+		for i := range tailReturns {
+			tailReturns[i] = floats.Dot(returns.RawRowView(i), odds)
+		}
+		floats.ScaleTo(leap, -1, weights)
+		floats.AddScaled(weights, step, tailReturns)
+		allowed.project(weights)
+		floats.AddScaled(leap, 2, weights)
+
+		if round%checkEvery == 0 {
+			reached := tail.extreme(combine(outcomes, returns, weights), 1)
+			if allowed.extreme(tailReturns, -1)-reached <= optimality*math.Abs(reached) {
+				return
+			}
+		}
+	}
+}
+
+// combine writes to dst the weighted sum of the rows.
+func combine(dst []float64, rows *mat.Dense, weights []float64) []float64 {
+	clear(dst)
+	for i, weight := range weights {
+		if weight != 0 {
+			floats.AddScaled(dst, weight, rows.RawRowView(i))
+		}
+	}
+	return dst
+}
+
+// coupling is a little above the most that the returns stretch a shift of weight
+// between assets, by power iteration. Steps converge when they are below its inverse.
+func coupling(returns *mat.Dense) float64 {
+	assets, bars := returns.Dims()
+	shift, outcomes := make([]float64, assets), make([]float64, bars)
+	for i := range shift {
+		shift[i] = math.Sin(float64(i + 1))
+	}
+	squared := 0.0
+	for range 30 {
+		combine(outcomes, returns, shift)
+		for i := range shift {
+			shift[i] = floats.Dot(returns.RawRowView(i), outcomes)
+		}
+		floats.AddConst(-stat.Mean(shift, nil), shift)
+		if squared = floats.Norm(shift, 2); squared == 0 {
+			return 0
+		}
+		floats.Scale(1/squared, shift)
+	}
+	return 1.1 * math.Sqrt(squared)
+}
