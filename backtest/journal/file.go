@@ -65,6 +65,9 @@ func Record(ctx context.Context, folder string, signal Signal, prices *data.Pric
 	return receipt, safefile.Write(filepath.Join(folder, fileName), j.write)
 }
 
+// Writable fails if a journal could not be kept in a folder.
+func Writable(folder string) error { return safefile.Writable(filepath.Join(folder, fileName)) }
+
 func lockFolder(ctx context.Context, folder string) (*flock.Flock, error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, err

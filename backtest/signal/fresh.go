@@ -1,7 +1,10 @@
 package signal
 
 import (
+	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/drl-trade/drl-trade/data"
@@ -31,4 +34,21 @@ func CheckFresh(prices *data.Prices, now time.Time, maxAge time.Duration) error 
 			prices.Clock.Format(last), show.Span(age), show.Span(maxAge))
 	}
 	return nil
+}
+
+// longestAge keeps a count of days from overflowing a duration.
+const longestAge = 100_000
+
+// ParseAge reads a length of time, which may be in days.
+func ParseAge(text string) (time.Duration, error) {
+	age, err := time.ParseDuration(text)
+	if count, inDays := strings.CutSuffix(text, "d"); inDays {
+		var days float64
+		days, err = strconv.ParseFloat(count, 64)
+		age = time.Duration(min(days, longestAge) * float64(day))
+	}
+	if err != nil || age <= 0 {
+		return 0, errors.New("write a length of time with its unit, such as 10d, 36h or 90m")
+	}
+	return age, nil
 }

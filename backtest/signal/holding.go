@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/flagvalue"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market"
 )
@@ -119,4 +121,19 @@ func (a Account) orders(targets []float64) []Order {
 		orders = append(orders, Order{Asset: a.names[trade.Asset], Units: trade.Units, Price: trade.Price, Amount: trade.Units * trade.Price, Cost: trade.Cost()})
 	}
 	return orders
+}
+
+// ParsePosition reads shares of equity by asset, or a lone share under the empty name.
+func ParsePosition(text string) (map[string]float64, error) {
+	position := map[string]float64{}
+	for item := range strings.SplitSeq(text, ",") {
+		at := strings.LastIndex(item, "=") // A name may hold one too, as EURUSD=X does.
+		name := strings.TrimSpace(item[:max(at, 0)])
+		share, err := flagvalue.ParseShare(item[at+1:])
+		if _, twice := position[name]; err != nil || twice || name == "" && item != text {
+			return nil, errors.New("write 0.4, 40%, or each asset once, as in SPY=0.4,TLT=0.2")
+		}
+		position[name] = share
+	}
+	return position, nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
@@ -44,7 +45,7 @@ func ReadPlan(path string) (*Plan, error) {
 		return nil, err
 	}
 	if err := p.read(table); err != nil {
-		return nil, usagef("%s: %v", path, err)
+		return nil, data.Usagef("%s: %v", path, err)
 	}
 	return p, nil
 }

@@ -26,7 +26,7 @@ type dataSet struct {
 func loadDataSet(files inputs.Files) (dataSet, study.Inputs) {
 	set := dataSet{paths: files.Paths()}
 	if slices.Contains(set.paths, "-") {
-		set.err = usagef("a sweep reads its data more than once, so it needs files, not standard input")
+		set.err = data.Usagef("a sweep reads its data more than once, so it needs files, not standard input")
 		return set, study.Inputs{}
 	}
 	inputs, err := files.Load(nil)
@@ -142,7 +142,7 @@ func (v *vetting) refusal() error {
 		for j, s := range v.standings[i] {
 			_, misused := errors.AsType[*data.UsageError](s.err)
 			if !s.usable && (misused || a.stage > joining) {
-				return usagef("%s: %s = %s: %v", v.plan.name, a.name, a.values[j].label, s.err)
+				return data.Usagef("%s: %s = %s: %v", v.plan.name, a.name, a.values[j].label, s.err)
 			}
 		}
 	}

@@ -54,7 +54,7 @@ func (s *Sweep) spareInputs() error {
 	for _, output := range Outputs() {
 		for _, set := range s.dataSets {
 			if input, found := safefile.Endangered(filepath.Join(s.store.dir, output.Name), set.paths); found {
-				return usagef("the sweep would overwrite %s, which is an input: choose another folder", input)
+				return data.Usagef("the sweep would overwrite %s, which is an input: choose another folder", input)
 			}
 		}
 	}
@@ -74,8 +74,4 @@ func (s *Sweep) key(trial int) string {
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil))
-}
-
-func usagef(format string, args ...any) error {
-	return &data.UsageError{Message: fmt.Sprintf(format, args...)}
 }

@@ -35,7 +35,7 @@ input. An alarm prints the results, and then a line that starts with "alarm".`,
 		Args: needArgs(2, -1),
 	}
 	var o auditOptions
-	cmd.Flags().Var(flagvalue.Of(&o.from, data.ParseTime, func(time.Time) string { return "" }),
+	cmd.Flags().Var(flagvalue.Parsed(&o.from, data.ParseTime),
 		"from", "`date` of the first signal to audit, as after training again (default the first)")
 	o.out.addOutFlags(cmd, "", "`folder` for audit.html, audit.json and audit.csv")
 	addFlags(cmd, "Price files", o.files.PriceFlags())
@@ -70,11 +70,7 @@ func (o *auditOptions) run(cmd *cobra.Command, folder string, paths []string) er
 }
 
 func (o *auditOptions) deliver(cmd *cobra.Command, audit *journal.Audit) error {
-	write := audit.WriteText
-	if wantsJSON(cmd) {
-		write = audit.WriteJSON
-	}
-	if err := write(cmd.OutOrStdout()); err != nil || o.out.path == "" {
+	if err := printResult(cmd, audit, audit.WriteText); err != nil || o.out.path == "" {
 		return err
 	}
 	if err := audit.Save(o.out.path); err != nil {

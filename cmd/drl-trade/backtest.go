@@ -6,11 +6,11 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/study"
-	"github.com/drl-trade/drl-trade/internal/progress"
 	"github.com/drl-trade/drl-trade/internal/version"
 )
 
@@ -28,17 +28,19 @@ the file. Every rival pays the same costs and fills at the same prices. With no
 file, use the built-in sample of WTI crude oil.`,
 		Example: `  drl-trade backtest --policy cvar
   drl-trade backtest spy.csv --from 2010-01-01 --cvar-limit 1% --out results
-  drl-trade backtest spy.csv --policy cvar,variance,sharpe
-  drl-trade backtest spy.csv --model spy.model
   drl-trade backtest spy.csv --targets mine.csv --cvar-limit 1%
   drl-trade backtest spy.csv tlt.csv gld.csv --max-weight 60%`,
 	}
-	o := backtestOptions{studyOptions: newStudyOptions(cmd, "test the model in this `file` on the bars after its training")}
-	o.out.addOutFlags(cmd, "", "`folder` for report.html, summary.json and the CSV files")
-	addFlags(cmd, "Your own strategy", o.files.TargetFlags())
-	addFlags(cmd, "Your own risk model", o.files.ForecastFlags())
-	addFlags(cmd, "Period", o.settings.PeriodFlags())
-	o.addTrainingFlags(cmd)
+	o := backtestOptions{studyOptions: newStudyOptions(cmd, "`file` of a trained model, to test on later bars")}
+	o.out.addOutFlags(cmd, "", "`folder` for report.html, JSON and CSV files")
+	addTopic(cmd, "own", "Your own strategy", o.files.TargetFlags())
+	addTopic(cmd, "own", "Your own risk model", o.files.ForecastFlags())
+	addTopic(cmd, "period", "Period", o.settings.PeriodFlags())
+	// These stay known, so that giving one is answered with the reason why prices take none.
+	control := o.addTrainingFlags(cmd)
+	control.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+	cmd.Flags().AddFlagSet(control)
+	markCommon(cmd, "policy", "cvar-limit", "cost-bps", "asset", "from", "to", "short")
 	cmd.RunE = o.run
 	return cmd
 }
@@ -64,11 +66,7 @@ func (o *backtestOptions) run(cmd *cobra.Command, paths []string) error {
 	if o.out.path != "" {
 		unsaved = report.Save(o.out.path, record, summary)
 	}
-	write := summary.WriteText
-	if wantsJSON(cmd) {
-		write = summary.WriteJSON
-	}
-	if err := cmp.Or(write(cmd.OutOrStdout()), unsaved); err != nil || o.out.path == "" {
+	if err := cmp.Or(printResult(cmd, summary, summary.WriteText), unsaved); err != nil || o.out.path == "" {
 		return err
 	}
 	note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out.path, "report.html"))
@@ -97,8 +95,7 @@ func (o *backtestOptions) record(cmd *cobra.Command, paths []string) (*backtest.
 			filepath.Base(o.model), model.Clock.Format(model.To)))
 		return record, nil
 	}
-	bar := progress.New(cmd.ErrOrStderr(), "Training")
-	defer bar.Close()
-	s.Progress = announcing(cmd, s, bar.Set)
+	closeBar := showProgress(cmd, &s)
+	defer closeBar()
 	return s.Run(cmd.Context())
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/agents/explore"
-	"github.com/drl-trade/drl-trade/internal/experiment"
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/experiment"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/market/classic"
 	"github.com/drl-trade/drl-trade/risk"

@@ -8,10 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drl-trade/drl-trade/backtest/inputs"
-	"github.com/drl-trade/drl-trade/internal/experiment"
-	"github.com/drl-trade/drl-trade/internal/progress"
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/experiment"
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/progress"
 	"github.com/drl-trade/drl-trade/internal/safefile"
-	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 type experimentOptions struct {
@@ -63,12 +62,8 @@ func (o *experimentOptions) run(cmd *cobra.Command, name string, paths []string)
 		return err
 	}
 	// The results are printed first, so that a full disk does not lose them.
-	if wantsJSON(cmd) {
-		err = show.JSON(cmd.OutOrStdout(), map[string]any{"name": e.Name, "seed": o.Seed, "seeds": result.Seeds(), "findings": result.Findings()})
-	} else {
-		_, err = fmt.Fprint(cmd.OutOrStdout(), result.Text())
-	}
-	if err != nil {
+	findings := map[string]any{"name": e.Name, "seed": o.Seed, "seeds": result.Seeds(), "findings": result.Findings()}
+	if err := printResult(cmd, findings, result.WriteText); err != nil {
 		return err
 	}
 	if err := safefile.WriteFolder(o.out.path, result.Files()...); err != nil {

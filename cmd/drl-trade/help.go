@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -12,28 +14,76 @@ import (
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
+// A flag's annotations say where help lists it. Without any, it is under "Flags" in --help.
 const (
-	groupAnnotation = "group"
-	generalGroup    = "Flags"
+	titleKey  = "title"
+	topicKey  = "topic"
+	commonKey = "common"
+
+	everyTopic = "all"
 )
 
-// addFlags gives a command some flags, which its help lists under a title.
+// addFlags gives a command some flags, which --help lists under a title.
 func addFlags(cmd *cobra.Command, title string, flags *pflag.FlagSet) {
-	flags.VisitAll(func(flag *pflag.Flag) { _ = flags.SetAnnotation(flag.Name, groupAnnotation, []string{title}) })
+	annotate(flags, titleKey, title)
 	cmd.Flags().SortFlags = false
 	cmd.Flags().AddFlagSet(flags)
 }
 
-// checkHelpTopics makes "help" refuse a command that does not exist.
-func checkHelpTopics(root *cobra.Command) {
+// addTopic gives a command some flags that --help leaves to "help COMMAND TOPIC".
+func addTopic(cmd *cobra.Command, topic, title string, flags *pflag.FlagSet) {
+	annotate(flags, topicKey, topic)
+	addFlags(cmd, title, flags)
+}
+
+// markCommon lists some flags of the topics in --help too.
+func markCommon(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		cmd.Flag(name).Annotations[commonKey] = []string{"yes"}
+	}
+}
+
+func annotate(flags *pflag.FlagSet, key, value string) {
+	flags.VisitAll(func(flag *pflag.Flag) { _ = flags.SetAnnotation(flag.Name, key, []string{value}) })
+}
+
+func annotation(flag *pflag.Flag, key string) string { return strings.Join(flag.Annotations[key], "") }
+
+// addHelpTopics teaches "help" the commands' topics, and to refuse what does not exist.
+func addHelpTopics(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
-	help.Args = func(_ *cobra.Command, topic []string) error {
-		if found, _, _ := root.Find(topic); found == root {
-			return noUnknownCommand(root, topic)
+	help.Use = "help [COMMAND [TOPIC]]"
+	help.RunE = func(_ *cobra.Command, args []string) error {
+		cmd, rest, _ := root.Find(args)
+		cmd.InitDefaultHelpFlag()
+		if len(rest) == 0 {
+			return cmd.Help()
 		}
-		return nil
+		if cmd == root {
+			return noUnknownCommand(root, rest)
+		}
+		return printTopic(cmd, strings.Join(rest, " "))
 	}
+}
+
+func topicsOf(cmd *cobra.Command) (topics []string) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if topic := annotation(flag, topicKey); topic != "" && !flag.Hidden && !slices.Contains(topics, topic) {
+			topics = append(topics, topic)
+		}
+	})
+	return append(topics, everyTopic)
+}
+
+func printTopic(cmd *cobra.Command, topic string) error {
+	if topics := topicsOf(cmd); !slices.Contains(topics, topic) {
+		return usagef("%s has no help topic %q: choose from %s", cmd.Name(), topic, strings.Join(topics, ", "))
+	}
+	printFlags(cmd.OutOrStdout(), cmd, func(flag *pflag.Flag) (string, bool) {
+		return annotation(flag, titleKey), topic == everyTopic || annotation(flag, topicKey) == topic
+	})
+	return nil
 }
 
 func printUsage(cmd *cobra.Command) error {
@@ -51,25 +101,36 @@ func printUsage(cmd *cobra.Command) error {
 	if cmd.HasExample() {
 		fmt.Fprintf(out, "\nExamples:\n%s\n", cmd.Example)
 	}
-	titles, groups := flagGroups(cmd)
-	for _, title := range titles {
-		fmt.Fprintf(out, "\n%s:\n%s", title, groups[title].FlagUsagesWrapped(show.Width))
+	fmt.Fprintln(out)
+	printFlags(out, cmd, func(flag *pflag.Flag) (string, bool) {
+		if annotation(flag, topicKey) != "" {
+			return "", annotation(flag, commonKey) != ""
+		}
+		return annotation(flag, titleKey), flag.Name != "help"
+	})
+	if topics := topicsOf(cmd); len(topics) > 1 {
+		fmt.Fprintf(out, "\nMore flags: drl-trade help %s TOPIC\n%s", cmd.Name(), show.Wrap("  ", strings.Join(topics, ", ")))
 	}
 	return nil
 }
 
-func flagGroups(cmd *cobra.Command) (titles []string, groups map[string]*pflag.FlagSet) {
-	titles, groups = []string{generalGroup}, map[string]*pflag.FlagSet{generalGroup: flagvalue.NewSet()}
+// printFlags lists the flags that are wanted, each under its title, and first those without one.
+func printFlags(out io.Writer, cmd *cobra.Command, place func(*pflag.Flag) (title string, wanted bool)) {
+	titles, groups := []string{""}, map[string]*pflag.FlagSet{"": flagvalue.NewSet()}
 	cmd.InheritedFlags() // It merges them into Flags.
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		title := strings.Join(flag.Annotations[groupAnnotation], "")
-		if title == "" {
-			title = generalGroup
+		if title, wanted := place(flag); wanted {
+			if groups[title] == nil {
+				titles, groups[title] = append(titles, title), flagvalue.NewSet()
+			}
+			groups[title].AddFlag(flag)
 		}
-		if !slices.Contains(titles, title) {
-			titles, groups[title] = append(titles, title), flagvalue.NewSet()
-		}
-		groups[title].AddFlag(flag)
 	})
-	return titles, groups
+	var blocks []string
+	for _, title := range titles {
+		if groups[title].HasAvailableFlags() {
+			blocks = append(blocks, cmp.Or(title, "Flags")+":\n"+groups[title].FlagUsagesWrapped(show.Width))
+		}
+	}
+	fmt.Fprint(out, strings.Join(blocks, "\n"))
 }

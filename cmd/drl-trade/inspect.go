@@ -13,7 +13,6 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/inspection"
-	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 func newInspectCommand() *cobra.Command {
@@ -43,10 +42,7 @@ func inspectPrices(cmd *cobra.Command, paths []string, options data.Options) err
 		return err
 	}
 	reading := inspection.Of(prices)
-	if wantsJSON(cmd) {
-		return show.JSON(cmd.OutOrStdout(), reading)
-	}
-	return reading.WriteText(cmd.OutOrStdout())
+	return printResult(cmd, reading, reading.WriteText)
 }
 
 // meantAsModel goes by the name too, so that a model whose start is damaged is called that.

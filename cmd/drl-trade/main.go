@@ -77,9 +77,7 @@ func oneLine(err error) string {
 	return show.Printable(strings.ReplaceAll(text, "\n", "; "))
 }
 
-func usagef(format string, args ...any) error {
-	return &data.UsageError{Message: fmt.Sprintf(format, args...)}
-}
+var usagef = data.Usagef
 
 // checkedWriter remembers a failed write, so that commands can print freely.
 type checkedWriter struct {

@@ -30,12 +30,12 @@ holding less. It does not promise profit.`,
 		RunE:                       runRoot,
 	}
 	root.Flags().BoolP("version", "v", false, "print the version; with --json, the build too")
-	root.PersistentFlags().Bool("json", false, "print one JSON object on standard output, and nothing else there")
+	root.PersistentFlags().Bool("json", false, "print the results as one JSON object")
 	root.SetFlagErrorFunc(flagError)
 	root.SetUsageFunc(printUsage)
 	root.AddCommand(newBacktestCommand(), newTrainCommand(), newSignalCommand(), newAuditCommand(), newInspectCommand())
 	root.AddCommand(newSimulateCommand(), newExperimentCommand(), newSweepCommand())
-	checkHelpTopics(root)
+	addHelpTopics(root)
 	return root
 }
 

@@ -3,11 +3,8 @@ package main
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,7 +14,6 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
-	"github.com/drl-trade/drl-trade/internal/show"
 )
 
 type signalOptions struct {
@@ -37,18 +33,19 @@ prices must reach back to the model's last training bar. Say what you hold now,
 since the cost of leaving it is part of the answer.`,
 		Example: `  drl-trade signal spy.csv --model spy.model --position 40%
   drl-trade signal etfs.csv --model etfs.model --position SPY=0.4,TLT=0.2
-  drl-trade signal spy.csv --model spy.model --holdings holdings.csv --journal journal
+  drl-trade signal spy.csv --model spy.model --holdings held.csv --journal log
   drl-trade signal spy.csv --model spy.model --position 40% --targets mine.csv`,
 		Args: needArgs(1, -1),
 	}
 	o := signalOptions{studyOptions: newStudyOptions(cmd, "`file` of the model, from train")}
-	cmd.Flags().Var(flagvalue.Of(&o.position, parsePosition, func(map[string]float64) string { return "" }),
+	cmd.Flags().Var(flagvalue.Parsed(&o.position, signal.ParsePosition),
 		"position", "`shares` of equity held now, as 0.4, 40% or SPY=0.4,TLT=0.2")
 	cmd.Flags().StringVar(&o.holdings, "holdings", "", "CSV `file` of assets and units held now, with a row for cash")
-	cmd.Flags().Var(flagvalue.Of(&o.maxAge, parseAge, func(time.Duration) string { return "" }),
+	cmd.Flags().Var(flagvalue.Parsed(&o.maxAge, signal.ParseAge),
 		"max-age", "greatest `age` of the last bar, as 10d or 36h (default three bars and a weekend)")
 	cmd.Flags().StringVar(&o.journal, "journal", "", "`folder` in which to record the signal, for audit")
-	addFlags(cmd, "Your own strategy", o.files.TargetFlags())
+	addTopic(cmd, "own", "Your own strategy", o.files.TargetFlags())
+	markCommon(cmd, "cvar-limit", "to", "targets")
 	cmd.RunE = o.run
 	return cmd
 }
@@ -88,13 +85,10 @@ func (o *signalOptions) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if wantsJSON(cmd) {
-		return show.JSON(cmd.OutOrStdout(), struct {
-			*signal.Signal
-			Journal *journal.Receipt `json:"journal,omitempty"`
-		}{answer, receipt})
-	}
-	return answer.WriteText(cmd.OutOrStdout())
+	return printResult(cmd, struct {
+		*signal.Signal
+		Journal *journal.Receipt `json:"journal,omitempty"`
+	}{answer, receipt}, answer.WriteText)
 }
 
 // record comes before printing, so that no signal is acted on that the journal could not take.
@@ -103,7 +97,7 @@ func (o *signalOptions) record(cmd *cobra.Command, s study.Study, answer *signal
 		return nil, nil
 	}
 	model, err := os.ReadFile(o.model)
-	if err = cmp.Or(err, checkFolder(o.journal)); err != nil {
+	if err = cmp.Or(err, journal.Writable(o.journal)); err != nil {
 		return nil, err
 	}
 	receipt, err := journal.Record(cmd.Context(), o.journal, journal.Signal{
@@ -124,34 +118,4 @@ func (o *signalOptions) holding() (study.Holding, error) {
 	}
 	holdings, err := data.LoadHoldings(o.holdings, o.files.Options)
 	return study.Holding{Units: holdings.Units, Cash: holdings.Cash}, err
-}
-
-func parsePosition(text string) (map[string]float64, error) {
-	position := map[string]float64{}
-	for item := range strings.SplitSeq(text, ",") {
-		at := strings.LastIndex(item, "=") // A name may hold one too, as EURUSD=X does.
-		name := strings.TrimSpace(item[:max(at, 0)])
-		share, err := flagvalue.ParseShare(item[at+1:])
-		if _, twice := position[name]; err != nil || twice || name == "" && item != text {
-			return nil, errors.New("write 0.4, 40%, or each asset once, as in SPY=0.4,TLT=0.2")
-		}
-		position[name] = share
-	}
-	return position, nil
-}
-
-// longestAge keeps a count of days from overflowing a duration.
-const longestAge = 100_000
-
-func parseAge(text string) (time.Duration, error) {
-	age, err := time.ParseDuration(text)
-	if count, inDays := strings.CutSuffix(text, "d"); inDays {
-		var days float64
-		days, err = strconv.ParseFloat(count, 64)
-		age = time.Duration(min(days, longestAge) * float64(24*time.Hour))
-	}
-	if err != nil || age <= 0 {
-		return 0, errors.New("write a length of time with its unit, such as 10d, 36h or 90m")
-	}
-	return age, nil
 }

@@ -2,13 +2,14 @@ package main
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/study"
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/progress"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 )
 
@@ -23,17 +24,27 @@ type studyOptions struct {
 func newStudyOptions(cmd *cobra.Command, modelHelp string) *studyOptions {
 	o := &studyOptions{settings: study.DefaultSettings()}
 	cmd.Flags().StringVar(&o.model, "model", "", modelHelp)
-	cmd.Flags().StringVar(&o.config, "config", "", "TOML `file` of settings, named as these flags are; flags override it")
-	addFlags(cmd, "Rule", o.settings.RuleFlags())
-	addFlags(cmd, "Account", o.settings.AccountFlags())
-	addFlags(cmd, "Price files", o.files.PriceFlags())
-	addFlags(cmd, "Your own features", o.files.FeatureFlags())
+	cmd.Flags().StringVar(&o.config, "config", "", "TOML `file` of these flags; those typed override it")
+	addTopic(cmd, "rule", "Rule", o.settings.RuleFlags())
+	addTopic(cmd, "account", "Account", o.settings.AccountFlags())
+	addTopic(cmd, "files", "Price files", o.files.PriceFlags())
+	addTopic(cmd, "own", "Your own features", o.files.FeatureFlags())
 	return o
 }
 
-func (o *studyOptions) addTrainingFlags(cmd *cobra.Command) {
-	addFlags(cmd, "Training", o.settings.TrainingFlags())
-	addFlags(cmd, "Learner (defaults depend on the agent and the task)", o.settings.LearnerFlags())
+// addTrainingFlags leaves to the command the flags that only control tasks take.
+func (o *studyOptions) addTrainingFlags(cmd *cobra.Command) (control *pflag.FlagSet) {
+	learner, control := flagvalue.NewSet(), flagvalue.NewSet()
+	o.settings.LearnerFlags().VisitAll(func(flag *pflag.Flag) {
+		if len(agents.Tuning{flag.Name: ""}.EnvironmentOnly()) > 0 {
+			control.AddFlag(flag)
+		} else {
+			learner.AddFlag(flag)
+		}
+	})
+	addTopic(cmd, "training", "Training", o.settings.TrainingFlags())
+	addTopic(cmd, "learner", "Learner (defaults depend on the agent and the task)", learner)
+	return control
 }
 
 // readConfig sets the flags that the command line left alone. One file can
@@ -52,20 +63,8 @@ func (o *studyOptions) readConfig(cmd *cobra.Command) error {
 			known.AddFlagSet(command.Flags())
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(table)) {
-		if err := flagvalue.Check(known, name); err != nil {
-			return usagef("%s: %v", o.config, err)
-		}
-		if flag := cmd.Flags().Lookup(name); flag == nil || flag.Changed {
-			continue
-		}
-		text, err := flagvalue.Text(table[name])
-		if err == nil {
-			err = cmd.Flags().Set(name, text)
-		}
-		if err != nil {
-			return usagef("%s: %v", o.config, err)
-		}
+	if err := flagvalue.Fill(cmd.Flags(), known, table); err != nil {
+		return usagef("%s: %v", o.config, err)
 	}
 	return nil
 }
@@ -86,13 +85,22 @@ func (o *studyOptions) open(cmd *cobra.Command, paths []string, model *study.Mod
 	return study.Study{Inputs: inputs, Settings: settings}, err
 }
 
-// announcing prints the line about the prices when training starts, so that a
-// refusal before then stands alone, and passes progress on to the bar.
-func announcing(cmd *cobra.Command, s study.Study, bar func(done, total int)) func(done, total int) {
-	return func(done, total int) {
+// showProgress gives a study a progress bar. The line about the prices waits until
+// training starts, so that a refusal before then stands alone.
+func showProgress(cmd *cobra.Command, s *study.Study) (closeBar func()) {
+	bar := progress.New(cmd.ErrOrStderr(), "Training")
+	s.Progress = func(done, total int) {
 		if done == 0 {
 			fmt.Fprintln(cmd.ErrOrStderr(), s.Inputs.Prices.Summary())
 		}
-		bar(done, total)
+		bar.Set(done, total)
 	}
+	return bar.Close
+}
+
+// inputs lists the files that a study of some prices reads.
+func (o *studyOptions) inputs(prices []string) []string {
+	files := o.files
+	files.Prices = prices
+	return append(files.Paths(), o.config)
 }

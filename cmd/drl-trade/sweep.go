@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drl-trade/drl-trade/backtest/sweep"
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/progress"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
-	"github.com/drl-trade/drl-trade/internal/progress"
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 

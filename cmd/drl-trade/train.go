@@ -2,8 +2,6 @@ package main
 
 import (
 	"github.com/spf13/cobra"
-
-	"github.com/drl-trade/drl-trade/internal/progress"
 )
 
 type trainOptions struct {
@@ -19,10 +17,7 @@ func newTrainCommand() *cobra.Command {
 		Short: "Train a model on prices, or an agent on a control task",
 		Long: `Train on every bar and save the model, with its DQN rival beside it. The model
 keeps its rule, limit, costs and fill as the defaults wherever it is used.
-
-Long or interrupted training leaves MODEL.checkpoint, from which --resume goes
-on; delete it to start afresh. An earlier model stays as it is until the new one
-is whole.`,
+Interrupted training leaves MODEL.checkpoint, and an earlier model as it was.`,
 		Example: `  drl-trade train spy.csv --model spy.model --cvar-limit 1%
   drl-trade train spy.csv --model old.model --to 2019-12-31
   drl-trade train --env cartpole --agent c51`,
@@ -31,7 +26,8 @@ is whole.`,
 	cmd.Flags().StringVar(&o.env, "env", "", "train on a control `task` instead: cartpole, acrobot, mountaincar, pendulum")
 	cmd.Flags().BoolVar(&o.resume, "resume", false, "go on from the checkpoint that the same command left")
 	o.out.addForceFlag(cmd)
-	o.addTrainingFlags(cmd)
+	addTopic(cmd, "control", "Control tasks, with --env", o.addTrainingFlags(cmd))
+	markCommon(cmd, "policy", "cvar-limit", "cost-bps", "to", "short")
 	cmd.RunE = o.run
 	return cmd
 }
@@ -68,10 +64,9 @@ func (o *trainOptions) runPrices(cmd *cobra.Command, paths []string) error {
 	if s.Checkpoints, err = o.checkpoints([]any{s.Inputs.Hash(), job}); err != nil {
 		return err
 	}
-	bar := progress.New(cmd.ErrOrStderr(), "Training")
-	s.Progress = announcing(cmd, s, bar.Set)
+	closeBar := showProgress(cmd, &s)
 	model, err := s.Train(cmd.Context())
-	if bar.Close(); err != nil {
+	if closeBar(); err != nil {
 		return o.stopped(cmd, s.Checkpoints, err)
 	}
 	if err := model.Save(o.model); err != nil {

@@ -17,7 +17,7 @@ import (
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/study"
-	"github.com/drl-trade/drl-trade/internal/progress"
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/progress"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market/classic"
 	"github.com/drl-trade/drl-trade/market/env"

@@ -31,6 +31,11 @@ func Of[T any](field *T, parse func(string) (T, error), format func(T) string) p
 	return value[T]{field, parse, format}
 }
 
+// Parsed makes a flag that has no default to show, and is never read back as text.
+func Parsed[T any](field *T, parse func(string) (T, error)) pflag.Value {
+	return Of(field, parse, func(T) string { return "" })
+}
+
 func (v value[T]) Type() string   { return "value" }
 func (v value[T]) String() string { return v.format(*v.field) }
 

@@ -16,7 +16,7 @@ func Check(flags *pflag.FlagSet, name string) error {
 	if near := Nearest(flags, name); near != "" {
 		return fmt.Errorf("unknown setting %q: did you mean %q?", name, near)
 	}
-	return fmt.Errorf("unknown setting %q: settings are named as the flags in drl-trade backtest --help", name)
+	return fmt.Errorf("unknown setting %q: settings are named as the flags in drl-trade help backtest all", name)
 }
 
 // Nearest is the flag that a name is most likely a slip for, or "" if none is near.

@@ -3,12 +3,15 @@ package flagvalue
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -74,4 +77,24 @@ func Text(value any) (string, error) {
 		return value.Format(time.RFC3339Nano), nil
 	}
 	return fmt.Sprint(value), nil
+}
+
+// Fill sets from a table the flags that are not yet set. Its other keys must be among the known ones.
+func Fill(flags, known *pflag.FlagSet, table map[string]any) error {
+	for _, name := range slices.Sorted(maps.Keys(table)) {
+		if err := Check(known, name); err != nil {
+			return err
+		}
+		if flag := flags.Lookup(name); flag == nil || flag.Changed {
+			continue
+		}
+		text, err := Text(table[name])
+		if err == nil {
+			err = flags.Set(name, text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package show
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -64,4 +65,19 @@ func Few(names []string, most int) string {
 		names = append(names[:most:most], fmt.Sprintf("%d more", len(names)-most))
 	}
 	return List(names)
+}
+
+// Paragraphs wraps each on lines of its own.
+func Paragraphs(paragraphs ...string) (blocks []string) {
+	for _, paragraph := range paragraphs {
+		blocks = append(blocks, Wrap("", paragraph))
+	}
+	return blocks
+}
+
+// Blocks writes those that are not empty, with a blank line between them.
+func Blocks(w io.Writer, blocks ...string) error {
+	blocks = slices.DeleteFunc(slices.Clone(blocks), func(block string) bool { return block == "" })
+	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
+	return err
 }

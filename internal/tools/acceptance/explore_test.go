@@ -3,12 +3,13 @@
 package acceptance
 
 import (
+	"encoding/json"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/agents/explore"
-	"github.com/drl-trade/drl-trade/internal/experiment"
 	"github.com/drl-trade/drl-trade/market/classic"
 )
 
@@ -33,19 +34,21 @@ func TestEveryExplorerSolvesCartPole(t *testing.T) {
 }
 
 func TestKDEVisitsMoreOfMountainCar(t *testing.T) {
-	exploration, err := experiment.Named("exploration")
-	if err != nil {
-		t.Fatal(err)
+	// --steps bounds only the experiment's learning runs, which are not judged here.
+	printed := runIn(t, repositoryRoot, "go", "run", "./cmd/drl-trade", "experiment", "exploration", "--seeds=5", "--steps=100", "--json", "--out", t.TempDir())
+	var result struct {
+		Findings []struct {
+			Measure, Variant string
+			Mean             float64
+		}
 	}
-	// Steps bounds only the experiment's learning runs, which are not judged here.
-	result, err := exploration.Run(t.Context(), experiment.Options{Seed: 1, Seeds: 5, Steps: 100})
-	if err != nil {
+	if err := json.NewDecoder(strings.NewReader(printed)).Decode(&result); err != nil {
 		t.Fatal(err)
 	}
 	cells := map[string]float64{}
-	for _, f := range result.Findings() {
-		if f.Measure == experiment.CellsVisited {
-			cells[f.Variant] = float64(f.Mean)
+	for _, f := range result.Findings {
+		if f.Measure == "cells visited of 400" {
+			cells[f.Variant] = f.Mean
 		}
 	}
 	t.Logf("cells visited: %v", cells)

@@ -29,7 +29,7 @@ func TestOneAssetIndex(t *testing.T) {
 		within(t, name+" exposure", float64(o.strategy(name).Exposure), 0.1, math.Inf(1))
 		within(t, name+" CVaR / dqn's", float64(o.strategy(name).CVaR/o.strategy("dqn").CVaR), 0, math.Nextafter(1, 0))
 	}
-	t.Logf("pinball / gjr-garch's = %.4f", o.Forecasts[0].Pinball/o.Forecasts[1].Pinball)
+	within(t, "pinball / gjr-garch's", float64(o.Forecasts[0].Pinball/o.Forecasts[1].Pinball), 0.995, 1.01)
 	for _, s := range o.Strategies {
 		t.Logf("%-18s Sharpe %.3f, CVaR %.4f, drawdown %.3f, exposure %.2f, turnover %.1f", s.Name, s.Sharpe, s.CVaR, s.MaxDrawdown, s.Exposure, s.Turnover)
 	}

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/data"
@@ -90,8 +89,8 @@ func (r *Result) seedRows() [][]string {
 	return rows
 }
 
-// Text is the findings as tables for a terminal, one a task and measure.
-func (r *Result) Text() string {
+// WriteText writes the findings as tables for a terminal, one a task and measure.
+func (r *Result) WriteText(w io.Writer) error {
 	var tables []show.Table
 	var decimals int
 	for _, f := range r.Findings() {
@@ -105,12 +104,11 @@ func (r *Result) Text() string {
 		table := &tables[len(tables)-1]
 		table.Rows = append(table.Rows, show.Row{Cells: []string{f.Variant, f.text(decimals), gap}})
 	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s\nMeans over %d seeds, with 95%% intervals.\n", r.experiment.Question, r.Seeds())
+	blocks := []string{fmt.Sprintf("%s\nMeans over %d seeds, with 95%% intervals.\n", r.experiment.Question, r.Seeds())}
 	for _, table := range tables {
-		text.WriteString("\n" + table.Text())
+		blocks = append(blocks, table.Text())
 	}
-	return text.String()
+	return show.Blocks(w, blocks...)
 }
 
 // decimals suits the size of a measure: scores need none, and ratios and rates some.

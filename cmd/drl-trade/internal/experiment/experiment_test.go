@@ -6,9 +6,9 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
-	"regexp"
 	"strings"
 	"testing"
 

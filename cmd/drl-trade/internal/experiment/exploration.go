@@ -22,8 +22,7 @@ const (
 )
 
 const (
-	// CellsVisited is the measure of pure exploration.
-	CellsVisited = "cells visited of 400"
+	cellsVisited = "cells visited of 400"
 	goalsReached = "episodes of 50 at the goal"
 	cellsSoFar   = "cells so far"
 	cellWasSeen  = "cell visited"
@@ -46,7 +45,7 @@ var exploration = Experiment{
 		return append(trials, trainings(o, []course{cartPole.halved(), mountainCar.halved()}, variants, learn)...)
 	},
 	draw: func(r *Result) []picture {
-		cells := curves("Pure exploration of mountaincar", chart.Axis{Label: "episodes"}, chart.Axis{Label: CellsVisited, Zero: true}, r.of(mountainCar.task, cellsSoFar))
+		cells := curves("Pure exploration of mountaincar", chart.Axis{Label: "episodes"}, chart.Axis{Label: cellsVisited, Zero: true}, r.of(mountainCar.task, cellsSoFar))
 		return []picture{{"cells", cells}, r.statesPicture(), r.speedPicture(cartPole), r.speedPicture(mountainCar)}
 	},
 }
@@ -78,7 +77,7 @@ func roam(ctx context.Context, name string, seed uint64) ([]reading, error) {
 	}
 	return []reading{
 		{cellsSoFar, countFrom(1, len(soFar)), soFar}, {cellWasSeen, countFrom(0, len(seen)), seen},
-		single(CellsVisited, floats.Sum(seen)), single(goalsReached, goals),
+		single(cellsVisited, floats.Sum(seen)), single(goalsReached, goals),
 	}, ctx.Err()
 }
 

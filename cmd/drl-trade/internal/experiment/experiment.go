@@ -5,7 +5,6 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"strings"
 	"sync"
@@ -49,7 +48,7 @@ func Named(name string) (Experiment, error) {
 		}
 		names = append(names, e.Name)
 	}
-	return Experiment{}, usagef("unknown experiment %q: choose from %s", name, strings.Join(names, ", "))
+	return Experiment{}, data.Usagef("unknown experiment %q: choose from %s", name, strings.Join(names, ", "))
 }
 
 // Options size an experiment. Zero Seeds or Steps take its own.
@@ -82,10 +81,10 @@ func single(measure string, value float64) reading {
 func (e Experiment) Run(ctx context.Context, o Options) (*Result, error) {
 	o.Seeds = cmp.Or(o.Seeds, e.Seeds)
 	if o.Seeds < 2 || o.Seeds > maxSeeds {
-		return nil, usagef("--seeds must be from 2 to %d, not %d: an interval needs two", maxSeeds, o.Seeds)
+		return nil, data.Usagef("--seeds must be from 2 to %d, not %d: an interval needs two", maxSeeds, o.Seeds)
 	}
 	if o.Steps != 0 && (o.Steps < minSteps || o.Steps > maxSteps) {
-		return nil, usagef("--steps must be from %d to %d, not %d", minSteps, maxSteps, o.Steps)
+		return nil, data.Usagef("--steps must be from %d to %d, not %d", minSteps, maxSteps, o.Steps)
 	}
 	trials := e.trials(o)
 	readings, err := runAll(ctx, trials, o)
@@ -125,8 +124,4 @@ func runAll(ctx context.Context, trials []trial, o Options) ([][]reading, error)
 		})
 	}
 	return readings, group.Wait()
-}
-
-func usagef(format string, args ...any) error {
-	return &data.UsageError{Message: fmt.Sprintf(format, args...)}
 }
