@@ -1,7 +1,6 @@
 package signal
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
-	"github.com/drl-trade/drl-trade/internal/flagvalue"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market"
 )
@@ -25,10 +23,15 @@ type Holding struct {
 	Cash  float64
 }
 
+var errNoHolding = data.Usagef("say what is held now, with one of --position and --holdings; for nothing, --position 0")
+
 // Account is a holding valued at the last close, as traded. It has a ledger if it was given in units.
 type Account struct {
 	// Held gives each asset's fraction of equity.
-	Held   []float64
+	Held []float64
+	// Notes say what a user should know about the valuation.
+	Notes []string
+
 	names  []string
 	marks  []float64
 	ledger *backtest.Ledger
@@ -38,7 +41,7 @@ type Account struct {
 func (h Holding) Value(prices *data.Prices, terms market.Terms) (Account, error) {
 	account := Account{names: prices.Names(), marks: make([]float64, len(prices.Assets))}
 	if (h.Fractions == nil) == (h.Units == nil) {
-		return account, data.Usagef("say what is held now, with one of --position and --holdings; for nothing, --position 0")
+		return account, errNoHolding
 	}
 	given := h.Fractions
 	if given == nil {
@@ -96,8 +99,8 @@ func byAsset(names []string, given map[string]float64) ([]float64, error) {
 	return amounts, nil
 }
 
-// value is undefined for a holding given in fractions.
-func (a Account) value() show.Figure {
+// Equity is what the account is worth. It is undefined for a holding given in fractions.
+func (a Account) Equity() show.Figure {
 	if a.ledger == nil {
 		return show.Figure(math.NaN())
 	}
@@ -121,19 +124,4 @@ func (a Account) orders(targets []float64) []Order {
 		orders = append(orders, Order{Asset: a.names[trade.Asset], Units: trade.Units, Price: trade.Price, Amount: trade.Units * trade.Price, Cost: trade.Cost()})
 	}
 	return orders
-}
-
-// ParsePosition reads shares of equity by asset, or a lone share under the empty name.
-func ParsePosition(text string) (map[string]float64, error) {
-	position := map[string]float64{}
-	for item := range strings.SplitSeq(text, ",") {
-		at := strings.LastIndex(item, "=") // A name may hold one too, as EURUSD=X does.
-		name := strings.TrimSpace(item[:max(at, 0)])
-		share, err := flagvalue.ParseShare(item[at+1:])
-		if _, twice := position[name]; err != nil || twice || name == "" && item != text {
-			return nil, errors.New("write 0.4, 40%, or each asset once, as in SPY=0.4,TLT=0.2")
-		}
-		position[name] = share
-	}
-	return position, nil
 }

@@ -12,16 +12,14 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/journal"
 	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/backtest/study"
-	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 )
 
 type signalOptions struct {
 	*studyOptions
-	position map[string]float64
-	holdings string
-	journal  string
-	maxAge   time.Duration
+	holding signal.HoldingOptions
+	journal string
+	maxAge  time.Duration
 }
 
 func newSignalCommand() *cobra.Command {
@@ -38,9 +36,7 @@ since the cost of leaving it is part of the answer.`,
 		Args: needArgs(1, -1),
 	}
 	o := signalOptions{studyOptions: newStudyOptions(cmd, "`file` of the model, from train")}
-	cmd.Flags().Var(flagvalue.Parsed(&o.position, signal.ParsePosition),
-		"position", "`shares` of equity held now, as 0.4, 40% or SPY=0.4,TLT=0.2")
-	cmd.Flags().StringVar(&o.holdings, "holdings", "", "CSV `file` of assets and units held now, with a row for cash")
+	cmd.Flags().AddFlagSet(o.holding.Flags())
 	cmd.Flags().Var(flagvalue.Parsed(&o.maxAge, signal.ParseAge),
 		"max-age", "greatest `age` of the last bar, as 10d or 36h (default three bars and a weekend)")
 	cmd.Flags().StringVar(&o.journal, "journal", "", "`folder` in which to record the signal, for audit")
@@ -57,7 +53,7 @@ func (o *signalOptions) run(cmd *cobra.Command, paths []string) error {
 	if o.model == "" {
 		return usagef("name the model with --model; drl-trade train makes one")
 	}
-	holding, err := o.holding()
+	holding, err := o.holding.Read(o.files.Options)
 	if err != nil {
 		return err
 	}
@@ -107,15 +103,4 @@ func (o *signalOptions) record(cmd *cobra.Command, s study.Study, answer *signal
 	}, s.Inputs.Prices)
 	answer.Notes = append(answer.Notes, receipt.Notes...)
 	return &receipt, err
-}
-
-func (o *signalOptions) holding() (study.Holding, error) {
-	if (o.position == nil) == (o.holdings == "") {
-		return study.Holding{}, usagef("say what is held now, with one of --position and --holdings; for nothing, --position 0")
-	}
-	if o.holdings == "" {
-		return study.Holding{Fractions: o.position}, nil
-	}
-	holdings, err := data.LoadHoldings(o.holdings, o.files.Options)
-	return study.Holding{Units: holdings.Units, Cash: holdings.Cash}, err
 }
