@@ -12,21 +12,17 @@ import (
 )
 
 // AuditOutputs lists the files that [Audit.Save] writes, the page first.
-func AuditOutputs() []safefile.Output {
-	return []safefile.Output{
-		{Name: "audit.html", Signature: report.PageSignature},
-		{Name: "audit.json", Signature: `(?s)^\{\n  "assets": .*\n  "at_risk": .*\n  "alarm_at": `},
-		{Name: "audit.csv", Signature: `^time,model,var,cvar,realised,breach,evidence,`},
-	}
-}
+func AuditOutputs() []safefile.Output { return new(Audit).outputs() }
 
 // Save writes the audit's files to a folder, all in one step.
-func (a *Audit) Save(folder string) error {
-	var files []safefile.File
-	for i, write := range []func(io.Writer) error{a.WriteHTML, a.WriteJSON, a.WriteCSV} {
-		files = append(files, safefile.File{Path: AuditOutputs()[i].Name, Write: write})
+func (a *Audit) Save(folder string) error { return safefile.WriteOutputs(folder, a.outputs()) }
+
+func (a *Audit) outputs() []safefile.Output {
+	return []safefile.Output{
+		{Name: "audit.html", Signature: report.PageSignature, Write: a.WriteHTML},
+		{Name: "audit.json", Signature: `(?s)^\{\n  "assets": .*\n  "at_risk": .*\n  "alarm_at": `, Write: a.WriteJSON},
+		{Name: "audit.csv", Signature: `^time,model,var,cvar,realised,breach,evidence,`, Write: a.WriteCSV},
 	}
-	return safefile.WriteFolder(folder, files...)
 }
 
 // WriteJSON writes the audit as one object.

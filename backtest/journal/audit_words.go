@@ -5,7 +5,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/show"
@@ -19,17 +18,17 @@ func (a *Audit) notef(format string, args ...any) {
 func (a *Audit) noteCoverage(j *Journal, entries []Entry, prices *data.Prices) {
 	var unmatched, missed Some[string]
 	signalled := make([]bool, prices.Len())
-	for i, e := range entries {
-		if bar := barOf(prices, e.Time); bar >= 0 {
-			signalled[bar] = true
+	for _, row := range a.Rows {
+		if row.bar >= 0 {
+			signalled[row.bar] = true
 		} else {
-			unmatched.add(a.Rows[i].Time)
+			unmatched.add(row.Time)
 		}
 	}
 	after := prices.Search(entries[len(entries)-1].Time)
 	for bar := prices.Search(entries[0].Time); bar < after; bar++ {
 		if !signalled[bar] {
-			missed.add(prices.Clock.Format(prices.Times[bar]))
+			missed.add(prices.FormatBar(bar))
 		}
 	}
 	if unmatched.Count > 0 {
@@ -131,16 +130,10 @@ func (a *Audit) breachTable(most int) show.Table {
 
 // WriteText writes the audit for a terminal.
 func (a *Audit) WriteText(w io.Writer) error {
-	parts := []string{show.Wrap("", "Journal of "+describe(a.Assets)+". "+a.period()), a.scoreTable().Text()}
+	var breaches string
 	if a.Breaches > 0 {
-		parts = append(parts, a.breachTable(5).Text())
+		breaches = a.breachTable(5).Text()
 	}
-	for _, paragraph := range a.Verdict {
-		parts = append(parts, show.Wrap("", paragraph))
-	}
-	if len(a.Notes) > 0 {
-		parts = append(parts, show.Bullets("Notes", a.Notes))
-	}
-	_, err := io.WriteString(w, strings.Join(parts, "\n"))
-	return err
+	return show.Blocks(w, show.Lines("Journal of "+describe(a.Assets)+". "+a.period()), a.scoreTable().Text(),
+		breaches, show.Paragraphs(a.Verdict...), show.Bullets("Notes", a.Notes))
 }

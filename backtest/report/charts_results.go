@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -64,7 +63,7 @@ func (v view) equityFigure() page.Figure {
 	}
 	return page.Figure{
 		Heading: "Equity", Height: 400,
-		Caption: strings.Join(caption, " "),
+		Caption: caption.String(),
 		Chart: chart.Chart{X: timeAxis, Y: chart.Axis{Log: !ruin},
 			Layers: v.trackLines(func(int) bool { return true }, func(t *backtest.Track) []float64 { return t.Equity })},
 	}

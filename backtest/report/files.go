@@ -20,31 +20,22 @@ const (
 // Save writes summary.json, the CSV files and report.html to a folder, which it
 // makes if need be. They replace any files of those names, all in one step.
 func Save(dir string, record *backtest.Record, summary *Summary) error {
-	return safefile.WriteFolder(dir, each(filesOf(newSheets(record), summary), func(f file) safefile.File {
-		return safefile.File{Path: f.name, Write: f.write}
-	})...)
+	return safefile.WriteOutputs(dir, outputsOf(newCSVRows(record), summary))
 }
 
 // Outputs lists what [Save] writes.
-func Outputs() []safefile.Output {
-	return each(filesOf(sheets{}, nil), func(f file) safefile.Output { return safefile.Output{Name: f.name, Signature: f.signature} })
-}
+func Outputs() []safefile.Output { return outputsOf(csvRows{}, nil) }
 
-type file struct {
-	name, signature string
-	write           func(io.Writer) error
-}
-
-func filesOf(s sheets, summary *Summary) []file {
+func outputsOf(s csvRows, summary *Summary) []safefile.Output {
 	const byStrategy = `^time,.*,` + backtest.Benchmark + `,.*same-exposure`
-	return []file{
-		{"summary.json", SummarySignature, summary.WriteJSON},
-		{"equity.csv", byStrategy, asCSV(s.equity)},
-		{"returns.csv", byStrategy, asCSV(s.returns)},
-		{"decisions.csv", `^time,fill_time,strategy,asset,held,target\n`, asCSV(s.decisions)},
-		{"forecasts.csv", `^time,name,var,cvar,realised\n`, asCSV(s.forecasts)},
-		{"trades.csv", `^time,strategy,asset,units,price,commission,slippage,fee\n`, asCSV(s.trades)},
-		{"report.html", PageSignature, func(w io.Writer) error { return WriteHTML(w, s.Record, summary) }},
+	return []safefile.Output{
+		{Name: "summary.json", Signature: SummarySignature, Write: summary.WriteJSON},
+		{Name: "equity.csv", Signature: byStrategy, Write: asCSV(s.equity)},
+		{Name: "returns.csv", Signature: byStrategy, Write: asCSV(s.returns)},
+		{Name: "decisions.csv", Signature: `^time,fill_time,strategy,asset,held,target\n`, Write: asCSV(s.decisions)},
+		{Name: "forecasts.csv", Signature: `^time,name,var,cvar,realised\n`, Write: asCSV(s.forecasts)},
+		{Name: "trades.csv", Signature: `^time,strategy,asset,units,price,commission,slippage,fee\n`, Write: asCSV(s.trades)},
+		{Name: "report.html", Signature: PageSignature, Write: func(w io.Writer) error { return WriteHTML(w, s.Record, summary) }},
 	}
 }
 
@@ -61,34 +52,27 @@ func asCSV(rows iter.Seq[[]string]) func(io.Writer) error {
 	}
 }
 
-// sheets gives a record's rows, each sheet's header first.
-type sheets struct {
+// csvRows gives a record's rows, each file's header first.
+type csvRows struct {
 	*backtest.Record
 	times, assets []string
 }
 
-func newSheets(record *backtest.Record) sheets {
-	s := sheets{Record: record}
-	for bar := range record.Prices.Times {
-		s.times = append(s.times, timeAt(record, bar))
-	}
-	for _, name := range record.Prices.Names() {
-		s.assets = append(s.assets, data.SafeCell(name))
-	}
-	return s
+func newCSVRows(record *backtest.Record) csvRows {
+	return csvRows{record, each(record.Prices.Times, record.Prices.Clock.Stamp), each(record.Prices.Names(), data.SafeCell)}
 }
 
 func cell(value float64) string { return Figure(value).Cell() }
 
-func (s sheets) equity(yield func([]string) bool) {
+func (s csvRows) equity(yield func([]string) bool) {
 	s.byStrategy(s.times, func(t *backtest.Track) []float64 { return t.Equity }, yield)
 }
 
-func (s sheets) returns(yield func([]string) bool) {
+func (s csvRows) returns(yield func([]string) bool) {
 	s.byStrategy(s.times[1:], (*backtest.Track).Returns, yield)
 }
 
-func (s sheets) byStrategy(times []string, series func(*backtest.Track) []float64, yield func([]string) bool) {
+func (s csvRows) byStrategy(times []string, series func(*backtest.Track) []float64, yield func([]string) bool) {
 	row, columns := []string{"time"}, make([][]float64, len(s.Tracks))
 	for i := range s.Tracks {
 		row, columns[i] = append(row, data.SafeCell(s.Tracks[i].Name)), series(&s.Tracks[i])
@@ -101,7 +85,7 @@ func (s sheets) byStrategy(times []string, series func(*backtest.Track) []float6
 	}
 }
 
-func (s sheets) decisions(yield func([]string) bool) {
+func (s csvRows) decisions(yield func([]string) bool) {
 	if !yield([]string{"time", "fill_time", "strategy", "asset", "held", "target"}) {
 		return
 	}
@@ -119,7 +103,7 @@ func (s sheets) decisions(yield func([]string) bool) {
 }
 
 // fillTimes gives, by bar, when an order placed then first meets a price of the asset, if it ever does.
-func (s sheets) fillTimes(asset data.Asset) []string {
+func (s csvRows) fillTimes(asset data.Asset) []string {
 	times, next := make([]string, len(s.times)), ""
 	for bar := len(times) - 1; bar >= s.Terms.Fill.Delay(); bar-- {
 		if !math.IsNaN(asset.Close[bar]) {
@@ -130,7 +114,7 @@ func (s sheets) fillTimes(asset data.Asset) []string {
 	return times
 }
 
-func (s sheets) forecasts(yield func([]string) bool) {
+func (s csvRows) forecasts(yield func([]string) bool) {
 	if !yield([]string{"time", "name", "var", "cvar", "realised"}) {
 		return
 	}
@@ -143,7 +127,7 @@ func (s sheets) forecasts(yield func([]string) bool) {
 	}
 }
 
-func (s sheets) trades(yield func([]string) bool) {
+func (s csvRows) trades(yield func([]string) bool) {
 	if !yield([]string{"time", "strategy", "asset", "units", "price", "commission", "slippage", "fee"}) {
 		return
 	}

@@ -30,17 +30,17 @@ type Forecast struct {
 	// counts both how often and how far. ESP tests that it is 1.
 	BeyondRatio Figure `json:"beyond_var_ratio"`
 	ESP         Figure `json:"es_p"`
-	// Contest is missing for the first forecaster, which takes part in all the others'.
-	Contest *Contest `json:"contest,omitempty"`
+	// Comparison is missing for the first forecaster, which takes part in all the others'.
+	Comparison *ForecastComparison `json:"contest,omitempty"`
 }
 
-// Contest holds the first forecaster against another, on the bars they share.
-type Contest struct {
+// ForecastComparison holds the first forecaster against another, on the bars they share.
+type ForecastComparison struct {
 	// PinballRatio is the first one's loss over the other's, so below 1 it did better.
 	PinballRatio    Figure `json:"pinball_ratio"`
 	DieboldMariano  Figure `json:"diebold_mariano"`
 	DieboldMarianoP Figure `json:"diebold_mariano_p"`
-	// AdjustedP allows for the other contests, by Holm's method.
+	// AdjustedP allows for the other comparisons, by Holm's method.
 	AdjustedP Figure `json:"adjusted_p"`
 	// Finding speaks of the first forecaster.
 	Finding Finding `json:"finding"`
@@ -71,12 +71,12 @@ func scoreAll(forecasts []backtest.Forecast, alpha, overlap float64) []Forecast 
 	for i, f := range forecasts {
 		scores[i], p[i] = score(sharedBars(f, f), alpha, overlap), math.NaN()
 		if i > 0 {
-			scores[i].Contest = contest(sharedBars(forecasts[0], f), sharedBars(f, forecasts[0]), alpha)
-			p[i] = float64(scores[i].Contest.DieboldMarianoP)
+			scores[i].Comparison = compareForecasts(sharedBars(forecasts[0], f), sharedBars(f, forecasts[0]), alpha)
+			p[i] = float64(scores[i].Comparison.DieboldMarianoP)
 		}
 	}
 	for i, adjusted := range stats.Holm(p) {
-		if c := scores[i].Contest; c != nil {
+		if c := scores[i].Comparison; c != nil {
 			c.AdjustedP, c.Finding = Figure(adjusted), c.Finding.given(adjusted)
 		}
 	}
@@ -131,10 +131,10 @@ func score(f backtest.Forecast, alpha, overlap float64) Forecast {
 // samePinballShare is the gap between two losses below which they are the same for any purpose.
 const samePinballShare = 0.001
 
-func contest(first, other backtest.Forecast, alpha float64) *Contest {
+func compareForecasts(first, other backtest.Forecast, alpha float64) *ForecastComparison {
 	ours, theirs := validate.Pinball(first.Realised, first.VaR, alpha), validate.Pinball(other.Realised, other.VaR, alpha)
 	ratio, test := stat.Mean(ours, nil)/stat.Mean(theirs, nil), validate.DieboldMariano(ours, theirs)
-	c := &Contest{PinballRatio: Figure(ratio), DieboldMariano: Figure(test.Statistic), DieboldMarianoP: Figure(test.P)}
+	c := &ForecastComparison{PinballRatio: Figure(ratio), DieboldMariano: Figure(test.Statistic), DieboldMarianoP: Figure(test.P)}
 	switch {
 	case tailIsThin(len(ours), alpha):
 		c.DieboldMariano, c.DieboldMarianoP, c.Finding = undefined(), undefined(), Untested

@@ -8,6 +8,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/stats"
+	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/chart"
 	"github.com/drl-trade/drl-trade/internal/page"
 	"github.com/drl-trade/drl-trade/internal/show"
@@ -43,14 +44,12 @@ type view struct {
 
 func (v view) cards() []page.Card {
 	subject := &v.Strategies[0]
-	beside := func(figure func(*Strategy) string) string {
-		if plain := v.Strategy(backtest.Benchmark); plain != nil && plain != subject {
-			return plain.Name + " " + figure(plain)
-		}
-		return ""
-	}
 	card := func(label string, figure func(*Strategy) string) page.Card {
-		return page.Card{Label: label, Value: figure(subject), Detail: beside(figure)}
+		c := page.Card{Label: label, Value: figure(subject)}
+		if plain := v.Strategy(backtest.Benchmark); plain != nil && plain != subject {
+			c.Detail = plain.Name + " " + figure(plain)
+		}
+		return c
 	}
 	cards := []page.Card{
 		card("CVaR of "+subject.Name, func(s *Strategy) string { return v.loss(s.CVaR) }),
@@ -137,10 +136,7 @@ func (v view) uncertaintyBlocks() (blocks []page.Block) {
 }
 
 func (v view) reproductionBlocks() []page.Block {
-	var hashes []string
-	for _, source := range v.record.Prices.Sources {
-		hashes = append(hashes, source.SHA256+"  "+source.Name)
-	}
+	hashes := each(v.record.Prices.Sources, func(s data.Source) string { return s.SHA256 + "  " + s.Name })
 	blocks := []page.Block{{Code: v.Command}}
 	if len(hashes) > 0 {
 		blocks = append(blocks, page.Block{Heading: "Data, by SHA-256", Code: strings.Join(hashes, "\n")})

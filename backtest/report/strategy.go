@@ -49,11 +49,7 @@ type Strategy struct {
 }
 
 func measureAll(record *backtest.Record, tracks []backtest.Track) []Strategy {
-	var strategies []Strategy
-	for i := range tracks {
-		strategies = append(strategies, Measure(record, &tracks[i]))
-	}
-	return strategies
+	return each(tracks, func(track backtest.Track) Strategy { return Measure(record, &track) })
 }
 
 // Measure gives the results of one track over the record's bars, without the

@@ -81,12 +81,9 @@ func Summarise(record *backtest.Record) *Summary {
 		Years:      yearsOf(record),
 		TailShares: tailShares(record),
 		Notes:      append([]string{}, record.Notes...),
-		Refits:     []string{},
+		Refits:     each(record.Refits, prices.Clock.Stamp),
 		Settings:   map[string]string{},
 		Command:    record.Command, Version: record.Version,
-	}
-	for _, refit := range record.Refits {
-		s.Refits = append(s.Refits, prices.Clock.Stamp(refit))
 	}
 	for _, setting := range record.Settings {
 		s.Settings[setting.Name] = setting.Value
@@ -138,11 +135,7 @@ func sourcesOf(prices *data.Prices) []Source {
 	for _, source := range prices.Sources {
 		hashes[source.Name] = source.SHA256
 	}
-	sources := make([]Source, len(prices.Assets))
-	for i, asset := range prices.Assets {
-		sources[i] = Source{asset.Name, asset.File, asset.Column, asset.Adjusted, hashes[asset.File]}
-	}
-	return sources
+	return each(prices.Assets, func(a data.Asset) Source { return Source{a.Name, a.File, a.Column, a.Adjusted, hashes[a.File]} })
 }
 
 // Figure is a number that may be undefined. It is then NaN or infinite in Go, null in JSON and an empty cell in CSV.

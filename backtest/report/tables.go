@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/drl-trade/drl-trade/backtest"
@@ -125,10 +126,10 @@ func (s *Summary) forecastTable() show.Table {
 		columnOf("Pinball", "Quantile loss; lower is better", 0, func(r Forecast) string { return pinball(r.Pinball) }),
 		columnOf("FZ0", "Joint loss of VaR and CVaR; lower is better", 1, func(r Forecast) string { return show.Number(r.FZ0, 3) }),
 		columnOf("DM p", "Diebold-Mariano test that its pinball loss equals the first row's", 3, func(r Forecast) string {
-			if r.Contest == nil {
+			if r.Comparison == nil {
 				return show.Missing
 			}
-			return show.P(r.Contest.DieboldMarianoP)
+			return show.P(r.Comparison.DieboldMarianoP)
 		}),
 	)
 	if len(table.Rows) > 0 {
@@ -146,12 +147,7 @@ func pinball(loss Figure) string {
 }
 
 func (s *Summary) comparisonTable(subject string) show.Table {
-	var rows []Comparison
-	for _, c := range s.Comparisons {
-		if c.Strategy == subject {
-			rows = append(rows, c)
-		}
-	}
+	rows := slices.DeleteFunc(slices.Clone(s.Comparisons), func(c Comparison) bool { return c.Strategy != subject })
 	columns := []column[Comparison]{columnOf(subject+" minus", "", 0, func(c Comparison) string { return c.Against })}
 	for i, words := range []struct {
 		name   string

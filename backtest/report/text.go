@@ -5,7 +5,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/show"
@@ -14,30 +13,12 @@ import (
 
 // WriteText writes the tables, the verdict and the notes for a terminal of 80 columns.
 func (s *Summary) WriteText(w io.Writer) error {
-	blocks := []string{
-		wrapEach(s.Title+", "+s.span(), s.conditions()),
-		s.strategyTable().Text() + wrapEach(s.strategyFootnotes()...),
-	}
+	var forecasts string
 	if len(s.Forecasts) > 0 {
-		blocks = append(blocks, s.forecastTable().Text()+
-			wrapEach("Aim: "+show.Exact(s.Alpha)+" breaches, an ES ratio of 1, test p above 0.05, low pinball and FZ0."))
+		forecasts = s.forecastTable().Text() + show.Lines("Aim: "+show.Exact(s.Alpha)+" breaches, an ES ratio of 1, test p above 0.05, low pinball and FZ0.")
 	}
-	for _, paragraph := range s.Verdict {
-		blocks = append(blocks, show.Wrap("", paragraph))
-	}
-	if len(s.Notes) > 0 {
-		blocks = append(blocks, show.Bullets("Notes", s.Notes))
-	}
-	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
-	return err
-}
-
-func wrapEach(paragraphs ...string) string {
-	var text strings.Builder
-	for _, paragraph := range paragraphs {
-		text.WriteString(show.Wrap("", paragraph))
-	}
-	return text.String()
+	return show.Blocks(w, show.Lines(s.Title+", "+s.span(), s.conditions()), s.strategyTable().Text()+show.Lines(s.strategyFootnotes()...),
+		forecasts, show.Paragraphs(s.Verdict...), show.Bullets("Notes", s.Notes))
 }
 
 func (s *Summary) span() string {
@@ -59,7 +40,7 @@ func (s *Summary) conditions() string {
 	if origin := s.origin(); origin != "" {
 		p.say("Prices: %s.", origin)
 	}
-	return strings.Join(p, " ")
+	return p.String()
 }
 
 // DescribeTerms says what an account pays, and what it may do that a plain one may not.
@@ -79,7 +60,7 @@ func DescribeTerms(t market.Terms) string {
 	if t.Short || t.Leverage > 1 {
 		p.say("Borrow rate %s.", show.Exact(t.BorrowRate))
 	}
-	return strings.Join(p, " ")
+	return p.String()
 }
 
 // origin names the price columns and their files, or counts them if they are many.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/drl-trade/drl-trade/backtest"
@@ -19,15 +20,8 @@ func (s *Summary) verdict(record *backtest.Record) []string {
 			standing = append(standing, s.standing(subject))
 		}
 	}
-	var verdict []string
-	for _, paragraphs := range [][]paragraph{conduct, {s.tails()}, standing, {s.caveats()}} {
-		for _, p := range paragraphs {
-			if len(p) > 0 {
-				verdict = append(verdict, strings.Join(p, " "))
-			}
-		}
-	}
-	return verdict
+	paragraphs := slices.Concat(conduct, []paragraph{s.tails()}, standing, []paragraph{s.caveats()})
+	return slices.DeleteFunc(each(paragraphs, paragraph.String), func(text string) bool { return text == "" })
 }
 
 const (

@@ -11,11 +11,11 @@ import (
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
-// field is the comparisons of one subject.
-type field []Comparison
+// comparisonSet is the comparisons of one subject.
+type comparisonSet []Comparison
 
 // with names the strategies against which a measure gave one of the findings.
-func (f field) with(m stats.Measure, findings ...Finding) (names []string) {
+func (f comparisonSet) with(m stats.Measure, findings ...Finding) (names []string) {
 	for _, c := range f {
 		if slices.Contains(findings, c.of(m).Finding) {
 			names = append(names, c.Against)
@@ -29,7 +29,7 @@ func (s *Summary) standing(subject *Strategy) (p paragraph) {
 	if subject.RuinedAt != "" || subject.Trades == 0 || s.Period.Bars < stats.MinBars {
 		return nil
 	}
-	var others field
+	var others comparisonSet
 	var twins []string
 	for _, c := range s.Comparisons {
 		switch {
@@ -65,7 +65,7 @@ func featureEffect(f Finding) string {
 	}
 }
 
-func (s *Summary) onSharpe(subject *Strategy, others field) (p paragraph) {
+func (s *Summary) onSharpe(subject *Strategy, others comparisonSet) (p paragraph) {
 	beyond := clausesOf(clause{"beat %s", others.with(stats.Sharpe, Better)}, clause{"lost to %s", others.with(stats.Sharpe, Worse)})
 	near := others.with(stats.Sharpe, Noise, Same)
 	if len(beyond) > 0 {
@@ -92,8 +92,8 @@ func (s *Summary) onSharpe(subject *Strategy, others field) (p paragraph) {
 }
 
 // onRisk gives no credit for being safer than a strategy that held more.
-func (s *Summary) onRisk(subject *Strategy, others field) (p paragraph) {
-	var larger, rest field
+func (s *Summary) onRisk(subject *Strategy, others comparisonSet) (p paragraph) {
+	var larger, rest comparisonSet
 	for _, c := range others {
 		findings := []Finding{c.CVaR.Finding, c.Drawdown.Finding}
 		other := s.Strategy(c.Against)
@@ -132,10 +132,12 @@ func (s *Summary) onRisk(subject *Strategy, others field) (p paragraph) {
 // largerExposure is the ratio above which one strategy held more than another.
 const largerExposure = 1.02
 
-func (f field) names() []string { return each(f, func(c Comparison) string { return c.Against }) }
+func (f comparisonSet) names() []string {
+	return each(f, func(c Comparison) string { return c.Against })
+}
 
-// abridged names most of a large field by its exceptions.
-func (f field) abridged(names []string) []string {
+// abridged names most of a large set by its exceptions.
+func (f comparisonSet) abridged(names []string) []string {
 	rest := slices.DeleteFunc(f.names(), func(name string) bool { return slices.Contains(names, name) })
 	switch {
 	case len(names) <= 3 || len(rest) > 2:

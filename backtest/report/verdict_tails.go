@@ -39,7 +39,7 @@ func (s *Summary) tails() (p paragraph) {
 
 	rivals := map[Finding][]string{}
 	for _, other := range s.Forecasts[1:] {
-		finding := other.Contest.Finding
+		finding := other.Comparison.Finding
 		if finding == Same {
 			finding = Noise
 		}

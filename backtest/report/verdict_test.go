@@ -189,7 +189,7 @@ func TestForecastersMeetOnSharedBars(t *testing.T) {
 		partial.VaR[bar] = math.NaN()
 	}
 	got := report.ScoreForecasts(append(record.Forecasts, partial), 0.05)[1]
-	if got.Bars != 500 || got.Contest.PinballRatio != 1 || got.Contest.Finding != report.Same {
-		t.Errorf("scored %d bars, with the contest %+v", got.Bars, got.Contest)
+	if got.Bars != 500 || got.Comparison.PinballRatio != 1 || got.Comparison.Finding != report.Same {
+		t.Errorf("scored %d bars, with the contest %+v", got.Bars, got.Comparison)
 	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/drl-trade/drl-trade/internal/show"
 )
@@ -10,6 +11,8 @@ import (
 type paragraph []string
 
 func (p *paragraph) say(format string, args ...any) { *p = append(*p, fmt.Sprintf(format, args...)) }
+
+func (p paragraph) String() string { return strings.Join(p, " ") }
 
 func either(condition bool, yes, no string) string {
 	if condition {

@@ -1,7 +1,6 @@
 package rivals
 
 import (
-	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest/metrics"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk/validate"
 )
@@ -58,7 +58,7 @@ func TestLinearUsesAFeatureAndKeepsItsTailsAndLimit(t *testing.T) {
 		}
 		for _, side := range []float64{1, -1} {
 			f := r.Forecast(slices.Repeat([][]float64{slices.Repeat([]float64{side}, assets)}, 2000))
-			if rate := validate.BreachRate(validate.Breaches(f.Realised, f.VaR)); math.Abs(rate-0.05) > 0.015 {
+			if rate := validate.BreachRate(validate.Breaches(f.Realised, f.VaR)); !approx.Equal(rate, 0.05, 0.015) {
 				t.Errorf("%d assets, side %g: %.3f breaches", assets, side, rate)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/market/sim"
 	"github.com/drl-trade/drl-trade/risk"
@@ -54,7 +55,7 @@ func TestPortfolioRivalsHoldWhatTheoryGives(t *testing.T) {
 		}
 	}
 	limited := tracks["vol-target"]
-	if cvar := risk.Empirical(limited.Returns()).CVaR(0.05); math.Abs(cvar/0.01-1) > 0.1 {
+	if cvar := risk.Empirical(limited.Returns()).CVaR(0.05); !approx.Equal(cvar/0.01, 1, 0.1) {
 		t.Errorf("vol-target has a CVaR of %g", cvar)
 	}
 	for _, f := range Forecasts(plan, 0.05, tracks["inverse-vol"].Target, forecast.Methods()) {
@@ -64,7 +65,7 @@ func TestPortfolioRivalsHoldWhatTheoryGives(t *testing.T) {
 				breaches++
 			}
 		}
-		if rate := breaches / float64(len(f.Realised)); math.Abs(rate-0.05) > 0.015 {
+		if rate := breaches / float64(len(f.Realised)); !approx.Equal(rate, 0.05, 0.015) {
 			t.Errorf("%s is breached on %.3f of bars", f.Name, rate)
 		}
 	}

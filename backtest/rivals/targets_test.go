@@ -9,6 +9,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/market/sim"
 	"github.com/drl-trade/drl-trade/risk/forecast"
@@ -105,7 +106,7 @@ func TestSizingKnownAnswers(t *testing.T) {
 		{1, 0, 0.5}, {-1, 0, -0.25}, {0.3, 0.29, 0.3}, {1, 0.47, 0.47}, {1, 0.44, 0.5}, {1, 0.51, 0.5}, {0, 0.01, 0},
 	} {
 		sizing := Sizing{Targets: targetsAt(prices, map[int]float64{1: c.target}), Limit: 0.01, Leverage: 1}
-		if got := sizing.Decide(1, []float64{c.held}, lopsided)[0]; math.Abs(got-c.want) > 1e-12 {
+		if got := sizing.Decide(1, []float64{c.held}, lopsided)[0]; !approx.Equal(got, c.want, 1e-12) {
 			t.Errorf("%+v: got %g", c, got)
 		}
 	}

@@ -1,12 +1,12 @@
 package rivals_test
 
 import (
-	"math"
 	"slices"
 	"testing"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/rivals"
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/market/sim"
 	"github.com/drl-trade/drl-trade/risk"
@@ -35,7 +35,7 @@ func TestOneAssetRivalsDoWhatTheirNamesSay(t *testing.T) {
 
 	closes := prices.Assets[0].Close
 	want := plan.Terms.Capital / 1.0005 * closes[bars-1] / closes[2001]
-	if held := tracks[0]; len(held.Trades) != 1 || math.Abs(held.Equity[len(held.Equity)-1]/want-1) > 1e-9 {
+	if held := tracks[0]; len(held.Trades) != 1 || !approx.Equal(held.Equity[len(held.Equity)-1]/want, 1, 1e-9) {
 		t.Errorf("buy-and-hold made %d trades and ended with %g, want %g", len(held.Trades), held.Equity[len(held.Equity)-1], want)
 	}
 	for _, track := range tracks[1:] {
@@ -45,7 +45,7 @@ func TestOneAssetRivalsDoWhatTheirNamesSay(t *testing.T) {
 	}
 
 	same, err := backtest.Run(t.Context(), plan, rivals.SameExposure(plan.Terms, tracks[1]))
-	if err != nil || math.Abs(meanHeld(same[0])/meanHeld(tracks[1])-1) > 0.01 {
+	if err != nil || !approx.Equal(meanHeld(same[0])/meanHeld(tracks[1]), 1, 0.01) {
 		t.Errorf("same-exposure held %g against %g; error %v", meanHeld(same[0]), meanHeld(tracks[1]), err)
 	}
 

@@ -15,18 +15,11 @@ import (
 
 // WriteText writes the signal for a terminal: what to do, then why.
 func (s *Signal) WriteText(w io.Writer) error {
-	parts := []string{s.headline(), s.positionTable().Text(), s.orderText(), s.riskText(), s.optionText(), s.modelText()}
+	closing := s.modelText()
 	for _, note := range s.Notes {
-		parts[len(parts)-1] += show.Wrap("Note: ", note)
+		closing += show.Wrap("Note: ", note)
 	}
-	var text strings.Builder
-	for _, part := range parts {
-		if part != "" {
-			text.WriteString(part + "\n")
-		}
-	}
-	_, err := io.WriteString(w, strings.TrimSuffix(text.String(), "\n"))
-	return err
+	return show.Blocks(w, s.headline(), s.positionTable().Text(), s.orderText(), s.riskText(), s.optionText(), closing)
 }
 
 func (s *Signal) headline() string {
@@ -36,7 +29,7 @@ func (s *Signal) headline() string {
 			action = "trade at " + strings.Replace(s.Fill, "next", "the next", 1)
 		}
 	}
-	return show.Wrap("", fmt.Sprintf("%s after the bar of %s: %s.", s.Strategy, s.Time, action))
+	return show.Lines(fmt.Sprintf("%s after the bar of %s: %s.", s.Strategy, s.Time, action))
 }
 
 func (s *Signal) positionTable() show.Table {
@@ -54,14 +47,14 @@ func (s *Signal) positionTable() show.Table {
 func (s *Signal) orderText() string {
 	var text string
 	if s.Value.Defined() {
-		text = show.Wrap("", fmt.Sprintf("The account is worth %s.", show.Number(s.Value, 2)))
+		text = show.Lines(fmt.Sprintf("The account is worth %s.", show.Number(s.Value, 2)))
 	}
 	for _, order := range s.Orders {
 		verb, units := "Buy", order.Units
 		if units < 0 {
 			verb, units = "Sell", -units
 		}
-		text += show.Wrap("", fmt.Sprintf("%s %s units of %s, sized at the last close of %s: about %s.",
+		text += show.Lines(fmt.Sprintf("%s %s units of %s, sized at the last close of %s: about %s.",
 			verb, digits(units), order.Asset, digits(order.Price), show.Number(math.Abs(order.Amount), 2)))
 	}
 	return text
@@ -75,7 +68,7 @@ func digits(x float64) string {
 
 func (s *Signal) riskText() string {
 	if !s.VaR.Defined() {
-		return show.Wrap("", "There is no forecast of the risk of the target.")
+		return show.Lines("There is no forecast of the risk of the target.")
 	}
 	limit := "this rule does not aim at the CVaR limit"
 	if s.limited {
@@ -93,7 +86,7 @@ func (s *Signal) riskText() string {
 	if s.Unfamiliar {
 		text += " Today's state is unlike those that the model was trained on: trust these figures less."
 	}
-	return show.Wrap("", text)
+	return show.Lines(text)
 }
 
 func (s *Signal) optionText() string {
@@ -125,18 +118,13 @@ func (s *Signal) optionText() string {
 	if slices.ContainsFunc(s.Options, func(o trading.Option) bool { return o.Score.Defined() }) {
 		legend = append(legend, "The rule maximises the score.")
 	}
-	text := withoutUndefinedColumns(table).Text()
-	if len(legend) > 0 {
-		text += show.Wrap("", strings.Join(legend, " "))
-	}
-	return text
+	return withoutUndefinedColumns(table).Text() + show.Lines(strings.Join(legend, " "))
 }
 
 // withoutUndefinedColumns drops the figures that an agent or its rule gives for no option.
 func withoutUndefinedColumns(table show.Table) show.Table {
-	undefined := show.Number(math.NaN(), 0)
 	for i := range slices.Backward(table.Columns) {
-		if slices.ContainsFunc(table.Rows, func(row show.Row) bool { return row.Cells[i] != undefined }) {
+		if slices.ContainsFunc(table.Rows, func(row show.Row) bool { return row.Cells[i] != show.Missing }) {
 			continue
 		}
 		table.Columns = slices.Delete(table.Columns, i, i+1)
@@ -150,12 +138,12 @@ func withoutUndefinedColumns(table show.Table) show.Table {
 func (s *Signal) modelText() string {
 	m := s.Model
 	if m.AgeBars == 0 {
-		return show.Wrap("", "The model was trained up to this bar, so it has no record yet.")
+		return show.Lines("The model was trained up to this bar, so it has no record yet.")
 	}
 	text := fmt.Sprintf("The model was trained up to %s. Its age in bars is %s.", m.TrainedTo, show.Count(m.AgeBars))
 	if m.Forecasts > 0 {
 		text += fmt.Sprintf(" Since then its VaR was breached on %s of %s (%s, against %s expected).",
 			show.Count(m.Breaches), show.Count(m.Forecasts), show.Percent(float64(m.Breaches)/float64(m.Forecasts), 1), show.Exact(s.Alpha))
 	}
-	return show.Wrap("", text)
+	return show.Lines(text)
 }

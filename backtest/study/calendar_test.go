@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/approx"
 )
 
 func TestAMorningOfMinutesIsNotTakenForACalendar(t *testing.T) {
@@ -16,7 +17,7 @@ func TestAMorningOfMinutesIsNotTakenForACalendar(t *testing.T) {
 		}
 	}
 	record := must(quick(must(data.New(times, stormy(len(times)).Assets...)), "--seeds=1").Run(t.Context()))
-	if record.BarsPerYear != 252*390 || math.Abs(record.CVaRLimit-0.015/math.Sqrt(390)) > 1e-15 {
+	if record.BarsPerYear != 252*390 || !approx.Equal(record.CVaRLimit, 0.015/math.Sqrt(390), 1e-15) {
 		t.Errorf("%g bars a year, and a limit of %g", record.BarsPerYear, record.CVaRLimit)
 	}
 }
@@ -28,7 +29,7 @@ func TestYearlyFiguresFollowTheTestedBars(t *testing.T) {
 		times = append(times, times[len(times)-1].AddDate(0, 0, 1))
 	}
 	record := must(quick(must(data.New(times, prices.Assets...)), "--seeds=1").Run(t.Context()))
-	if math.Abs(record.BarsPerYear-365.25) > 1e-9 {
+	if !approx.Equal(record.BarsPerYear, 365.25, 1e-9) {
 		t.Errorf("%g bars a year, where every tested day has one", record.BarsPerYear)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market"
 )
 
@@ -94,7 +95,7 @@ func TestASignalFreezesAHaltedHolding(t *testing.T) {
 		for _, order := range signal.Orders {
 			spent += order.Amount
 		}
-		if len(signal.Orders) != 2 || signal.Targets[name] != signal.Held[name] || !(spent > 100 && spent <= 800) || math.Abs(float64(signal.Value)-1000) > 1e-6 {
+		if len(signal.Orders) != 2 || signal.Targets[name] != signal.Held[name] || !(spent > 100 && spent <= 800) || !approx.Equal(float64(signal.Value), 1000, 1e-6) {
 			t.Errorf("%d silent bars: an account of %g has the orders %+v", silent, signal.Value, signal.Orders)
 		}
 		if !(signal.HeldCVaR > 0.002 && signal.HeldCVaR < signal.CVaR && signal.CVaR <= 0.01) {

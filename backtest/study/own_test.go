@@ -14,6 +14,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/market/sim"
 )
@@ -238,7 +239,7 @@ func TestOwnTargetsBeyondTheLeverageAreRefusedByDate(t *testing.T) {
 	if _, err := f.study(nil, "--targets t.csv").Run(t.Context()); err == nil || !strings.Contains(err.Error(), "targets for 1991-07-01") {
 		t.Errorf("got %v", err)
 	}
-	if held := ownTrack(f.run("--targets t.csv --leverage 1.5 --borrow-rate 0"), "yours").Held; math.Abs(held[1][0]+1) > 0.01 || math.Abs(held[21][0]-1.5) > 0.01 {
+	if held := ownTrack(f.run("--targets t.csv --leverage 1.5 --borrow-rate 0"), "yours").Held; !approx.Equal(held[1][0], -1, 0.01) || !approx.Equal(held[21][0], 1.5, 0.01) {
 		t.Errorf("held %g and then %g", held[1][0], held[21][0])
 	}
 }
@@ -301,7 +302,7 @@ func TestOwnUnitsAreValuedAtTheTradedClose(t *testing.T) {
 	account, err := Holding{Units: map[string]float64{"p": 5}, Cash: 100}.Value(s.Inputs.Prices, s.Settings.Terms)
 	f.check(err)
 	orders := signal.New(s.Inputs.Prices, account, signal.Decision{Targets: []float64{1}}).Orders
-	if account.Held[0] != 0.5 || len(orders) != 1 || math.Abs(orders[0].Units-5) > 1e-9 || orders[0].Price != 20 {
+	if account.Held[0] != 0.5 || len(orders) != 1 || !approx.Equal(orders[0].Units, 5, 1e-9) || orders[0].Price != 20 {
 		t.Errorf("held %g, with the orders %+v", account.Held, orders)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market/sim"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -153,7 +154,7 @@ func TestARuleOfOnesOwnDecides(t *testing.T) {
 	s := quick(stormy(500), "--policy=halfway")
 	s.Settings.Rules = map[string]risk.Rule{"halfway": halfway{}}
 	for bar, target := range trackOf(t, must(s.Run(t.Context())), "qrdqn-halfway").Target {
-		if math.Abs(target[0]-0.5) > 1e-9 {
+		if !approx.Equal(target[0], 0.5, 1e-9) {
 			t.Fatalf("bar %d: target %g", bar, target[0])
 		}
 	}
@@ -166,7 +167,7 @@ func TestTheDefaultLimitFollowsTheRootOfTime(t *testing.T) {
 		hours[i] = time.Date(2020, 1, 1, i, 0, 0, 0, time.UTC)
 	}
 	model := must(quick(must(data.New(hours, prices.Assets...))).Train(t.Context()))
-	if want := 0.015 * math.Sqrt(252.0/(365*24)); math.Abs(model.Settings.CVaRLimit/want-1) > 0.01 {
+	if want := 0.015 * math.Sqrt(252.0/(365*24)); !approx.Equal(model.Settings.CVaRLimit/want, 1, 0.01) {
 		t.Errorf("limit %g, want %g", model.Settings.CVaRLimit, want)
 	}
 }

@@ -1,7 +1,6 @@
 package study_test
 
 import (
-	"math"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +8,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/approx"
 )
 
 func TestSignalGivesTheBacktestsDecisionAtEveryBar(t *testing.T) {
@@ -27,7 +27,7 @@ func TestSignalGivesTheBacktestsDecisionAtEveryBar(t *testing.T) {
 			cut := prices.Slice(trained-1-row, trained+row+1)
 			signal := must(using(saved, cut).Signal(saved, holds(track.Held[row][0])))
 			want := track.Target[row][0]
-			if signal.Targets[name] != want || math.Abs(float64(signal.CVaR)-want*record.Forecasts[0].CVaR[row]) > 1e-15 {
+			if signal.Targets[name] != want || !approx.Equal(float64(signal.CVaR), want*record.Forecasts[0].CVaR[row], 1e-15) {
 				t.Fatalf("%s, row %d: target %g with CVaR %g, want %g", flags, row, signal.Targets[name], signal.CVaR, want)
 			}
 		}
@@ -40,7 +40,7 @@ func TestOrdersReachTheTargetWithinTheLimit(t *testing.T) {
 	price := prices.Assets[0].Close[499]
 	signal := must(using(model, prices).Signal(model, study.Holding{Units: map[string]float64{"": 90}, Cash: 10 * price}))
 	target := signal.Targets[prices.Assets[0].Name]
-	if len(signal.Orders) != 1 || math.Abs(signal.Orders[0].Units-(100*target-90)) > 1e-9 || signal.CVaR > 0.005 || signal.CVaR < 0.004 {
+	if len(signal.Orders) != 1 || !approx.Equal(signal.Orders[0].Units, 100*target-90, 1e-9) || signal.CVaR > 0.005 || signal.CVaR < 0.004 {
 		t.Errorf("orders %+v for a target of %g with CVaR %g", signal.Orders, target, signal.CVaR)
 	}
 	for _, option := range signal.Options {

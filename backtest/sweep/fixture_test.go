@@ -68,12 +68,12 @@ func (d desk) open(plan, out string) *Sweep {
 	return must(Open(d.Context(), must(d.plan(quick+plan)), d.path(out)))
 }
 
-// sweep runs and merges a plan, and wants that tally.
-func (d desk) sweep(plan, out string, want Tally) *Summary {
+// sweep runs and merges a plan, and wants that counts.
+func (d desk) sweep(plan, out string, want Counts) *Summary {
 	d.Helper()
 	s := d.open(plan, out)
 	if got := must(s.Run(d.Context(), Shard{})); got != want {
-		d.Fatalf("tally %+v, want %+v", got, want)
+		d.Fatalf("counts %+v, want %+v", got, want)
 	}
 	return must(s.Merge(d.Context()))
 }

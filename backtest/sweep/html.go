@@ -11,7 +11,7 @@ import (
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
-// mostDrawn is the number of contests that get a chart of their own.
+// mostDrawn is the number of selections that get a chart of their own.
 const mostDrawn = 12
 
 func (s *Summary) writeHTML(w io.Writer) error {
@@ -20,7 +20,7 @@ func (s *Summary) writeHTML(w io.Writer) error {
 		Kind: "Sweep", Title: filepath.Base(s.plan.path), Subtitles: []string{s.headline()}, Cards: cards(ranked),
 		Sections: []page.Section{
 			{Title: "All trials", Blocks: s.overviewBlocks(ranked)},
-			{Title: "Best trial", Blocks: s.contestBlocks(ranked)},
+			{Title: "Best trial", Blocks: s.selectionBlocks(ranked)},
 			{Title: "Failed", Blocks: listBlocks(s.failureLines())},
 			{Title: "Notes", Blocks: listBlocks(s.Notes)},
 			{Title: "Plan", Blocks: []page.Block{{Facts: s.plan.facts()}}},
@@ -29,7 +29,7 @@ func (s *Summary) writeHTML(w io.Writer) error {
 	}.Write(w)
 }
 
-func cards(ranked []Contest) []page.Card {
+func cards(ranked []Selection) []page.Card {
 	if len(ranked) == 0 {
 		return nil
 	}
@@ -42,9 +42,9 @@ func cards(ranked []Contest) []page.Card {
 	}
 }
 
-func (s *Summary) overviewBlocks(ranked []Contest) (blocks []page.Block) {
+func (s *Summary) overviewBlocks(ranked []Selection) (blocks []page.Block) {
 	if len(ranked) > 1 {
-		blocks = append(blocks, page.Block{Table: new(contestTable(ranked)), Caption: "The best trial on each data set and period, the strongest evidence first."})
+		blocks = append(blocks, page.Block{Table: new(selectionTable(ranked)), Caption: "The best trial on each data set and period, the strongest evidence first."})
 	}
 	if len(ranked) > 0 {
 		blocks = append(blocks, page.Block{Figures: []page.Figure{s.figure(ranked...)}})
@@ -52,7 +52,7 @@ func (s *Summary) overviewBlocks(ranked []Contest) (blocks []page.Block) {
 	return blocks
 }
 
-func (s *Summary) contestBlocks(ranked []Contest) (blocks []page.Block) {
+func (s *Summary) selectionBlocks(ranked []Selection) (blocks []page.Block) {
 	for _, c := range ranked[:min(len(ranked), mostDrawn)] {
 		block := page.Block{Heading: c.title(), Paragraphs: []string{c.winner(), c.Verdict}, Table: new(c.table()), Caption: c.bias()}
 		if len(ranked) > 1 {
@@ -63,12 +63,12 @@ func (s *Summary) contestBlocks(ranked []Contest) (blocks []page.Block) {
 	return blocks
 }
 
-func (s *Summary) figure(contests ...Contest) page.Figure {
+func (s *Summary) figure(selections ...Selection) page.Figure {
 	caption := "A point for each trial and strategy, after costs. Higher and further left is better."
 	if slices.Contains(s.plan.gridKeys(), "alpha") {
 		caption += " Each CVaR is at its own trial's alpha."
 	}
-	return page.Figure{Heading: "Return against CVaR", Caption: caption, Chart: scatter(coloursOf(s.Contests), contests...), Height: 420}
+	return page.Figure{Heading: "Return against CVaR", Caption: caption, Chart: scatter(coloursOf(s.Selections), selections...), Height: 420}
 }
 
 func listBlocks(lines []string) []page.Block {

@@ -68,13 +68,13 @@ func (s *Sweep) Merge(ctx context.Context) (*Summary, error) {
 }
 
 // gather reads the trials in order, and keeps the evidence of one set of prices at a time.
-func (s *Sweep) gather(ctx context.Context, sheet *csv.Writer) (*Summary, error) {
+func (s *Sweep) gather(ctx context.Context, results *csv.Writer) (*Summary, error) {
 	summary := newSummary(s.plan, s.build)
-	if err := sheet.WriteAll([][]string{s.plan.header()}); err != nil {
+	if err := results.WriteAll([][]string{s.plan.header()}); err != nil {
 		return nil, err
 	}
-	var contests []*entries
-	effects, remarks := newEffects(s.plan), remarks{}
+	var selections []*candidateSet
+	effects, notes := newEffects(s.plan), trialNotes{}
 	for trial := range s.plan.trials {
 		r, err := s.resultOf(ctx, trial)
 		if err != nil {
@@ -83,24 +83,24 @@ func (s *Sweep) gather(ctx context.Context, sheet *csv.Writer) (*Summary, error)
 		if r.Error != "" {
 			summary.addFailure(trial, r.Error)
 		} else {
-			contests = enter(contests, trial, r)
+			selections = addTrial(selections, trial, r)
 			effects.add(trial, r)
-			remarks.add(trial, r.Notes)
+			notes.add(trial, r.Notes)
 		}
-		if err := sheet.WriteAll(s.plan.rows(trial, r)); err != nil {
+		if err := results.WriteAll(s.plan.rows(trial, r)); err != nil {
 			return nil, err
 		}
 		if lastOnItsPrices := (trial+1)%s.plan.span(pricing) == 0; lastOnItsPrices {
-			for _, e := range contests {
-				summary.Contests = append(summary.Contests, s.label(e.judge(), len(contests) > 1))
+			for _, e := range selections {
+				summary.Selections = append(summary.Selections, s.label(e.test(), len(selections) > 1))
 			}
-			contests = nil
+			selections = nil
 		}
 	}
 	summary.addNotes(effects.notes())
 	summary.addNotes(notesOf(s.dataSets))
-	summary.Notes = append(summary.Notes, remarks.notes(s.plan, summary.Trials-summary.Failed())...)
-	settle(summary.Contests)
+	summary.Notes = append(summary.Notes, notes.notes(s.plan, summary.Trials-summary.Failed())...)
+	adjustAcross(summary.Selections)
 	return summary, nil
 }
 
@@ -115,11 +115,11 @@ func (s *Sweep) resultOf(ctx context.Context, trial int) (*result, error) {
 	return r, ctx.Err()
 }
 
-// namedAssets is the most that a contest's name lists.
+// namedAssets is the most that a selection's name lists.
 const namedAssets = 4
 
-// label adds what the plan knows of a contest.
-func (s *Sweep) label(c Contest, byPeriod bool) Contest {
+// label adds what the plan knows of a selection.
+func (s *Sweep) label(c Selection, byPeriod bool) Selection {
 	trial := c.Best.Trial - 1
 	c.Assets, c.choices = s.dataSetOf(trial).assets, s.plan.choices(trial, joining, deciding)
 	c.Best.Settings = map[string]string{}

@@ -3,8 +3,10 @@ package sweep
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -13,16 +15,27 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/study"
 )
 
+// Counts says what became of a run's trials.
+type Counts struct {
+	Ran int `json:"ran"`
+	// Reused trials were finished by an earlier run, or by another process meanwhile.
+	Reused int `json:"reused"`
+	Failed int `json:"failed"`
+}
+
+// Total counts them all.
+func (t Counts) Total() int { return t.Ran + t.Reused + t.Failed }
+
 // Run does those of a shard's trials that have no result yet, on all cores.
 // A trial that fails is counted, stops no other, and is tried again by the next run.
-func (s *Sweep) Run(ctx context.Context, shard Shard) (Tally, error) {
+func (s *Sweep) Run(ctx context.Context, shard Shard) (Counts, error) {
 	if err := s.store.prepare(); err != nil {
-		return Tally{}, err
+		return Counts{}, err
 	}
-	r := &runner{Sweep: s, teller: teller{progress: s.Progress, notice: s.Notice, told: map[string]bool{}}}
-	pending, err := r.takeStock(ctx, s.plan.share(shard))
+	r := &runner{Sweep: s, told: map[string]bool{}}
+	pending, err := r.pendingTasks(ctx, s.plan.share(shard))
 	if err != nil {
-		return r.tally, err
+		return r.counts, err
 	}
 	r.workers, r.ctx = errgroup.WithContext(ctx)
 	r.workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -30,7 +43,7 @@ func (s *Sweep) Run(ctx context.Context, shard Shard) (Tally, error) {
 	if failure := r.workers.Wait(); failure != nil {
 		err = failure
 	}
-	return r.tally, err
+	return r.counts, err
 }
 
 type runner struct {
@@ -40,7 +53,38 @@ type runner struct {
 	// loaded is the data set whose inputs are in memory.
 	loaded *dataSet
 	inputs study.Inputs
-	teller
+
+	// mutex guards what follows, and keeps the calls of Progress and Notice apart.
+	mutex  sync.Mutex
+	counts Counts
+	// total stays 0 until the trials that need no work are counted.
+	total int
+	// told holds what has been announced, since one fault tends to fail many trials.
+	told map[string]bool
+}
+
+// add counts trials in a field of the counts, and reports the progress.
+func (r *runner) add(field *int, trials int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if *field += trials; r.total > 0 && r.Progress != nil {
+		r.Progress(r.counts.Total(), r.total)
+	}
+}
+
+// tell gives notice once for each cause.
+func (r *runner) tell(cause, sentence string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.Notice != nil && !r.told[cause] {
+		r.told[cause] = true
+		r.Notice(sentence)
+	}
+}
+
+func (r *runner) fail(trial int, err error) {
+	r.tell(err.Error(), fmt.Sprintf("Failed: %s: %v", r.plan.describe(trial), err))
+	r.add(&r.counts.Failed, 1)
 }
 
 // A task is the unfinished trials of a group.
@@ -54,19 +98,20 @@ func (r *runner) finished(trial int) bool {
 	return stored != nil && stored.Error == ""
 }
 
-// takeStock counts what is done or cannot be, so that the time left rests on real work.
-func (r *runner) takeStock(ctx context.Context, share []group) (pending []task, err error) {
+// pendingTasks counts what is done or cannot be, so that the time left rests on real work.
+func (r *runner) pendingTasks(ctx context.Context, share []group) (pending []task, err error) {
+	total := 0
 	for _, g := range share {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		t := task{lockName: r.key(g.first)}
 		for trial := g.first; trial < g.end; trial++ {
-			switch r.total++; {
+			switch total++; {
 			case r.dataSetOf(trial).err != nil:
-				r.fail(r.plan.describe(trial), r.dataSetOf(trial).err)
+				r.fail(trial, r.dataSetOf(trial).err)
 			case r.finished(trial):
-				r.count(&r.tally.Reused)
+				r.add(&r.counts.Reused, 1)
 			default:
 				t.trials = append(t.trials, trial)
 			}
@@ -75,7 +120,8 @@ func (r *runner) takeStock(ctx context.Context, share []group) (pending []task, 
 			pending = append(pending, t)
 		}
 	}
-	r.begin()
+	r.total = total
+	r.add(&r.counts.Ran, 0)
 	return pending, nil
 }
 
@@ -96,7 +142,7 @@ func (r *runner) dispatch(pending []task) error {
 		}
 	}
 	if slices.ContainsFunc(claimed, func(t task) bool { return !own[t.lockName] }) {
-		r.tell("Another process has some of the trials; waiting for them.")
+		r.tell("waiting", "Another process has some of the trials; waiting for them.")
 	}
 	for _, t := range claimed {
 		unlock, err := r.store.lock(r.ctx, t.lockName)
@@ -121,7 +167,7 @@ func (r *runner) start(t task, unlock func()) {
 				}
 			}()
 			if loadErr != nil {
-				r.fail(r.plan.describe(trial), loadErr)
+				r.fail(trial, loadErr)
 				return nil
 			}
 			return r.run(trial, study.Study{Inputs: inputs, Settings: r.plan.setup(trial).settings, Cache: cache})
@@ -132,12 +178,12 @@ func (r *runner) start(t task, unlock func()) {
 var errDataChanged = errors.New("its data changed while the sweep ran: run the sweep again")
 
 func (r *runner) load(trial int) (study.Inputs, error) {
-	if surveyed := r.dataSetOf(trial); surveyed != r.loaded {
+	if validated := r.dataSetOf(trial); validated != r.loaded {
 		now, inputs := loadDataSet(r.plan.setup(trial).files)
-		if now.hash != surveyed.hash {
+		if now.hash != validated.hash {
 			return inputs, errDataChanged
 		}
-		r.loaded, r.inputs = surveyed, inputs
+		r.loaded, r.inputs = validated, inputs
 	}
 	return r.inputs, nil
 }
@@ -145,7 +191,7 @@ func (r *runner) load(trial int) (study.Inputs, error) {
 // run fails only if the sweep cannot go on.
 func (r *runner) run(trial int, s study.Study) error {
 	if r.finished(trial) {
-		r.count(&r.tally.Reused)
+		r.add(&r.counts.Reused, 1)
 		return nil
 	}
 	record, err := s.Run(r.ctx)
@@ -153,7 +199,7 @@ func (r *runner) run(trial int, s study.Study) error {
 		return r.ctx.Err()
 	}
 	if err != nil {
-		r.fail(r.plan.describe(trial), err)
+		r.fail(trial, err)
 		return r.store.save(r.key(trial), &result{Error: err.Error()})
 	}
 	kept := resultOf(record)
@@ -161,6 +207,6 @@ func (r *runner) run(trial int, s study.Study) error {
 	if err := r.store.save(r.key(trial), kept); err != nil {
 		return err
 	}
-	r.count(&r.tally.Ran)
+	r.add(&r.counts.Ran, 1)
 	return nil
 }

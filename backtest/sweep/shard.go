@@ -48,8 +48,8 @@ func (p *Plan) groups() (groups []group) {
 // share deals the groups shuffled, lest one shard get every slow value of a setting.
 func (p *Plan) share(shard Shard) (share []group) {
 	groups := p.groups()
-	for i, card := range shuffled(len(groups)) {
-		if shard.Count == 0 || card%shard.Count == shard.Index-1 {
+	for i, rank := range shuffled(len(groups)) {
+		if shard.Count == 0 || rank%shard.Count == shard.Index-1 {
 			share = append(share, groups[i])
 		}
 	}

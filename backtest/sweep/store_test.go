@@ -2,10 +2,11 @@ package sweep
 
 import (
 	"encoding/json"
-	"math"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/drl-trade/drl-trade/internal/approx"
 )
 
 // The folder in testdata was written by release 0.1.0. Never write it again: a new format adds a folder of its own.
@@ -24,8 +25,8 @@ func TestAFolderOfFormat1OpensWhole(t *testing.T) {
 	d.check(json.Unmarshal([]byte(d.read("out/"+SummaryFile)), &was))
 
 	s.build = was["build"].(string)
-	if tally := must(s.Run(t.Context(), Shard{})); tally != (Tally{Reused: 2}) {
-		t.Fatalf("tally %+v", tally)
+	if counts := must(s.Run(t.Context(), Shard{})); counts != (Counts{Reused: 2}) {
+		t.Fatalf("counts %+v", counts)
 	}
 	must(s.Merge(t.Context()))
 	if got := d.read("out/" + ResultsFile); got != results {
@@ -57,7 +58,7 @@ func keeps(t *testing.T, path string, was, now any) {
 			keeps(t, path, was[i], items[i])
 		}
 	case float64:
-		if number, ok := now.(float64); !ok || math.Abs(number-was) > 1e-9 {
+		if number, ok := now.(float64); !ok || !approx.Equal(number, was, 1e-9) {
 			t.Errorf("%s is %v, and was %v", path, now, was)
 		}
 	default:
@@ -69,8 +70,8 @@ func keeps(t *testing.T, path string, was, now any) {
 
 func TestALaterBuildRunsAnOldFolderAgainAndKeepsItsTrials(t *testing.T) {
 	d, s := openFormat1(t)
-	if tally := must(s.Run(t.Context(), Shard{})); tally != (Tally{Ran: 2}) {
-		t.Errorf("tally %+v", tally)
+	if counts := must(s.Run(t.Context(), Shard{})); counts != (Counts{Ran: 2}) {
+		t.Errorf("counts %+v", counts)
 	}
 	must(s.Merge(t.Context()))
 	if stored := must(filepath.Glob(d.path("out/trials/*/*.json"))); len(stored) != 4 {

@@ -15,9 +15,9 @@ type Summary struct {
 	Version string `json:"version"`
 	Build   string `json:"build"`
 	Trials  int    `json:"trials"`
-	// Contests has one entry for each data set and period, in the plan's order.
-	Contests []Contest `json:"contests"`
-	Failures []Failure `json:"failures"`
+	// Selections has one entry for each data set and period, in the plan's order.
+	Selections []Selection `json:"contests"`
+	Failures   []Failure   `json:"failures"`
 	// Notes are what to know about the plan, the data and the trials.
 	Notes []string `json:"notes"`
 
@@ -33,7 +33,7 @@ type Failure struct {
 func newSummary(plan *Plan, build string) *Summary {
 	return &Summary{
 		Format: formatVersion, Version: version.Number, Build: build, Trials: plan.trials,
-		Contests: []Contest{}, Failures: []Failure{}, Notes: []string{}, plan: plan,
+		Selections: []Selection{}, Failures: []Failure{}, Notes: []string{}, plan: plan,
 	}
 }
 
@@ -63,8 +63,8 @@ func (s *Summary) addNotes(notes []string) {
 }
 
 // ranked puts the strongest evidence first and, where there is none, the highest Sharpe ratio.
-func (s *Summary) ranked() []Contest {
-	return slices.SortedStableFunc(slices.Values(s.Contests), func(a, b Contest) int {
+func (s *Summary) ranked() []Selection {
+	return slices.SortedStableFunc(slices.Values(s.Selections), func(a, b Selection) int {
 		return cmp.Or(cmp.Compare(a.AdjustedP, b.AdjustedP), cmp.Compare(b.Best.Sharpe, a.Best.Sharpe))
 	})
 }
@@ -77,19 +77,11 @@ func (s *Summary) headline() string {
 	if failed := s.Failed(); failed > 0 {
 		line += fmt.Sprintf(", of which %s failed", show.Count(failed))
 	}
-	if len(s.Contests) > 1 {
-		line += fmt.Sprintf(". The best is significant on %d of %s data sets and periods", s.significant(), show.Count(len(s.Contests)))
+	if len(s.Selections) > 1 {
+		significant := slices.DeleteFunc(slices.Clone(s.Selections), func(c Selection) bool { return !c.Significant })
+		line += fmt.Sprintf(". The best is significant on %d of %s data sets and periods", len(significant), show.Count(len(s.Selections)))
 	}
 	return line + "."
-}
-
-func (s *Summary) significant() (contests int) {
-	for _, c := range s.Contests {
-		if c.Significant {
-			contests++
-		}
-	}
-	return contests
 }
 
 func (s *Summary) failureLines() (lines []string) {

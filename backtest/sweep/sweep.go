@@ -43,7 +43,7 @@ func Open(ctx context.Context, plan *Plan, dir string) (*Sweep, error) {
 		return nil, err
 	}
 	s := &Sweep{plan: plan, store: store{dir}, build: build}
-	if s.dataSets, err = survey(ctx, plan); err != nil {
+	if s.dataSets, err = validatePlan(ctx, plan); err != nil {
 		return nil, err
 	}
 	return s, s.spareInputs()

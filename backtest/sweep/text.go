@@ -14,31 +14,21 @@ import (
 // mostLines is the longest list that a terminal is given.
 const mostLines = 20
 
-// WriteText writes the contest with the strongest evidence, and a line for each of the others.
+// WriteText writes the selection with the strongest evidence, and a line for each of the others.
 func (s *Summary) WriteText(w io.Writer) error {
-	blocks := []string{show.Wrap("", s.headline())}
-	ranked := s.ranked()
+	blocks, ranked := []string{show.Lines(s.headline())}, s.ranked()
 	if len(ranked) > 1 {
-		blocks = append(blocks, contestTable(ranked[:min(len(ranked), mostLines)]).Text()+omitted(len(ranked)))
+		blocks = append(blocks, selectionTable(ranked[:min(len(ranked), mostLines)]).Text()+omitted(len(ranked)))
 	}
 	if len(ranked) > 0 {
 		c := &ranked[0]
-		blocks = append(blocks, show.Wrap("", c.title())+show.Wrap("", c.winner()), c.table().Text())
-		if bias := c.bias(); bias != "" {
-			blocks = append(blocks, show.Wrap("", bias))
-		}
-		blocks = append(blocks, show.Wrap("", c.Verdict))
+		blocks = append(blocks, show.Lines(c.title(), c.winner()), c.table().Text(), show.Paragraphs(c.bias(), c.Verdict))
 	}
-	blocks = slices.Concat(blocks, bullets("Failed", s.failureLines()), bullets("Notes", s.Notes))
-	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
-	return err
+	return show.Blocks(w, append(blocks, bullets("Failed", s.failureLines()), bullets("Notes", s.Notes))...)
 }
 
-func bullets(title string, lines []string) []string {
-	if len(lines) == 0 {
-		return nil
-	}
-	return []string{show.Bullets(title, lines[:min(len(lines), mostLines)]) + omitted(len(lines))}
+func bullets(title string, lines []string) string {
+	return show.Bullets(title, lines[:min(len(lines), mostLines)]) + omitted(len(lines))
 }
 
 func omitted(lines int) string {
@@ -48,15 +38,15 @@ func omitted(lines int) string {
 	return fmt.Sprintf("%s has %s more.\n", PageFile, show.Count(lines-mostLines))
 }
 
-func (c *Contest) title() string {
+func (c *Selection) title() string {
 	return fmt.Sprintf("%s, %s to %s, %s bars", c.Name, c.Period.From, c.Period.To, show.Count(c.Period.Bars))
 }
 
-func (c *Contest) winner() string {
+func (c *Selection) winner() string {
 	return withDetail(fmt.Sprintf("Highest Sharpe ratio of %s: trial %d", counted(c.Candidates, "candidate"), c.Best.Trial), c.choices) + "."
 }
 
-func (c *Contest) bias() string {
+func (c *Selection) bias() string {
 	var sentences []string
 	if c.DeflatedSharpe.Defined() {
 		sentences = append(sentences, fmt.Sprintf("Deflated Sharpe ratio: %s confidence that the true ratio is above %s, the best to expect by luck.",
@@ -69,7 +59,7 @@ func (c *Contest) bias() string {
 }
 
 // table sets the best strategy beside its rivals.
-func (c *Contest) table() show.Table {
+func (c *Selection) table() show.Table {
 	table := show.Table{Columns: []show.Column{
 		{Name: "Strategy"}, {Name: "CAGR"}, {Name: "Sharpe"}, {Name: "CVaR"}, {Name: "Max DD"}, {Name: "Exposure"}, {Name: "Turnover", Spare: 1},
 	}}
@@ -83,7 +73,7 @@ func (c *Contest) table() show.Table {
 	return table
 }
 
-func contestTable(contests []Contest) show.Table {
+func selectionTable(selections []Selection) show.Table {
 	table := show.Table{Columns: []show.Column{
 		{Name: "Data"},
 		{Name: "Trial", Help: "The trial with the highest Sharpe ratio"},
@@ -94,7 +84,7 @@ func contestTable(contests []Contest) show.Table {
 		{Name: "p", Help: "The chance of such a result by luck, allowing for all that the plan tried", Spare: 2},
 		{Name: "Significant"},
 	}}
-	for _, c := range contests {
+	for _, c := range selections {
 		table.Rows = append(table.Rows, show.Row{Strong: c.Significant, Cells: []string{
 			c.Name, fmt.Sprint(c.Best.Trial), show.Number(c.Best.Sharpe, 2), show.Number(c.benchmark().Sharpe, 2),
 			show.Percent(c.DeflatedSharpe, 1), show.Percent(c.Overfitting, 0), show.P(c.AdjustedP), yesOrNo(c.Significant),

@@ -9,19 +9,19 @@ import (
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
-func (c *Contest) verdict(contests int) string {
-	verdict := c.onReturn(contests)
+func (c *Selection) verdict(selections int) string {
+	verdict := c.onReturn(selections)
 	if test := c.Best.LimitTest; test != nil {
 		verdict += fmt.Sprintf(" %s: the best trial's CVaR was %s, against %s.", test.Outcome(), show.Loss(c.Best.CVaR), show.Loss(test.Limit))
 	}
 	return verdict
 }
 
-func (c *Contest) onReturn(contests int) string {
+func (c *Selection) onReturn(selections int) string {
 	if !c.Best.Sharpe.Defined() || c.Best.Sharpe <= 0 {
 		return "Not significant: no trial earned more than cash."
 	}
-	sentences := []string{c.finding(contests)}
+	sentences := []string{c.finding(selections)}
 	if rival := c.bestRival(); c.Significant && rival.Sharpe >= c.Best.Sharpe {
 		sentences = append(sentences, fmt.Sprintf("But %s, a simpler way, did as well: its Sharpe ratio was %s.", rival.Name, show.Number(rival.Sharpe, 2)))
 	}
@@ -35,7 +35,7 @@ func (c *Contest) onReturn(contests int) string {
 }
 
 // bestRival has the highest Sharpe ratio among the baselines of the best trial.
-func (c *Contest) bestRival() (best report.Strategy) {
+func (c *Selection) bestRival() (best report.Strategy) {
 	for _, s := range c.Rivals {
 		if s.Role == backtest.Rival && s.Sharpe > best.Sharpe {
 			best = s
@@ -44,7 +44,7 @@ func (c *Contest) bestRival() (best report.Strategy) {
 	return best
 }
 
-func (c *Contest) finding(contests int) string {
+func (c *Selection) finding(selections int) string {
 	tried := counted(c.Candidates, "candidate")
 	switch {
 	case c.Significant:
@@ -55,7 +55,7 @@ func (c *Contest) finding(contests int) string {
 		return fmt.Sprintf("Not significant: the best trial beat cash (p %s), but what it added to simply holding could be luck (p %s).", show.P(c.CashP), show.P(c.HoldingP))
 	}
 	return fmt.Sprintf("Not significant: it would pass alone (p %s), but among %s data sets and periods one often does (p %s).",
-		show.P(max(c.CashP, c.HoldingP)), show.Count(contests), show.P(c.AdjustedP))
+		show.P(max(c.CashP, c.HoldingP)), show.Count(selections), show.P(c.AdjustedP))
 }
 
 func counted(n int, noun string) string {

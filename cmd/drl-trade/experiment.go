@@ -10,7 +10,6 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/experiment"
 	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/progress"
-	"github.com/drl-trade/drl-trade/internal/safefile"
 )
 
 type experimentOptions struct {
@@ -66,7 +65,7 @@ func (o *experimentOptions) run(cmd *cobra.Command, name string, paths []string)
 	if err := printResult(cmd, findings, result.WriteText); err != nil {
 		return err
 	}
-	if err := safefile.WriteFolder(o.out.path, result.Files()...); err != nil {
+	if err := result.Save(o.out.path); err != nil {
 		return err
 	}
 	note(cmd, "Wrote %s and the charts beside it.", filepath.Join(o.out.path, e.Outputs()[0].Name))

@@ -91,9 +91,9 @@ func (o *sweepOptions) run(cmd *cobra.Command, path string) error {
 	if o.submit {
 		return o.submitToSlurm(cmd, s)
 	}
-	var tally sweep.Tally
+	var counts sweep.Counts
 	if !o.merge {
-		if tally, err = o.runTrials(cmd, s); err != nil {
+		if counts, err = o.runTrials(cmd, s); err != nil {
 			return err
 		}
 	}
@@ -104,41 +104,41 @@ func (o *sweepOptions) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	if o.merge {
-		tally = sweep.Tally{Reused: summary.Trials - summary.Failed(), Failed: summary.Failed()}
+		counts = sweep.Counts{Reused: summary.Trials - summary.Failed(), Failed: summary.Failed()}
 	}
-	if err := o.print(cmd, tally, summary); err != nil || tally.Failed == 0 {
+	if err := o.print(cmd, counts, summary); err != nil || counts.Failed == 0 {
 		return err
 	}
-	return fmt.Errorf("%s of %s trials failed", show.Count(tally.Failed), show.Count(tally.Total()))
+	return fmt.Errorf("%s of %s trials failed", show.Count(counts.Failed), show.Count(counts.Total()))
 }
 
-func (o *sweepOptions) runTrials(cmd *cobra.Command, s *sweep.Sweep) (sweep.Tally, error) {
+func (o *sweepOptions) runTrials(cmd *cobra.Command, s *sweep.Sweep) (sweep.Counts, error) {
 	bar := progress.New(cmd.ErrOrStderr(), "Trials")
 	s.Progress = bar.Set
 	s.Notice = func(sentence string) {
 		bar.Close()
 		note(cmd, "%s", sentence)
 	}
-	tally, err := s.Run(cmd.Context(), o.shard)
+	counts, err := s.Run(cmd.Context(), o.shard)
 	bar.Close()
-	if err == nil || tally.Total() > 0 {
-		note(cmd, "Trials: %s run, %s reused, %s failed.", show.Count(tally.Ran), show.Count(tally.Reused), show.Count(tally.Failed))
+	if err == nil || counts.Total() > 0 {
+		note(cmd, "Trials: %s run, %s reused, %s failed.", show.Count(counts.Ran), show.Count(counts.Reused), show.Count(counts.Failed))
 	}
-	return tally, err
+	return counts, err
 }
 
 // print has no summary to show while other shards are at work.
-func (o *sweepOptions) print(cmd *cobra.Command, tally sweep.Tally, summary *sweep.Summary) error {
+func (o *sweepOptions) print(cmd *cobra.Command, counts sweep.Counts, summary *sweep.Summary) error {
 	if summary != nil {
 		defer note(cmd, "Wrote %s and the files beside it.", filepath.Join(o.out.path, sweep.ResultsFile))
 	}
 	switch {
 	case wantsJSON(cmd):
 		return show.JSON(cmd.OutOrStdout(), struct {
-			sweep.Tally
+			sweep.Counts
 			Merged bool `json:"merged"`
 			*sweep.Summary
-		}{tally, summary != nil, summary})
+		}{counts, summary != nil, summary})
 	case summary != nil:
 		return summary.WriteText(cmd.OutOrStdout())
 	}

@@ -20,6 +20,17 @@ type Output struct {
 	// Signature is a regular expression that finds, near the start of a file, what
 	// shows that this or an earlier release wrote it.
 	Signature string
+	// Write is needed by [WriteOutputs] alone.
+	Write func(io.Writer) error
+}
+
+// WriteOutputs is [WriteFolder] for a command's outputs.
+func WriteOutputs(folder string, outputs []Output) error {
+	files := make([]File, len(outputs))
+	for i, output := range outputs {
+		files[i] = File{output.Name, output.Write}
+	}
+	return WriteFolder(folder, files...)
 }
 
 // Foreign reports whether writing the output at a path would destroy contents that the program did not write.

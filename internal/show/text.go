@@ -41,8 +41,11 @@ func Printable(text string) string {
 	}, text)
 }
 
-// Bullets lists sentences under a title.
+// Bullets lists sentences under a title, and is empty if there are none.
 func Bullets(title string, sentences []string) string {
+	if len(sentences) == 0 {
+		return ""
+	}
 	var text strings.Builder
 	text.WriteString(title + "\n")
 	for _, sentence := range sentences {
@@ -67,12 +70,20 @@ func Few(names []string, most int) string {
 	return List(names)
 }
 
-// Paragraphs wraps each on lines of its own.
-func Paragraphs(paragraphs ...string) (blocks []string) {
-	for _, paragraph := range paragraphs {
-		blocks = append(blocks, Wrap("", paragraph))
+// Paragraphs wraps each, with a blank line between them. Empty ones are left out.
+func Paragraphs(paragraphs ...string) string { return wrapEach(paragraphs, "\n") }
+
+// Lines wraps each text on lines of its own. Empty ones are left out.
+func Lines(texts ...string) string { return wrapEach(texts, "") }
+
+func wrapEach(texts []string, between string) string {
+	var wrapped []string
+	for _, text := range texts {
+		if text != "" {
+			wrapped = append(wrapped, Wrap("", text))
+		}
 	}
-	return blocks
+	return strings.Join(wrapped, between)
 }
 
 // Blocks writes those that are not empty, with a blank line between them.

@@ -27,7 +27,7 @@ type sweeper struct {
 }
 
 type sweepOutput struct {
-	sweep.Tally
+	sweep.Counts
 	sweep.Summary
 }
 
@@ -117,7 +117,7 @@ func (s sweeper) killRepeatedly(whole time.Duration) {
 			kills++
 		}
 	}
-	s.Logf("after 20 kills over %d sweeps, the last run: %+v", round+1, s.run(out()).Tally)
+	s.Logf("after 20 kills over %d sweeps, the last run: %+v", round+1, s.run(out()).Counts)
 	s.sameAsAlone(out())
 	for _, pattern := range []string{".draft-*", "trials/*.lock", "trials/*/.draft-*"} {
 		if left, _ := filepath.Glob(filepath.Join(s.dir, "killed-*", pattern)); len(left) > 0 {
@@ -134,9 +134,9 @@ func (s sweeper) together(out string, flags ...string) {
 	}
 	ran := 0
 	for _, cmd := range processes {
-		tally := finished[sweep.Tally](s, cmd)
-		s.Logf("%+v", tally)
-		ran += tally.Ran
+		counts := finished[sweep.Counts](s, cmd)
+		s.Logf("%+v", counts)
+		ran += counts.Ran
 	}
 	within(s, "trials run", float64(ran), crashTrials, crashTrials)
 	s.sameAsAlone(out)
@@ -217,7 +217,7 @@ func TestSweepTellsLuckFromAnEdge(t *testing.T) {
 	significant := func(kind string, markets int) (count float64) {
 		for seed := 1; seed <= markets; seed++ {
 			s.simulate(kind, "prices.csv", 8000, seed)
-			c := s.run("out").Contests[0]
+			c := s.run("out").Selections[0]
 			t.Logf("%s %d: best of %d has Sharpe %.2f, deflated %.3f, overfitting %.2f, p %.4f", kind, seed, c.Candidates, c.Best.Sharpe, c.DeflatedSharpe, c.Overfitting, c.AdjustedP)
 			if c.Significant {
 				count++

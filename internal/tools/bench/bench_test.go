@@ -16,16 +16,16 @@ func TestRatiosArePairedByRound(t *testing.T) {
 	var table strings.Builder
 	// The rounds' ratios are 2, 3 and 10, while the medians' ratio is 6.
 	rates := map[string][]float64{ours: {200, 900, 600}, jax: {100, 300, 60}}
-	match{"dqn", 64, []string{jax, sb3}}.report(&table, rates)
+	benchmark{"dqn", 64, []string{jax, sb3}}.report(&table, rates)
 	want := "dqn\t64×64\tdrl-trade\t600\t\n\t\tJAX, tuned\t100\t3.00 (2.00–10.00)\n"
 	if table.String() != want {
 		t.Errorf("got %q, want %q", table.String(), want)
 	}
 }
 
-// BenchmarkTraining is our side of each match, for profiling.
+// BenchmarkTraining is our side of each benchmark, for profiling.
 func BenchmarkTraining(b *testing.B) {
-	for _, m := range matches {
+	for _, m := range benchmarks {
 		b.Run(fmt.Sprint(m.agent, m.width), func(b *testing.B) {
 			task, err := newJob(m.agent, m.width, 0).task()
 			if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/drl-trade/drl-trade/market/env"
 )
 
-// job is what a contestant is asked to train: one update for each step of
+// job is what a trainer is asked to train: one update for each step of
 // CartPole, or of Pendulum for DDPG, with two hidden layers.
 type job struct {
 	Agent       string  `json:"agent"`

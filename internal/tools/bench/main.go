@@ -30,7 +30,7 @@ func main() {
 	flag.StringVar(&o.python, "python", "", "the Python that has the peers; without it, only our side runs")
 	flag.StringVar(&o.scripts, "scripts", "internal/tools/bench/peers", "the folder of the peers' scripts")
 	flag.StringVar(&o.agent, "agent", "", "time only this agent: qrdqn, dqn or ddpg")
-	flag.IntVar(&o.rounds, "rounds", 5, "turns for each contestant")
+	flag.IntVar(&o.rounds, "rounds", 5, "turns for each trainer")
 	flag.Float64Var(&o.seconds, "seconds", 1, "CPU seconds a turn")
 	flag.Parse()
 	if err := run(o, os.Stdout); err != nil {
@@ -47,11 +47,11 @@ func run(o options, out io.Writer) error {
 	if o.python != "" && runtime.NumCPU() > 1 {
 		return errors.New("the peers must be pinned to one core: use make bench, or taskset -c 0")
 	}
-	chosen := slices.DeleteFunc(slices.Clone(matches), func(m match) bool { return o.agent != "" && o.agent != m.agent })
+	chosen := slices.DeleteFunc(slices.Clone(benchmarks), func(m benchmark) bool { return o.agent != "" && o.agent != m.agent })
 	if len(chosen) == 0 {
 		return fmt.Errorf("-agent is %q: choose qrdqn, dqn or ddpg", o.agent)
 	}
-	contestants := map[string]contestant{ours: job.train}
+	trainers := map[string]trainer{ours: job.train}
 	for name, script := range peerScripts {
 		if o.python == "" {
 			break
@@ -61,7 +61,7 @@ func run(o options, out io.Writer) error {
 			return err
 		}
 		defer p.stop()
-		contestants[name] = p.rate
+		trainers[name] = p.rate
 	}
 
 	fmt.Fprintf(out, "%s kernels; medians of %d turns of %g CPU seconds\n\n", f32.Kernels(), o.rounds, o.seconds)
@@ -69,7 +69,7 @@ func run(o options, out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nAgent\tHidden\tTrained by\tUpdates a second\tOurs ÷ theirs (range)")
 	for _, m := range chosen {
-		rates, err := m.play(contestants, o.rounds, o.seconds)
+		rates, err := m.measure(trainers, o.rounds, o.seconds)
 		if err != nil {
 			return err
 		}

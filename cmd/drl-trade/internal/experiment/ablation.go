@@ -16,11 +16,11 @@ var rainbows = []variant{
 	{"no distribution", "rainbow", func(s *agents.Settings) { s.Head = agents.HeadScalar }},
 }
 
-// ablationCourses leave out MountainCar, where a short run of any Rainbow scores about the minimum.
-var ablationCourses = []course{cartPole.halved(), acrobot}
+// ablationSpecs leave out MountainCar, where a short run of any Rainbow scores about the minimum.
+var ablationSpecs = []trainSpec{cartPole.halved(), acrobot}
 
 var ablation = Experiment{
 	Name: "ablation", Question: "Which parts of Rainbow matter, and is QR-Rainbow better?", Seeds: 8,
-	trials: func(o Options) []trial { return trainings(o, ablationCourses, rainbows, learn) },
-	draw:   func(r *Result) []picture { return []picture{r.speedPicture(cartPole), r.speedPicture(acrobot)} },
+	trials: func(o Options) []trial { return trainings(o, ablationSpecs, rainbows, learn) },
+	charts: map[string]drawing{"cartpole-speed": cartPole.speedChart, "acrobot-speed": acrobot.speedChart},
 }

@@ -41,7 +41,7 @@ func chainOfBets() (mdp classic.MDP) {
 	return mdp
 }
 
-var betting = course{"bets", "chain", chainOfBets().Env, 20_000}
+var betting = trainSpec{"bets", "chain", chainOfBets().Env, 20_000}
 
 // support spans any return of bets that go on for ever, times a factor.
 func support(factor float64) func(*agents.Settings) {
@@ -60,18 +60,19 @@ var heads = []variant{
 
 var bias = Experiment{
 	Name: "bias", Question: "How far is each head from an exact return distribution?", Seeds: 10,
-	trials: func(o Options) []trial { return trainings(o, []course{betting}, heads, compareWithExact) },
-	draw: func(r *Result) []picture {
-		ratios := func(name, title, measure string) picture {
-			c := bars(title, chart.Axis{Label: measure}, r.of(betting.task, measure))
-			c.Layers = append([]chart.Layer{guide(1, true)}, c.Layers...)
-			return picture{name, c}
-		}
-		return []picture{ratios("variance", "Learned variance", varianceRatio), ratios("cvar", "Learned tail", cvarRatio)}
-	},
+	trials: func(o Options) []trial { return trainings(o, []trainSpec{betting}, heads, compareWithExact) },
+	charts: map[string]drawing{"variance": ratioChart("Learned variance", varianceRatio), "cvar": ratioChart("Learned tail", cvarRatio)},
 }
 
-func compareWithExact(ctx context.Context, _ course, task agents.Task) ([]reading, error) {
+func ratioChart(title, measure string) drawing {
+	return func(r *Result) chart.Chart {
+		c := bars(title, chart.Axis{Label: measure}, r.of(betting.task, measure))
+		c.Layers = append([]chart.Layer{guide(1, true)}, c.Layers...)
+		return c
+	}
+}
+
+func compareWithExact(ctx context.Context, _ trainSpec, task agents.Task) ([]reading, error) {
 	mdp := chainOfBets()
 	exact, err := tabular.Returns(mdp, biasGamma, tabular.Always(0))
 	if err != nil {

@@ -11,8 +11,8 @@ import (
 	"github.com/drl-trade/drl-trade/risk"
 )
 
-// scene is a state in which the choice matters.
-type scene struct {
+// shownState is a state in which the choice matters.
+type shownState struct {
 	caption     string
 	observation []float32
 	actions     []string
@@ -20,7 +20,7 @@ type scene struct {
 	explorer string
 }
 
-var scenes = map[string]scene{
+var shownStates = map[string]shownState{
 	cartPole.task:    {"the pole falling to the right", []float32{0, 0, 0.12, 0.8}, []string{"left", "right"}, "epsilon"},
 	mountainCar.task: {"rolling right through the valley", []float32{-0.5, 0.05}, []string{"left", "coast", "right"}, "gaussian"},
 }
@@ -28,9 +28,9 @@ var scenes = map[string]scene{
 var distributions = Experiment{
 	Name: "distributions", Question: "What do C51 and QR-DQN learn of each action?", Seeds: 8,
 	trials: func(o Options) []trial {
-		return trainings(o, []course{cartPole, mountainCar}, presets("qrdqn", "c51"), describeScene)
+		return trainings(o, []trainSpec{cartPole, mountainCar}, presets("qrdqn", "c51"), describeState)
 	},
-	draw: func(r *Result) []picture { return []picture{r.scenePicture(cartPole), r.scenePicture(mountainCar)} },
+	charts: map[string]drawing{"cartpole": cartPole.returnsChart, "mountaincar": mountainCar.returnsChart},
 }
 
 // learnedReturns trains a network, and gives its return for each action in one state.
@@ -58,26 +58,26 @@ func quantiles(measure string, d risk.Distribution) reading {
 
 var levelAxis = chart.Axis{Label: "quantile", Format: chart.Percent}
 
-func describeScene(ctx context.Context, c course, task agents.Task) (readings []reading, err error) {
-	task.Settings.Explore = scenes[c.task].explorer
-	returns, err := learnedReturns(ctx, task, scenes[c.task].observation)
+func describeState(ctx context.Context, c trainSpec, task agents.Task) (readings []reading, err error) {
+	task.Settings.Explore = shownStates[c.task].explorer
+	returns, err := learnedReturns(ctx, task, shownStates[c.task].observation)
 	if err != nil {
 		return nil, err
 	}
 	var choices []risk.Choice
 	for action, d := range returns {
-		readings = append(readings, quantiles(scenes[c.task].actions[action], d))
+		readings = append(readings, quantiles(shownStates[c.task].actions[action], d))
 		choices = append(choices, risk.Choice{Return: d})
 	}
 	best := returns[risk.Mean{}.Choose(choices)]
 	return append(readings, single("mean of the best action", best.Mean()), single("its standard deviation", best.StdDev())), nil
 }
 
-// scenePicture has a colour for each action, and dashes for the second agent.
-func (r *Result) scenePicture(c course) picture {
-	scene := scenes[c.task]
-	p := picture{c.task, chart.Chart{Title: fmt.Sprintf("Learned returns on %s, %s", c.task, scene.caption), X: levelAxis, Y: chart.Axis{Label: "discounted return"}}}
-	for colour, action := range scene.actions {
+// returnsChart has a colour for each action, and dashes for the second agent.
+func (c trainSpec) returnsChart(r *Result) chart.Chart {
+	state := shownStates[c.task]
+	p := chart.Chart{Title: fmt.Sprintf("Learned returns on %s, %s", c.task, state.caption), X: levelAxis, Y: chart.Axis{Label: "discounted return"}}
+	for colour, action := range state.actions {
 		for i, s := range r.of(c.task, action) {
 			line := s.line(s.variant + " " + action)
 			line.Colour, line.Dashed = chart.Palette(colour), i > 0

@@ -31,7 +31,8 @@ type Experiment struct {
 	ReadsPrices bool
 
 	trials func(Options) []trial
-	draw   func(*Result) []picture
+	// charts are keyed by the end of their files' names.
+	charts map[string]drawing
 }
 
 // All lists the experiments.

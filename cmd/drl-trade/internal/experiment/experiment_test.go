@@ -28,17 +28,13 @@ func run(t *testing.T, e Experiment, o Options) *Result {
 
 func contents(t *testing.T, r *Result) (files []string) {
 	t.Helper()
-	outputs := r.experiment.Outputs()
-	if len(outputs) != len(r.Files()) {
-		t.Fatalf("%d files for the outputs %v", len(r.Files()), outputs)
-	}
-	for i, file := range r.Files() {
+	for _, file := range r.outputs() {
 		var text bytes.Buffer
 		if err := file.Write(&text); err != nil {
 			t.Fatal(err)
 		}
-		if file.Path != outputs[i].Name || !regexp.MustCompile(outputs[i].Signature).Match(text.Bytes()) {
-			t.Errorf("%s would not be known as %v", file.Path, outputs[i])
+		if !regexp.MustCompile(file.Signature).Match(text.Bytes()) {
+			t.Errorf("%s would not be known as %v", file.Name, file.Signature)
 		}
 		files = append(files, text.String())
 	}
@@ -46,7 +42,7 @@ func contents(t *testing.T, r *Result) (files []string) {
 }
 
 // multiples scores each seed as itself, and as three times that.
-var multiples = Experiment{Seeds: 3, draw: func(*Result) []picture { return nil }, trials: func(Options) (trials []trial) {
+var multiples = Experiment{Seeds: 3, trials: func(Options) (trials []trial) {
 	for _, factor := range []float64{1, 3} {
 		trials = append(trials, trial{"=sum", strings.Repeat("x", int(factor)), func(_ context.Context, seed uint64) ([]reading, error) {
 			return []reading{single("score", factor*float64(seed))}, nil
@@ -78,9 +74,9 @@ func TestControlExperimentsGiveEveryFigureAndChart(t *testing.T) {
 				t.Errorf("%s: %+v", e.Name, f)
 			}
 		}
-		for _, p := range e.draw(result) {
-			if len(p.Layers) == 0 {
-				t.Errorf("%s: the chart %s is empty", e.Name, p.name)
+		for name, draw := range e.charts {
+			if len(draw(result).Layers) == 0 {
+				t.Errorf("%s: the chart %s is empty", e.Name, name)
 			}
 		}
 	}
@@ -105,7 +101,7 @@ func TestAnInterruptedExperimentHasNoResult(t *testing.T) {
 }
 
 func TestEachAblationTakesSomethingAway(t *testing.T) {
-	for _, c := range ablationCourses {
+	for _, c := range ablationSpecs {
 		whole, err := agents.Preset("rainbow", c.task)
 		if err != nil {
 			t.Fatal(err)

@@ -17,8 +17,8 @@ import (
 
 // Pure exploration lasts this many episodes, and is counted on a grid of this many cells a side.
 const (
-	roamingEpisodes = 50
-	gridSide        = 20
+	exploringEpisodes = 50
+	gridSide          = 20
 )
 
 const (
@@ -34,7 +34,7 @@ var exploration = Experiment{
 		// The other explorers need values to steer by, and without them act at random.
 		for _, name := range []string{"epsilon", "gaussian", "kde"} {
 			trials = append(trials, trial{mountainCar.task, name, func(ctx context.Context, seed uint64) ([]reading, error) {
-				return roam(ctx, name, seed)
+				return exploreOnly(ctx, name, seed)
 			}})
 		}
 		var variants []variant
@@ -42,23 +42,24 @@ var exploration = Experiment{
 			variants = append(variants, variant{name, "qrdqn", func(s *agents.Settings) { s.Explore = name }})
 		}
 		variants = append(variants, variant{"epsilon, planning", "qrdqn", func(s *agents.Settings) { s.Planning = 1 }})
-		return append(trials, trainings(o, []course{cartPole.halved(), mountainCar.halved()}, variants, learn)...)
+		return append(trials, trainings(o, []trainSpec{cartPole.halved(), mountainCar.halved()}, variants, learn)...)
 	},
-	draw: func(r *Result) []picture {
-		cells := curves("Pure exploration of mountaincar", chart.Axis{Label: "episodes"}, chart.Axis{Label: cellsVisited, Zero: true}, r.of(mountainCar.task, cellsSoFar))
-		return []picture{{"cells", cells}, r.statesPicture(), r.speedPicture(cartPole), r.speedPicture(mountainCar)}
-	},
+	charts: map[string]drawing{"cells": cellsChart, "states": statesChart, "cartpole-speed": cartPole.speedChart, "mountaincar-speed": mountainCar.speedChart},
 }
 
-// roam lets an explorer drive the mountain car at every step, with no learner.
-func roam(ctx context.Context, name string, seed uint64) ([]reading, error) {
+func cellsChart(r *Result) chart.Chart {
+	return curves("Pure exploration of mountaincar", chart.Axis{Label: "episodes"}, chart.Axis{Label: cellsVisited, Zero: true}, r.of(mountainCar.task, cellsSoFar))
+}
+
+// exploreOnly lets an explorer drive the mountain car at every step, with no learner.
+func exploreOnly(ctx context.Context, name string, seed uint64) ([]reading, error) {
 	const gamma = 1
 	car, rng := classic.MountainCar(), rand.New(rand.NewPCG(seed, 0))
 	explorer, err := explore.New(name, explore.Config{Spec: car.Spec(), Gamma: gamma, Seed: seed})
 	if err != nil {
 		return nil, err
 	}
-	seen, soFar, goals := make([]float64, gridSide*gridSide), make([]float64, roamingEpisodes), 0.0
+	seen, soFar, goals := make([]float64, gridSide*gridSide), make([]float64, exploringEpisodes), 0.0
 	for episode := range soFar {
 		observation := car.Reset(rng)
 		for done := false; !done; {
@@ -99,9 +100,9 @@ func (a gridAxis) cell(value float32) int {
 
 func (a gridAxis) at(cell float64) float64 { return a.low + (a.high-a.low)*cell/gridSide }
 
-// statesPicture marks the cells that most seeds visited, with the explorers side by side in each.
-func (r *Result) statesPicture() picture {
-	p := picture{"states", chart.Chart{Title: "Cells that most seeds visited", X: chart.Axis{Label: "position"}, Y: chart.Axis{Label: "speed"}}}
+// statesChart marks the cells that most seeds visited, with the explorers side by side in each.
+func statesChart(r *Result) chart.Chart {
+	p := chart.Chart{Title: "Cells that most seeds visited", X: chart.Axis{Label: "position"}, Y: chart.Axis{Label: "speed"}}
 	for i, s := range r.of(mountainCar.task, cellWasSeen) {
 		dots := chart.Points{Look: chart.Look{Name: s.variant}}
 		for cell, seeds := range s.values {

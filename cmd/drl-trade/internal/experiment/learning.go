@@ -25,21 +25,21 @@ const (
 	finalReturn = "return in the last quarter"
 )
 
-// course is a control task and how long to train on it.
-type course struct {
+// trainSpec is a control task and how long to train on it.
+type trainSpec struct {
 	task, preset string
 	newEnv       func() env.Env
 	steps        int
 }
 
 var (
-	cartPole    = course{"cartpole", "cartpole", classic.CartPole, 20_000}
-	acrobot     = course{"acrobot", "acrobot", classic.Acrobot, 30_000}
-	mountainCar = course{"mountaincar", "mountaincar", classic.MountainCar, 60_000}
+	cartPole    = trainSpec{"cartpole", "cartpole", classic.CartPole, 20_000}
+	acrobot     = trainSpec{"acrobot", "acrobot", classic.Acrobot, 30_000}
+	mountainCar = trainSpec{"mountaincar", "mountaincar", classic.MountainCar, 60_000}
 )
 
 // halved is for comparisons of many variants, where speed is the question.
-func (c course) halved() course {
+func (c trainSpec) halved() trainSpec {
 	c.steps /= 2
 	return c
 }
@@ -58,12 +58,12 @@ func presets(names ...string) (variants []variant) {
 }
 
 // A probe sets how a task is watched, and measures its training.
-type probe func(ctx context.Context, c course, task agents.Task) ([]reading, error)
+type probe func(ctx context.Context, c trainSpec, task agents.Task) ([]reading, error)
 
-// trainings has a trial for each variant on each course. None stops early, and
+// trainings has a trial for each variant on each trainSpec. None stops early, and
 // unless the probe asks for evaluations, it is the last network that is kept.
-func trainings(o Options, courses []course, variants []variant, measure probe) (trials []trial) {
-	for _, c := range courses {
+func trainings(o Options, specs []trainSpec, variants []variant, measure probe) (trials []trial) {
+	for _, c := range specs {
 		for _, v := range variants {
 			trials = append(trials, trial{c.task, v.name, func(ctx context.Context, seed uint64) ([]reading, error) {
 				s, err := agents.Preset(v.agent, c.preset)
@@ -83,7 +83,7 @@ func trainings(o Options, courses []course, variants []variant, measure probe) (
 }
 
 // learn follows the greedy policy's return through training.
-func learn(ctx context.Context, _ course, task agents.Task) ([]reading, error) {
+func learn(ctx context.Context, _ trainSpec, task agents.Task) ([]reading, error) {
 	curve := reading{measure: returnCurve}
 	task.Settings.EvalEvery = (task.Settings.Steps + curvePoints - 1) / curvePoints
 	task.Observe = func(p agents.Progress) {
@@ -98,23 +98,21 @@ func learn(ctx context.Context, _ course, task agents.Task) ([]reading, error) {
 	return []reading{curve, single(meanReturn, stat.Mean(curve.y, nil)), single(finalReturn, stat.Mean(lastQuarter, nil))}, nil
 }
 
-func (r *Result) learningPicture(c course) picture {
-	return picture{c.task, curves("Learning "+c.task, chart.Axis{Label: "steps"}, chart.Axis{Label: "return of the greedy policy"}, r.of(c.task, returnCurve))}
+func (c trainSpec) learningChart(r *Result) chart.Chart {
+	return curves("Learning "+c.task, chart.Axis{Label: "steps"}, chart.Axis{Label: "return of the greedy policy"}, r.of(c.task, returnCurve))
 }
 
-// speedPicture shows each variant's gain over the first.
-func (r *Result) speedPicture(c course) picture {
+// speedChart shows each variant's gain over the first.
+func (c trainSpec) speedChart(r *Result) chart.Chart {
 	variants := r.of(c.task, meanReturn)
 	x := chart.Axis{Label: meanReturn + ", less that of " + variants[0].variant}
-	return picture{c.task + "-speed", gaps("Speed of learning on "+c.task, x, variants)}
+	return gaps("Speed of learning on "+c.task, x, variants)
 }
 
 var learningCurves = Experiment{
 	Name: "learning-curves", Question: "Do C51 and QR-DQN learn faster than DQN?", Seeds: 15,
 	trials: func(o Options) []trial {
-		return trainings(o, []course{cartPole, acrobot, mountainCar}, presets("dqn", "c51", "qrdqn"), learn)
+		return trainings(o, []trainSpec{cartPole, acrobot, mountainCar}, presets("dqn", "c51", "qrdqn"), learn)
 	},
-	draw: func(r *Result) []picture {
-		return []picture{r.learningPicture(cartPole), r.learningPicture(acrobot), r.learningPicture(mountainCar)}
-	},
+	charts: map[string]drawing{"cartpole": cartPole.learningChart, "acrobot": acrobot.learningChart, "mountaincar": mountainCar.learningChart},
 }

@@ -29,12 +29,12 @@ var markets = Experiment{
 		}
 		return trials
 	},
-	draw: func(r *Result) []picture {
+	charts: map[string]drawing{"calibration": func(r *Result) chart.Chart {
 		asset := r.options.asset()
 		c := curves("Calibration on "+asset, levelAxis, chart.Axis{Label: coverageError, Format: chart.Percent}, r.of(asset, coverageError))
 		c.Layers = append(c.Layers, guide(0, false))
-		return []picture{{"calibration", c}}
-	},
+		return c
+	}},
 }
 
 func (o Options) asset() string { return o.Inputs.Prices.Assets[0].Name }
@@ -66,6 +66,6 @@ func calibrate(ctx context.Context, o Options, agent string, seed uint64) ([]rea
 		coverage,
 		single(breachPercent, 100*float64(scores[0].BreachRate)),
 		single("realised ÷ forecast CVaR", float64(scores[0].ESRatio)),
-		single(fmt.Sprint("pinball loss ÷ ", forecast.GJRGARCH), float64(scores[garch].Contest.PinballRatio)),
+		single(fmt.Sprint("pinball loss ÷ ", forecast.GJRGARCH), float64(scores[garch].Comparison.PinballRatio)),
 	}, nil
 }

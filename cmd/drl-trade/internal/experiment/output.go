@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -15,46 +16,31 @@ import (
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
-var pictureSize = chart.Size{Width: 640, Height: 340}
-
-// chartNames are the pictures that each experiment draws.
-var chartNames = map[string][]string{
-	"learning-curves": {"cartpole", "acrobot", "mountaincar"},
-	"distributions":   {"cartpole", "mountaincar"},
-	"exploration":     {"cells", "states", "cartpole-speed", "mountaincar-speed"},
-	"bias":            {"variance", "cvar"},
-	"ablation":        {"cartpole-speed", "acrobot-speed"},
-	"markets":         {"calibration"},
-}
+var chartSize = chart.Size{Width: 640, Height: 340}
 
 // Outputs lists the experiment's files: the findings, each seed's figures, and the charts.
-func (e Experiment) Outputs() []safefile.Output {
+func (e Experiment) Outputs() []safefile.Output { return (&Result{experiment: e}).outputs() }
+
+// Save writes them to a folder, all in one step.
+func (r *Result) Save(folder string) error { return safefile.WriteOutputs(folder, r.outputs()) }
+
+func (r *Result) outputs() []safefile.Output {
+	e := r.experiment
 	outputs := []safefile.Output{
-		{Name: e.Name + ".csv", Signature: `^task,measure,variant,mean,low,high,baseline,gap,gap_low,gap_high\n`},
-		{Name: e.Name + "-seeds.csv", Signature: `^task,measure,variant,x,seed,value\n`},
+		{Name: e.Name + ".csv", Signature: `^task,measure,variant,mean,low,high,baseline,gap,gap_low,gap_high\n`, Write: asCSV(r.findingRows)},
+		{Name: e.Name + "-seeds.csv", Signature: `^task,measure,variant,x,seed,value\n`, Write: asCSV(r.seedRows)},
 	}
-	for _, name := range chartNames[e.Name] {
-		outputs = append(outputs, safefile.Output{Name: e.chartFile(name), Signature: `^<svg width="640" height="340" stroke-linejoin="round" font-family="Liberation Sans,`})
+	for _, name := range slices.Sorted(maps.Keys(e.charts)) {
+		outputs = append(outputs, safefile.Output{
+			Name: e.Name + "-" + name + ".svg", Signature: `^<svg width="640" height="340" stroke-linejoin="round" font-family="Liberation Sans,`,
+			Write: func(w io.Writer) error { return e.charts[name](r).WriteSVG(w, chartSize) },
+		})
 	}
 	return outputs
 }
 
-func (e Experiment) chartFile(name string) string { return e.Name + "-" + name + ".svg" }
-
-// Files are the contents of the experiment's [Experiment.Outputs].
-func (r *Result) Files() []safefile.File {
-	outputs := r.experiment.Outputs()
-	files := []safefile.File{csvFile(outputs[0].Name, r.findingRows()), csvFile(outputs[1].Name, r.seedRows())}
-	for _, p := range r.experiment.draw(r) {
-		files = append(files, safefile.File{Path: r.experiment.chartFile(p.name), Write: func(w io.Writer) error {
-			return p.WriteSVG(w, pictureSize)
-		}})
-	}
-	return files
-}
-
-func csvFile(path string, rows [][]string) safefile.File {
-	return safefile.File{Path: path, Write: func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) }}
+func asCSV(rows func() [][]string) func(io.Writer) error {
+	return func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows()) }
 }
 
 func (r *Result) findingRows() [][]string {

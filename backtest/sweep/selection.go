@@ -15,8 +15,8 @@ import (
 // level is the accepted chance that a whole sweep calls any lucky trial significant.
 const level = 0.05
 
-// Contest judges the best of the trials that were tested on the same bars of the same data.
-type Contest struct {
+// Selection judges the best of the trials that were tested on the same bars of the same data.
+type Selection struct {
 	// Name is short, and Assets complete.
 	Name   string   `json:"name"`
 	Assets []string `json:"assets"`
@@ -35,14 +35,14 @@ type Contest struct {
 	Overfitting report.Figure `json:"overfitting_probability"`
 	// CashP and HoldingP are the chances that luck would put some candidate as far
 	// ahead of cash, and of holding the assets. AdjustedP is the greater, raised by
-	// Holm's method for the sweep's other contests.
+	// Holm's method for the sweep's other selections.
 	CashP       report.Figure `json:"cash_p"`
 	HoldingP    report.Figure `json:"holding_p"`
 	AdjustedP   report.Figure `json:"adjusted_p"`
 	Significant bool          `json:"significant"`
 	Verdict     string        `json:"verdict"`
 
-	cloud cloud
+	points []point
 	// choices words the best trial's settings.
 	choices string
 }
@@ -55,9 +55,9 @@ type Best struct {
 	report.Strategy
 }
 
-// entries gather a contest, trial by trial.
-type entries struct {
-	Contest
+// A candidateSet gathers a selection, trial by trial.
+type candidateSet struct {
+	Selection
 	sharpes []float64
 	folds   []stats.Folded
 	added   []foldSums
@@ -65,19 +65,19 @@ type entries struct {
 	record  stats.TrackRecord
 }
 
-// enter puts a trial in the contest for its period.
-func enter(contests []*entries, trial int, r *result) []*entries {
-	i := slices.IndexFunc(contests, func(e *entries) bool { return e.Period == r.Period })
+// addTrial puts a trial in the selection for its period.
+func addTrial(selections []*candidateSet, trial int, r *result) []*candidateSet {
+	i := slices.IndexFunc(selections, func(e *candidateSet) bool { return e.Period == r.Period })
 	if i < 0 {
-		i, contests = len(contests), append(contests, &entries{Contest: Contest{Period: r.Period}})
+		i, selections = len(selections), append(selections, &candidateSet{Selection: Selection{Period: r.Period}})
 	}
-	contests[i].add(trial, r)
-	return contests
+	selections[i].add(trial, r)
+	return selections
 }
 
-func (e *entries) add(trial int, r *result) {
+func (e *candidateSet) add(trial int, r *result) {
 	for _, row := range r.Strategies {
-		e.cloud.add(row.Strategy)
+		e.points = append(e.points, point{row.Name, row.Role == backtest.Subject, float64(row.CVaR), float64(row.CAGR)})
 		if row.Evidence == nil {
 			continue
 		}
@@ -99,8 +99,8 @@ func rivalsIn(r *result) (rivals []report.Strategy) {
 	return rivals
 }
 
-func (e *entries) judge() Contest {
-	c, variance := e.Contest, 0.0
+func (e *candidateSet) test() Selection {
+	c, variance := e.Selection, 0.0
 	if c.Candidates = len(e.sharpes); c.Candidates > 1 {
 		variance = stat.Variance(e.sharpes, nil)
 	}
@@ -114,23 +114,23 @@ func (e *entries) judge() Contest {
 	for i, folded := range e.folds {
 		earned[i] = sumsOf(folded)
 	}
-	c.CashP, c.HoldingP = report.Figure(luckP(earned, e.best)), report.Figure(luckP(e.added, e.best))
+	c.CashP, c.HoldingP = report.Figure(signFlipP(earned, e.best)), report.Figure(signFlipP(e.added, e.best))
 	return c
 }
 
-// settle allows for the number of contests, since trying many assets or periods is a search too.
-func settle(contests []Contest) {
-	p := make([]float64, len(contests))
-	for i, c := range contests {
+// adjustAcross allows for the number of selections, since trying many assets or periods is a search too.
+func adjustAcross(selections []Selection) {
+	p := make([]float64, len(selections))
+	for i, c := range selections {
 		p[i] = float64(max(c.CashP, c.HoldingP))
 	}
 	for i, adjusted := range stats.Holm(p) {
-		c := &contests[i]
+		c := &selections[i]
 		c.AdjustedP, c.Significant = report.Figure(adjusted), adjusted <= level
-		c.Verdict = c.verdict(len(contests))
+		c.Verdict = c.verdict(len(selections))
 	}
 }
 
-func (c *Contest) benchmark() report.Strategy {
+func (c *Selection) benchmark() report.Strategy {
 	return c.Rivals[slices.IndexFunc(c.Rivals, func(s report.Strategy) bool { return s.Name == backtest.Benchmark })]
 }

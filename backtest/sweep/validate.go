@@ -54,10 +54,10 @@ func notesOf(sets []dataSet) []string {
 	return notes
 }
 
-// survey reads each data set, and looks for a trial that can use each value of the plan.
-func survey(ctx context.Context, plan *Plan) ([]dataSet, error) {
+// validatePlan reads each data set, and looks for a trial that can use each value of the plan.
+func validatePlan(ctx context.Context, plan *Plan) ([]dataSet, error) {
 	var sets []dataSet
-	v := newVetting(plan)
+	v := newValidation(plan)
 	for first := 0; first < plan.trials; first += plan.span(joining) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -76,55 +76,55 @@ func survey(ctx context.Context, plan *Plan) ([]dataSet, error) {
 // triesAValue bounds the search, on each data set, for a trial that can use a value.
 const triesAValue = 100
 
-// vetting tells a bad value from a bad combination, such as an agent and a rule
+// validation tells a bad value from a bad combination, such as an agent and a rule
 // that it cannot serve. Only the first refuses the plan.
-type vetting struct {
+type validation struct {
 	plan *Plan
-	// standings are by axis and value.
-	standings [][]standing
+	// statuses are by axis and value.
+	statuses  [][]valueStatus
 	anyUsable bool
 	firstErr  error
 }
 
-type standing struct {
+type valueStatus struct {
 	usable bool
 	tries  int
 	err    error
 }
 
-func newVetting(plan *Plan) *vetting {
-	v := &vetting{plan: plan}
+func newValidation(plan *Plan) *validation {
+	v := &validation{plan: plan}
 	for _, a := range plan.axes {
-		v.standings = append(v.standings, make([]standing, len(a.values)))
+		v.statuses = append(v.statuses, make([]valueStatus, len(a.values)))
 	}
 	return v
 }
 
-func (v *vetting) valuesOf(trial int) []*standing {
-	values := make([]*standing, len(v.standings))
+func (v *validation) valuesOf(trial int) []*valueStatus {
+	values := make([]*valueStatus, len(v.statuses))
 	for i, a := range v.plan.axes {
-		values[i] = &v.standings[i][a.index(trial)]
+		values[i] = &v.statuses[i][a.index(trial)]
 	}
 	return values
 }
 
-// try rehearses those of a data set's trials that have a value still in doubt.
-func (v *vetting) try(first int, inputs study.Inputs) {
-	for _, values := range v.standings {
+// try dry-runs those of a data set's trials that have a value still in doubt.
+func (v *validation) try(first int, inputs study.Inputs) {
+	for _, values := range v.statuses {
 		for i := range values {
 			values[i].tries = 0
 		}
 	}
-	inDoubt := func(s *standing) bool { return !s.usable && s.tries < triesAValue }
+	inDoubt := func(s *valueStatus) bool { return !s.usable && s.tries < triesAValue }
 	for n, offset := range shuffled(v.plan.span(joining)) {
 		if trial := first + offset; n == 0 || slices.ContainsFunc(v.valuesOf(trial), inDoubt) {
-			v.record(trial, rehearse(study.Study{Inputs: inputs, Settings: v.plan.setup(trial).settings}), deciding)
+			v.record(trial, dryRun(study.Study{Inputs: inputs, Settings: v.plan.setup(trial).settings}), deciding)
 		}
 	}
 }
 
 // record credits or blames a trial's values, up to the stage that it reached.
-func (v *vetting) record(trial int, err error, reached stage) {
+func (v *validation) record(trial int, err error, reached stage) {
 	v.anyUsable, v.firstErr = v.anyUsable || err == nil, cmp.Or(v.firstErr, err)
 	for i, s := range v.valuesOf(trial) {
 		if v.plan.axes[i].stage <= reached {
@@ -134,12 +134,12 @@ func (v *vetting) record(trial int, err error, reached stage) {
 }
 
 // refusal lets a file that is missing or faulty fail its own trials alone.
-func (v *vetting) refusal() error {
+func (v *validation) refusal() error {
 	if !v.anyUsable {
 		return fmt.Errorf("%s: %w", v.plan.name, v.firstErr)
 	}
 	for i, a := range v.plan.axes {
-		for j, s := range v.standings[i] {
+		for j, s := range v.statuses[i] {
 			_, misused := errors.AsType[*data.UsageError](s.err)
 			if !s.usable && (misused || a.stage > joining) {
 				return data.Usagef("%s: %s = %s: %v", v.plan.name, a.name, a.values[j].label, s.err)
@@ -149,8 +149,8 @@ func (v *vetting) refusal() error {
 	return nil
 }
 
-// rehearse gives the fault that a study would find before training, by running it already cancelled.
-func rehearse(s study.Study) error {
+// dryRun gives the fault that a study would find before training, by running it already cancelled.
+func dryRun(s study.Study) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
 	if _, err := s.Run(ctx); !errors.Is(err, context.Canceled) {

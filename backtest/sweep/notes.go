@@ -1,9 +1,11 @@
 package sweep
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"slices"
 )
 
@@ -35,6 +37,32 @@ func (e effects) notes() (notes []string) {
 	for i, sums := range e.sums {
 		if len(sums) > 1 && sums[0] != 0 && slices.Min(sums) == slices.Max(sums) {
 			notes = append(notes, fmt.Sprintf("Every value of %s gave the same results: check that it applies to these prices, agents and policies.", e.plan.axes[i].name))
+		}
+	}
+	return notes
+}
+
+// trialNotes gathers the trials' own notes, by their text.
+type trialNotes map[string]noteUse
+
+type noteUse struct{ first, trials int }
+
+func (r trialNotes) add(trial int, notes []string) {
+	for _, note := range notes {
+		seen := cmp.Or(r[note], noteUse{first: trial})
+		seen.trials++
+		r[note] = seen
+	}
+}
+
+// notes gives each once, and says whose it is unless it is that of all the trials that ran.
+func (r trialNotes) notes(plan *Plan, ran int) []string {
+	notes := slices.SortedFunc(maps.Keys(r), func(a, b string) int {
+		return cmp.Or(cmp.Compare(r[a].first, r[b].first), cmp.Compare(a, b))
+	})
+	for i, note := range notes {
+		if notes[i] = plan.asWritten(note); r[note].trials < ran {
+			notes[i] = "In " + plan.describeSome(r[note].first, r[note].trials) + ": " + notes[i]
 		}
 	}
 	return notes

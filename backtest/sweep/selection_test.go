@@ -13,6 +13,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/metrics"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/stats"
+	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/internal/chart"
 )
 
@@ -35,16 +36,16 @@ func mix(a float64, x []float64, b float64, y []float64) []float64 {
 	return sum
 }
 
-func judged(holding []float64, candidates ...[]float64) Contest {
-	var contests []*entries
+func judged(holding []float64, candidates ...[]float64) Selection {
+	var selections []*candidateSet
 	for trial, returns := range candidates {
 		subject := report.Strategy{Role: backtest.Subject, Sharpe: report.Figure(metrics.Sharpe(returns, 252))}
-		contests = enter(contests, trial, &result{
+		selections = addTrial(selections, trial, &result{
 			Period: Period{Bars: bars, BarsPerYear: 252}, Strategies: []row{{Strategy: subject, Evidence: evidenceOf(returns, holding)}},
 		})
 	}
-	alone := []Contest{contests[0].judge()}
-	settle(alone)
+	alone := []Selection{selections[0].test()}
+	adjustAcross(alone)
 	return alone[0]
 }
 
@@ -65,7 +66,7 @@ func TestLuckPCountsTheFlipsThatDoAsWell(t *testing.T) {
 		"the last fold is flipped too":             {[]foldSums{{14: 1, 2}}, 0.25},
 		"cash":                                     {[]foldSums{{}}, 1},
 	} {
-		if got := luckP(c.candidates, 0); got != c.want {
+		if got := signFlipP(c.candidates, 0); got != c.want {
 			t.Errorf("%s: got %g, want %g", name, got, c.want)
 		}
 	}
@@ -92,7 +93,7 @@ func TestLuckIsRarelySignificant(t *testing.T) {
 				e := evidenceOf(candidate(rng, i, market, common), market)
 				earned, added, sharpes = append(earned, sumsOf(e.Folds)), append(added, e.Added), append(sharpes, e.Record.Sharpe)
 			}
-			if best := slices.Index(sharpes, slices.Max(sharpes)); max(luckP(earned, best), luckP(added, best)) <= level {
+			if best := slices.Index(sharpes, slices.Max(sharpes)); max(signFlipP(earned, best), signFlipP(added, best)) <= level {
 				significant++
 			}
 		}
@@ -113,7 +114,7 @@ func TestAnEdgeIsSignificantAndDeflatedByTheTrialsSpread(t *testing.T) {
 	for _, returns := range candidates {
 		sharpes = append(sharpes, metrics.Sharpe(returns, 1))
 	}
-	if want := stats.TrackRecordOf(candidates[1]).DeflatedSharpe(4, stat.Variance(sharpes, nil)); math.Abs(float64(c.DeflatedSharpe)-want) > 1e-12 {
+	if want := stats.TrackRecordOf(candidates[1]).DeflatedSharpe(4, stat.Variance(sharpes, nil)); !approx.Equal(float64(c.DeflatedSharpe), want, 1e-12) {
 		t.Errorf("deflated Sharpe ratio %g, want %g", c.DeflatedSharpe, want)
 	}
 }
@@ -132,26 +133,26 @@ func TestHoldingAndOneLuckyTradeAreNotSignificant(t *testing.T) {
 
 func TestTryingManyDataSetsRaisesTheBar(t *testing.T) {
 	best := Best{Strategy: report.Strategy{Sharpe: 1}}
-	contests := []Contest{{Best: best, CashP: 0.001, HoldingP: 0.01}, {Best: best, CashP: 0.03, HoldingP: 0.01}, {CashP: 0.5, HoldingP: 0.5}}
-	settle(contests)
+	selections := []Selection{{Best: best, CashP: 0.001, HoldingP: 0.01}, {Best: best, CashP: 0.03, HoldingP: 0.01}, {CashP: 0.5, HoldingP: 0.5}}
+	adjustAcross(selections)
 	for i, want := range []string{"Significant", "Not significant: it would pass alone (p 0.030), but among 3 data sets and periods one often does (p 0.060)", "Not significant: no trial earned"} {
-		if !strings.HasPrefix(contests[i].Verdict, want) || contests[i].Significant != (i == 0) {
-			t.Errorf("got %q, want %q", contests[i].Verdict, want)
+		if !strings.HasPrefix(selections[i].Verdict, want) || selections[i].Significant != (i == 0) {
+			t.Errorf("got %q, want %q", selections[i].Verdict, want)
 		}
 	}
 }
 
 func TestOnlyTrialsOnTheSameBarsAreCompared(t *testing.T) {
 	d := newDesk(t)
-	contests := d.sweep(twoFiles+"from = [1991-01-02, 1991-11-27]", "out", Tally{Ran: 8}).Contests
-	if len(contests) != 4 || contests[3].Name != "prices=b.csv from 1991-11-27" || contests[3].Candidates != 2 || contests[3].Overfitting.Defined() {
-		t.Errorf("got %+v", contests)
+	selections := d.sweep(twoFiles+"from = [1991-01-02, 1991-11-27]", "out", Counts{Ran: 8}).Selections
+	if len(selections) != 4 || selections[3].Name != "prices=b.csv from 1991-11-27" || selections[3].Candidates != 2 || selections[3].Overfitting.Defined() {
+		t.Errorf("got %+v", selections)
 	}
 }
 
 func TestStayingInCashIsNoResult(t *testing.T) {
 	d := newDesk(t)
-	c := d.sweep("cash-rate = '4%'\nprior-sharpe = -3\nprior-years = 1000\n"+oneFile, "out", Tally{Ran: 2}).Contests[0]
+	c := d.sweep("cash-rate = '4%'\nprior-sharpe = -3\nprior-years = 1000\n"+oneFile, "out", Counts{Ran: 2}).Selections[0]
 	if c.Best.Trades > 0 || c.CashP != 1 || c.DeflatedSharpe.Defined() || !strings.Contains(c.Verdict, "no trial earned more than cash") {
 		t.Errorf("got %+v", c)
 	}
@@ -159,21 +160,21 @@ func TestStayingInCashIsNoResult(t *testing.T) {
 
 func TestASimplerRivalThatDidAsWellIsNamed(t *testing.T) {
 	for sharpe, named := range map[report.Figure]bool{1.9: false, 2.1: true} {
-		contests := []Contest{{Best: Best{Strategy: report.Strategy{Sharpe: 2}}, Rivals: []report.Strategy{
+		selections := []Selection{{Best: Best{Strategy: report.Strategy{Sharpe: 2}}, Rivals: []report.Strategy{
 			{Name: "same-exposure", Role: backtest.Hindsight, Sharpe: 3}, {Name: "vol-target", Role: backtest.Rival, Sharpe: sharpe},
 		}}}
-		if settle(contests); strings.Contains(contests[0].Verdict, "vol-target, a simpler way") != named || strings.Contains(contests[0].Verdict, "same-exposure") {
-			t.Errorf("against %g: %s", sharpe, contests[0].Verdict)
+		if adjustAcross(selections); strings.Contains(selections[0].Verdict, "vol-target, a simpler way") != named || strings.Contains(selections[0].Verdict, "same-exposure") {
+			t.Errorf("against %g: %s", sharpe, selections[0].Verdict)
 		}
 	}
 }
 
 func TestWithoutEvidenceTheHighestSharpeRatioLeads(t *testing.T) {
-	contest := func(name string, sharpe, p report.Figure) Contest {
-		return Contest{Name: name, Best: Best{Strategy: report.Strategy{Sharpe: sharpe}}, CashP: p}
+	selection := func(name string, sharpe, p report.Figure) Selection {
+		return Selection{Name: name, Best: Best{Strategy: report.Strategy{Sharpe: sharpe}}, CashP: p}
 	}
-	s := Summary{Contests: []Contest{contest("cash", report.Figure(math.NaN()), 1), contest("loser", -0.4, 0.7), contest("winner", 0.4, 0.9), contest("proven", 0.3, 0.01)}}
-	settle(s.Contests)
+	s := Summary{Selections: []Selection{selection("cash", report.Figure(math.NaN()), 1), selection("loser", -0.4, 0.7), selection("winner", 0.4, 0.9), selection("proven", 0.3, 0.01)}}
+	adjustAcross(s.Selections)
 	for i, want := range []string{"proven", "winner", "loser", "cash"} {
 		if got := s.ranked()[i].Name; got != want {
 			t.Errorf("place %d: got %s, want %s", i+1, got, want)
@@ -182,16 +183,16 @@ func TestWithoutEvidenceTheHighestSharpeRatioLeads(t *testing.T) {
 }
 
 func TestAKeyThatChangesNothingIsNoted(t *testing.T) {
-	notes := strings.Join(newDesk(t).sweep(oneFile+"lambda = [1, 2]", "out", Tally{Ran: 4}).Notes, "\n")
+	notes := strings.Join(newDesk(t).sweep(oneFile+"lambda = [1, 2]", "out", Counts{Ran: 4}).Notes, "\n")
 	if !strings.HasPrefix(notes, "Every value of lambda") || strings.Contains(notes, "cvar-limit") {
 		t.Errorf("notes: %s", notes)
 	}
 }
 
 func TestAStrategyKeepsItsColourAcrossCharts(t *testing.T) {
-	contests := []Contest{{cloud: cloud{{name: "a", subject: true}, {name: "rival"}}}, {cloud: cloud{{name: "b", subject: true}, {name: "c", subject: true}, {name: "rival"}}}}
-	for _, c := range contests {
-		layers := scatter(coloursOf(contests), c).Layers
+	selections := []Selection{{points: []point{{name: "a", subject: true}, {name: "rival"}}}, {points: []point{{name: "b", subject: true}, {name: "c", subject: true}, {name: "rival"}}}}
+	for _, c := range selections {
+		layers := scatter(coloursOf(selections), c).Layers
 		if got := layers[len(layers)-1].(chart.Points).Colour; got != chart.Palette(3) {
 			t.Errorf("the rival is drawn in %v", got)
 		}

@@ -2,11 +2,7 @@ package experiment
 
 import "github.com/drl-trade/drl-trade/internal/chart"
 
-// picture is a chart and the end of its file's name.
-type picture struct {
-	name string
-	chart.Chart
-}
+type drawing func(*Result) chart.Chart
 
 // bounds splits the estimates of some samples into what a chart takes.
 func bounds(samples [][]float64) (mean, low, high []float64) {

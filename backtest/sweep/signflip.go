@@ -26,32 +26,26 @@ func (f foldSums) unit() foldSums {
 	return f
 }
 
-// luckP is the chance that some candidate would do as well as the chosen one if
+// signFlipP is the chance that some candidate would do as well as the chosen one if
 // each fold were as likely to lose its sum as to gain it. It tries every way to
 // flip the folds' signs, and flips all candidates alike. So twins count once and
 // unlike candidates in full, and one lucky stretch proves nothing.
-func luckP(candidates []foldSums, chosen int) float64 {
+func signFlipP(candidates []foldSums, chosen int) float64 {
 	const flips, ties = 1 << stats.Folds, 1e-9
 	target := candidates[chosen].unit()
 	mark := floats.Sum(target[:]) - ties
-	reached := make([]bool, flips)
+	reached, count := make([]bool, flips), 0
 	for _, candidate := range candidates {
 		sums := candidate.unit()
 		total := floats.Sum(sums[:])
 		// In Gray code order, each way differs from the last in one fold.
 		for way := range uint(flips) {
-			if total >= mark {
-				reached[way] = true
+			if total >= mark && !reached[way] {
+				reached[way], count = true, count+1
 			}
 			fold := bits.TrailingZeros(way+1) % stats.Folds
 			total -= 2 * sums[fold]
 			sums[fold] = -sums[fold]
-		}
-	}
-	count := 0
-	for _, r := range reached {
-		if r {
-			count++
 		}
 	}
 	return float64(count) / flips

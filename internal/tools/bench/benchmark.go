@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// The contestants' names.
+// The trainers' names.
 const (
 	ours     = "drl-trade"
 	jax      = "JAX, tuned"
@@ -20,17 +20,17 @@ const (
 
 var peerScripts = map[string][]string{jax: {"jax_peer.py"}, plainJAX: {"jax_peer.py", "--plain"}, sb3: {"sb3_peer.py"}}
 
-// contestant trains a job, and gives its updates a CPU second.
-type contestant func(job) (float64, error)
+// trainer trains a job, and gives its updates a CPU second.
+type trainer func(job) (float64, error)
 
-// match is a job and the peers that run it.
-type match struct {
+// benchmark is a job and the peers that run it.
+type benchmark struct {
 	agent string
 	width int
 	peers []string
 }
 
-var matches = []match{
+var benchmarks = []benchmark{
 	{"qrdqn", 64, []string{jax, plainJAX}},
 	{"qrdqn", 256, []string{jax, plainJAX}},
 	{"dqn", 64, []string{jax, sb3}},
@@ -38,16 +38,16 @@ var matches = []match{
 	{"ddpg", 256, []string{sb3}},
 }
 
-// play gives the contestants turns, so that a slow spell of the machine falls
+// measure gives the trainers turns, so that a slow spell of the machine falls
 // on all alike, and returns each one's rate in each round.
-func (m match) play(contestants map[string]contestant, rounds int, seconds float64) (map[string][]float64, error) {
+func (m benchmark) measure(trainers map[string]trainer, rounds int, seconds float64) (map[string][]float64, error) {
 	rates := map[string][]float64{}
 	for range rounds {
 		for _, name := range append([]string{ours}, m.peers...) {
-			if contestants[name] == nil {
+			if trainers[name] == nil {
 				continue
 			}
-			rate, err := contestants[name](newJob(m.agent, m.width, seconds))
+			rate, err := trainers[name](newJob(m.agent, m.width, seconds))
 			if err != nil {
 				return nil, err
 			}
@@ -57,7 +57,7 @@ func (m match) play(contestants map[string]contestant, rounds int, seconds float
 	return rates, nil
 }
 
-func (m match) report(table io.Writer, rates map[string][]float64) {
+func (m benchmark) report(table io.Writer, rates map[string][]float64) {
 	fmt.Fprintf(table, "%s\t%d×%[2]d\t%s\t%.0f\t\n", m.agent, m.width, ours, median(rates[ours]))
 	for _, peer := range m.peers {
 		if rates[peer] == nil {
