@@ -3,7 +3,6 @@ package experiment
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -66,6 +65,6 @@ func calibrate(ctx context.Context, o Options, agent string, seed uint64) ([]rea
 		coverage,
 		single(breachPercent, 100*float64(scores[0].BreachRate)),
 		single("realised ÷ forecast CVaR", float64(scores[0].ESRatio)),
-		single(fmt.Sprint("pinball loss ÷ ", forecast.GJRGARCH), float64(scores[garch].Comparison.PinballRatio)),
+		single("pinball loss ÷ "+forecast.GJRGARCH.Name, float64(scores[garch].Comparison.PinballRatio)),
 	}, nil
 }
