@@ -17,36 +17,78 @@ linters:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     depguard:
+      # The layers of docs/architecture.md. A pattern that ends in /** covers the packages to come below it.
       rules:
-        foundations:
-          files: ["**/risk/*.go", "**/data/*.go", "**/market/env/*.go", "!$test"]
+        leaves:
+          files: ["**/internal/{approx,chart,f32,flagvalue,flat,nn,page,safefile,show,version}/**", "!$test"]
           deny:
-            - pkg: github.com/drl-trade/drl-trade
-              desc: risk, data and market/env import nothing of ours
+            - {pkg: github.com/drl-trade/drl-trade/data, desc: "the internal leaves know nothing of the product"}
+            - {pkg: github.com/drl-trade/drl-trade/risk, desc: "the internal leaves know nothing of the product"}
+            - {pkg: github.com/drl-trade/drl-trade/market, desc: "the internal leaves know nothing of the product"}
+            - {pkg: github.com/drl-trade/drl-trade/agents, desc: "the internal leaves know nothing of the product"}
+            - {pkg: github.com/drl-trade/drl-trade/backtest, desc: "the internal leaves know nothing of the product"}
+        data:
+          files: ["**/data/**", "!$test"]
+          deny:
+            - {pkg: github.com/drl-trade/drl-trade/risk, desc: "data knows files and prices alone"}
+            - {pkg: github.com/drl-trade/drl-trade/market, desc: "data knows files and prices alone"}
+            - {pkg: github.com/drl-trade/drl-trade/agents, desc: "data knows files and prices alone"}
+            - {pkg: github.com/drl-trade/drl-trade/backtest, desc: "data knows files and prices alone"}
         validate:
           files: ["**/risk/validate/**", "!$test"]
-          allow: [$gostd, gonum.org, github.com/drl-trade/drl-trade/risk]
+          allow: [$gostd, gonum.org, github.com/drl-trade/drl-trade/risk$, github.com/drl-trade/drl-trade/risk/validate]
+        risk:
+          files: ["**/risk/**", "!$test"]
+          deny:
+            - {pkg: github.com/drl-trade/drl-trade/data, desc: "risk knows returns, not prices or learners"}
+            - {pkg: github.com/drl-trade/drl-trade/market, desc: "risk knows returns, not prices or learners"}
+            - {pkg: github.com/drl-trade/drl-trade/agents, desc: "risk knows returns, not prices or learners"}
+            - {pkg: github.com/drl-trade/drl-trade/backtest, desc: "risk knows returns, not prices or learners"}
+        risk-core:
+          files: ["**/risk/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/drl-trade/drl-trade/risk/, desc: "distributions and rules rest on nothing"}
+        forecast:
+          files: ["**/risk/forecast/**", "!$test"]
+          deny:
+            - {pkg: github.com/drl-trade/drl-trade/risk/scenario, desc: "scenarios and budgets rest on forecasts"}
+            - {pkg: github.com/drl-trade/drl-trade/risk/budget, desc: "scenarios and budgets rest on forecasts"}
         market:
           files: ["**/market/**", "!$test"]
           deny:
-            - pkg: github.com/drl-trade/drl-trade/agents
-              desc: markets know nothing of agents
-            - pkg: github.com/drl-trade/drl-trade/backtest
-              desc: markets know nothing of backtests
+            - {pkg: github.com/drl-trade/drl-trade/agents, desc: "markets know nothing of agents or backtests"}
+            - {pkg: github.com/drl-trade/drl-trade/backtest, desc: "markets know nothing of agents or backtests"}
+        environments:
+          files: ["**/market/env/**", "**/market/classic/**", "!$test"]
+          deny:
+            - {pkg: github.com/drl-trade/drl-trade/data, desc: "environments know nothing of prices"}
+            - {pkg: github.com/drl-trade/drl-trade/risk, desc: "environments know nothing of prices"}
+            - {pkg: github.com/drl-trade/drl-trade/market$, desc: "environments know nothing of prices"}
+            - {pkg: github.com/drl-trade/drl-trade/market/features, desc: "environments know nothing of prices"}
+            - {pkg: github.com/drl-trade/drl-trade/market/sim, desc: "environments know nothing of prices"}
         agents:
           files: ["**/agents/**", "!$test"]
           deny:
-            - pkg: github.com/drl-trade/drl-trade/data
-              desc: agents know environments, not prices
-            - pkg: github.com/drl-trade/drl-trade/market$
-              desc: agents know environments, not prices
-            - pkg: github.com/drl-trade/drl-trade/backtest
-              desc: agents know environments, not prices
-        backtest:
-          files: ["**/backtest/**", "!**/backtest/study/**", "!$test"]
+            - {pkg: github.com/drl-trade/drl-trade/backtest, desc: "agents know nothing of backtests"}
+        learners:
+          files: ["**/agents/**", "!**/agents/{trading,budget}/**", "!$test"]
           deny:
-            - pkg: github.com/drl-trade/drl-trade/agents
-              desc: only backtest/study joins markets and agents
+            - {pkg: github.com/drl-trade/drl-trade/data, desc: "learners know environments, not prices"}
+            - {pkg: github.com/drl-trade/drl-trade/market$, desc: "learners know environments, not prices"}
+            - {pkg: github.com/drl-trade/drl-trade/market/features, desc: "learners know environments, not prices"}
+            - {pkg: github.com/drl-trade/drl-trade/agents/trading, desc: "learners know environments, not prices"}
+            - {pkg: github.com/drl-trade/drl-trade/agents/budget, desc: "learners know environments, not prices"}
+        backtest:
+          files: ["**/backtest/**", "!**/backtest/{study,inputs,signal,sweep}/**", "!$test"]
+          deny:
+            - {pkg: github.com/drl-trade/drl-trade/agents, desc: "the runner, the rivals and the reports know policies, not agents"}
+            - {pkg: github.com/drl-trade/drl-trade/backtest/study, desc: "the runner, the rivals and the reports know policies, not agents"}
+            - {pkg: github.com/drl-trade/drl-trade/backtest/inputs, desc: "the runner, the rivals and the reports know policies, not agents"}
+            - {pkg: github.com/drl-trade/drl-trade/backtest/sweep, desc: "the runner, the rivals and the reports know policies, not agents"}
+        trading-only:
+          files: ["**/backtest/{inputs,signal,sweep}/**", "!$test"]
+          deny:
+            - {pkg: github.com/drl-trade/drl-trade/agents$, desc: "go through agents/trading"}
 
 formatters:
   enable: [gofmt]

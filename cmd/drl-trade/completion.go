@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -9,6 +8,7 @@ import (
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/agents/explore"
 	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/experiment"
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/simulation"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/market/classic"
 	"github.com/drl-trade/drl-trade/risk"
@@ -32,7 +32,7 @@ func addCompletion(root *cobra.Command) {
 	}
 	arguments := map[string]cobra.CompletionFunc{
 		"experiment": thenFiles(experiments...),
-		"simulate":   thenFiles(slices.Concat(syntheticKinds, []string{"bootstrap"})...),
+		"simulate":   thenFiles(simulation.Kinds()...),
 	}
 	for _, cmd := range root.Commands() {
 		if complete, ok := arguments[cmd.Name()]; ok {

@@ -11,8 +11,8 @@ import (
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest/inputs"
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/inspection"
 	"github.com/drl-trade/drl-trade/data"
-	"github.com/drl-trade/drl-trade/internal/inspection"
 )
 
 func newInspectCommand() *cobra.Command {
@@ -64,5 +64,8 @@ func inspectModel(cmd *cobra.Command, paths []string) error {
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", paths[0], err)
 	}
-	return describeTradingModel(cmd, paths[0], model, nil)
+	found := inspection.Model{Model: model, Path: paths[0]}
+	return printResult(cmd, found, found.WriteText)
 }
+
+var describeLearner = inspection.Learner

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/simulation"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/safefile"
 	"github.com/drl-trade/drl-trade/internal/show"
@@ -14,7 +16,7 @@ import (
 )
 
 type simulateOptions struct {
-	markets *simulatedMarkets
+	markets *simulation.Markets
 	bars    int
 	seed    uint64
 	out     destination
@@ -42,12 +44,12 @@ func newSimulateCommand() *cobra.Command {
 	cmd.Flags().IntVar(&o.bars, "bars", 5000, "`number` of bars")
 	cmd.Flags().Uint64Var(&o.seed, "seed", 1, "`number` that decides every random draw")
 	o.out.addOutFlags(cmd, "", "`file` to write, or a folder for KIND.csv (default standard output)")
-	o.markets = newSimulatedMarkets(cmd)
+	o.markets = simulation.NewMarkets(func(title string, flags *pflag.FlagSet) { addFlags(cmd, title, flags) })
 	return cmd
 }
 
 func (o *simulateOptions) run(cmd *cobra.Command, kind string, paths []string) error {
-	market, err := o.markets.named(cmd, kind, paths)
+	market, err := o.markets.Named(cmd, kind, paths)
 	if err != nil {
 		return err
 	}
@@ -81,8 +83,8 @@ func (o *simulateOptions) run(cmd *cobra.Command, kind string, paths []string) e
 var simulatedPrices = safefile.Output{Signature: `^time(,SIM\d*)+\n1990-01-01(,100)+\n|` +
 	`^time,.*\n(1990-01-01(,100)+\n|(1990-01-01,.*,,100\n)+)1990-01-02,(?s:.*)\.\d{12}`}
 
-// simulation is the result of simulate --json. It holds the prices unless a file does.
-type simulation struct {
+// simulateResult is the result of simulate --json. It holds the prices unless a file does.
+type simulateResult struct {
 	Kind   string               `json:"kind"`
 	Seed   uint64               `json:"seed"`
 	Bars   int                  `json:"bars"`
@@ -92,8 +94,8 @@ type simulation struct {
 	Prices map[string][]float64 `json:"prices,omitempty"`
 }
 
-func (o *simulateOptions) describe(prices *data.Prices, kind string) simulation {
-	s := simulation{Kind: kind, Seed: o.seed, Bars: prices.Len(), Assets: prices.Names(), File: o.out.path, Prices: map[string][]float64{}}
+func (o *simulateOptions) describe(prices *data.Prices, kind string) simulateResult {
+	s := simulateResult{Kind: kind, Seed: o.seed, Bars: prices.Len(), Assets: prices.Names(), File: o.out.path, Prices: map[string][]float64{}}
 	if o.out.path != "" {
 		return s
 	}

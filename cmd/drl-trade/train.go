@@ -2,6 +2,8 @@ package main
 
 import (
 	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/inspection"
 )
 
 type trainOptions struct {
@@ -75,5 +77,6 @@ func (o *trainOptions) runPrices(cmd *cobra.Command, paths []string) error {
 	if err := s.Checkpoints.Remove(); err != nil {
 		return err
 	}
-	return describeTradingModel(cmd, o.model, model, s.Inputs.Cautions())
+	trained := inspection.Model{Model: model, Path: o.model, Notes: s.Inputs.Cautions()}
+	return printResult(cmd, trained, trained.WriteText)
 }

@@ -1,4 +1,5 @@
-package main
+// Package simulation turns the flags of simulate into a market.
+package simulation
 
 import (
 	"fmt"
@@ -10,13 +11,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/drl-trade/drl-trade/backtest/inputs"
+	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market/sim"
 )
 
-// simulatedMarkets holds a market of each kind, with its settings as flags.
-type simulatedMarkets struct {
+// Markets holds a market of each kind, with its settings as flags.
+type Markets struct {
 	assets    sim.Assets
 	ar1       sim.AR1
 	garch     sim.GARCH
@@ -28,10 +30,14 @@ type simulatedMarkets struct {
 	kindsOf map[string][]string
 }
 
+// Kinds lists the markets.
+func Kinds() []string { return slices.Concat(syntheticKinds, []string{"bootstrap"}) }
+
 var syntheticKinds = []string{"random-walk", "ar1", "garch", "regimes", "rotation"}
 
-func newSimulatedMarkets(cmd *cobra.Command) *simulatedMarkets {
-	m := &simulatedMarkets{
+// NewMarkets hands each kind's flags to addFlags.
+func NewMarkets(addFlags func(title string, flags *pflag.FlagSet)) *Markets {
+	m := &Markets{
 		assets: sim.DefaultAssets(), ar1: sim.DefaultAR1(), garch: sim.DefaultGARCH(), regimes: sim.DefaultRegimes(),
 		rotation: sim.DefaultRotation(), bootstrap: sim.DefaultBootstrap(nil), kindsOf: map[string][]string{},
 	}
@@ -39,7 +45,7 @@ func newSimulatedMarkets(cmd *cobra.Command) *simulatedMarkets {
 		flags := flagvalue.NewSet()
 		define(flags)
 		flags.VisitAll(func(flag *pflag.Flag) { m.kindsOf[flag.Name] = kinds })
-		addFlags(cmd, "For "+show.List(kinds), flags)
+		addFlags("For "+show.List(kinds), flags)
 	}
 	number := func(f *pflag.FlagSet, field *float64, name, usage string) {
 		f.Var(flagvalue.Of(field, flagvalue.ParseShare, func(v float64) string { return fmt.Sprint(v) }), name, usage)
@@ -91,14 +97,14 @@ func shares(field *[]float64) pflag.Value {
 	})
 }
 
-// named gives the market of a kind. It refuses what that kind would ignore.
-func (m *simulatedMarkets) named(cmd *cobra.Command, kind string, paths []string) (_ sim.Market, err error) {
-	if kind != "bootstrap" && !slices.Contains(syntheticKinds, kind) {
-		return nil, usagef("unknown kind %q: choose from %s, bootstrap", kind, strings.Join(syntheticKinds, ", "))
+// Named gives the market of a kind. It refuses what that kind would ignore.
+func (m *Markets) Named(cmd *cobra.Command, kind string, paths []string) (_ sim.Market, err error) {
+	if !slices.Contains(Kinds(), kind) {
+		return nil, data.Usagef("unknown kind %q: choose from %s", kind, strings.Join(Kinds(), ", "))
 	}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if kinds, limited := m.kindsOf[flag.Name]; limited && !slices.Contains(kinds, kind) {
-			err = usagef("--%s is for %s, not %s", flag.Name, show.List(kinds), kind)
+			err = data.Usagef("--%s is for %s, not %s", flag.Name, show.List(kinds), kind)
 		}
 	})
 	switch {
@@ -107,7 +113,7 @@ func (m *simulatedMarkets) named(cmd *cobra.Command, kind string, paths []string
 	case kind == "bootstrap":
 		return m.resampled(cmd, paths)
 	case len(paths) > 0:
-		return nil, usagef("%s reads no prices: to write %s, put --out before it", kind, paths[0])
+		return nil, data.Usagef("%s reads no prices: to write %s, put --out before it", kind, paths[0])
 	}
 	a := m.assets
 	if !cmd.Flags().Changed("assets") {
@@ -121,7 +127,7 @@ func (m *simulatedMarkets) named(cmd *cobra.Command, kind string, paths []string
 	}[kind], nil
 }
 
-func (m *simulatedMarkets) resampled(cmd *cobra.Command, paths []string) (sim.Market, error) {
+func (m *Markets) resampled(cmd *cobra.Command, paths []string) (sim.Market, error) {
 	m.files.Prices, m.files.Stdin = paths, cmd.InOrStdin()
 	inputs, err := m.files.Load(nil)
 	if err != nil {
@@ -131,6 +137,6 @@ func (m *simulatedMarkets) resampled(cmd *cobra.Command, paths []string) (sim.Ma
 		return nil, fmt.Errorf("a simulation has daily bars, and %s does not: its returns would pass for a day's", paths[0])
 	}
 	m.bootstrap.History = inputs.Prices
-	note(cmd, "%s", inputs.Prices.Summary())
+	cmd.PrintErrln(show.Printable(inputs.Prices.Summary()))
 	return m.bootstrap, inputs.Prices.Tradable()
 }

@@ -1,5 +1,5 @@
 // Package inspection tells a user how price files were read, and what in them
-// deserves a second look. It may import data, study and show.
+// deserves a second look, or what a model holds.
 package inspection
 
 import (
