@@ -44,14 +44,8 @@ func (o Options) check() (settings, error) {
 	if s.file.Order, err = dates.ParseOrder(o.DateFormat); err != nil {
 		return s, err
 	}
-	switch strings.ToLower(o.Decimal) {
-	case "":
-	case "point", "dot", ".":
-		s.file.Decimal = numbers.DecimalPoint
-	case "comma", ",":
-		s.file.Decimal = numbers.DecimalComma
-	default:
-		return s, Usagef("--decimal %s is not understood; use point or comma", message.Quoted(o.Decimal))
+	if s.file.Decimal, err = numbers.ParseMark(o.Decimal); err != nil {
+		return s, err
 	}
 	if e, _ := charset.Lookup(o.Encoding); e == nil && o.Encoding != "" {
 		return s, Usagef("--encoding %s is not known; use a name such as utf-8, gbk, shift_jis or windows-1251", message.Quoted(o.Encoding))

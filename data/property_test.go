@@ -168,12 +168,10 @@ func FuzzLoad(f *testing.F) {
 		}
 	}
 	f.Add(decisions)
-	f.Add("asset,units\nAAA,1\ncash,2\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		_, tableErr := readTable(text)
-		_, holdingsErr := data.LoadHoldings("-", data.Options{Stdin: strings.NewReader(text)})
 		p, err := read(text, data.Options{})
-		said := fmt.Sprint(err, tableErr, holdingsErr)
+		said := fmt.Sprint(err, tableErr)
 		if err == nil {
 			said += fmt.Sprint(p.Summary(), p.Notes, p.Cautions(), p.Tradable(), p.Sources)
 			if _, err := data.New(p.Times, p.Assets...); err != nil {

@@ -120,31 +120,3 @@ func TestExactNamesUnmatchedDates(t *testing.T) {
 	_, err = mustTable(t, "time,x\n2021-03,1\n2021-04,1\n").Series[0].Exact(mustNew(t, weekdays(date(2021, 3, 1), 40)))
 	wantError(t, err, "line 2: the row names no day")
 }
-
-func TestHoldings(t *testing.T) {
-	load := func(text string) (data.Holdings, error) {
-		return data.LoadHoldings("-", data.Options{Stdin: strings.NewReader(text)})
-	}
-	for _, text := range []string{
-		"AAA,1200\nBBB,-0.5\ncash,2500.75\n",
-		"My account\nName;Symbol;Quantity;Price\nAaa Inc;AAA;1.200;5\nBbb Inc;BBB;-0,5;7\n;CASH;2.500,75 €;\n",
-		"\ufeffticker\tshares\r\nCash\t$2,500.75\r\nAAA\t1,200\r\nBBB\t(0.5)\r\n",
-	} {
-		h, err := load(text)
-		wantPrinted(t, h, err, "{2500.75 map[AAA:1200 BBB:-0.5]}")
-	}
-	for text, want := range map[string]string{
-		"AAA,1\n":                                 "no row for cash",
-		"AAA,1\naaa,2\ncash,0\n":                  "line 2: aaa is also on line 1",
-		"AAA\ncash,0\n":                           "line 1",
-		"AAA,40%\ncash,0\n":                       "line 1",
-		"AAA,1\ncash,2,500\n":                     "line 2: the row has 3 cells",
-		"AAA;1\ncash;2,500\n":                     "--decimal",
-		"asset,value\ncash,100\n":                 "line 1",
-		"AAA,$1200\ncash,$5\n":                    `line 1: "$1200" is money`,
-		"symbol,qty,side\nAAA,5,Short\ncash,0,\n": "line 2: AAA is marked as short",
-	} {
-		_, err := load(text)
-		wantError(t, err, want)
-	}
-}

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -40,19 +39,9 @@ func (f *Files) PriceFlags() *pflag.FlagSet {
 	flags.StringVar(&f.PriceColumn, "price-column", f.PriceColumn, "`column` of prices, by name or number, where the file leaves it open")
 	flags.StringVar(&f.Decimal, "decimal", f.Decimal, "decimal `mark`, where 1,234 could be either: point or comma")
 	flags.StringVar(&f.Encoding, "encoding", f.Encoding, "`name`, such as gbk, for a file that is not UTF-8, UTF-16 or Western")
-	flags.Var(growingList(&f.Splits), "split", "`splits` to adjust for, as [ASSET@]2003-02-18=2; a ratio of 1 says that the move was real")
-	flags.Var(growingList(&f.Drops), "drop", "`bars` to leave out, as [ASSET@]2023-04-24 or [ASSET@]2023-04-24..2023-04-26")
+	flags.Var(flagvalue.GrowingList(&f.Splits), "split", "`splits` to adjust for, as [ASSET@]2003-02-18=2; a ratio of 1 says that the move was real")
+	flags.Var(flagvalue.GrowingList(&f.Drops), "drop", "`bars` to leave out, as [ASSET@]2023-04-24 or [ASSET@]2023-04-24..2023-04-26")
 	return flags
-}
-
-// growingList keeps what a flag held when it is given again, so that answers can be pasted after earlier ones.
-func growingList(field *[]string) pflag.Value {
-	parse := func(text string) ([]string, error) {
-		var added []string
-		err := flagvalue.List(&added).Set(text)
-		return slices.Concat(*field, added), err
-	}
-	return flagvalue.Of(field, parse, func(items []string) string { return strings.Join(items, ",") })
 }
 
 // FeatureFlags bring the user's own features.

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/data/holdings"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 )
 
@@ -14,13 +15,16 @@ import (
 type HoldingOptions struct {
 	Position map[string]float64
 	File     string
+	holdings.Choices
 }
 
 // Flags binds the options to flags.
 func (o *HoldingOptions) Flags() *pflag.FlagSet {
 	flags := flagvalue.NewSet()
 	flags.Var(flagvalue.Parsed(&o.Position, ParsePosition), "position", "`shares` of equity held now, as 0.4, 40% or SPY=0.4,TLT=0.2")
-	flags.StringVar(&o.File, "holdings", "", "CSV `file` of assets and units held now, with a row for cash")
+	flags.StringVar(&o.File, "holdings", "", "`file` of what is held now: a broker's export, or assets, units and cash")
+	flags.Var(flagvalue.GrowingList(&o.Symbols), "symbol", "`names` of holdings in the prices, as US78462F1030=SPY or BIL=cash")
+	flags.Var(flagvalue.GrowingList(&o.Ignored), "ignore", "`holdings` to leave out, such as options; a final * is any ending")
 	return flags
 }
 
@@ -29,11 +33,14 @@ func (o *HoldingOptions) Read(reading data.Options) (Holding, error) {
 	if (o.Position == nil) == (o.File == "") {
 		return Holding{}, errNoHolding
 	}
+	if o.File == "" && len(o.Symbols)+len(o.Ignored) > 0 {
+		return Holding{}, data.Usagef("--symbol and --ignore go with --holdings")
+	}
 	if o.File == "" {
 		return Holding{Fractions: o.Position}, nil
 	}
-	holdings, err := data.LoadHoldings(o.File, reading)
-	return Holding{Units: holdings.Units, Cash: holdings.Cash}, err
+	statement, err := holdings.Load(o.File, reading)
+	return Holding{Statement: statement, Choices: o.Choices}, err
 }
 
 // ParsePosition reads shares of equity by asset, or a lone share under the empty name.

@@ -9,11 +9,12 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/data/holdings"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market"
 )
 
-// Holding is what is held now, by asset, given in exactly one of two ways. The
+// Holding is what is held now, by asset, given in exactly one of three ways. The
 // empty name stands for the only asset, and an asset that is left out is not held.
 type Holding struct {
 	// Fractions are of equity.
@@ -21,6 +22,9 @@ type Holding struct {
 	// Units go with Cash.
 	Units map[string]float64
 	Cash  float64
+	// A Statement goes with Choices.
+	Statement *holdings.Statement
+	Choices   holdings.Choices
 }
 
 var errNoHolding = data.Usagef("say what is held now, with one of --position and --holdings; for nothing, --position 0")
@@ -40,6 +44,13 @@ type Account struct {
 // Value prices the holding at the last close.
 func (h Holding) Value(prices *data.Prices, terms market.Terms) (Account, error) {
 	account := Account{names: prices.Names(), marks: make([]float64, len(prices.Assets))}
+	if h.Statement != nil {
+		portfolio, err := h.Statement.Match(prices, h.Choices)
+		if err != nil {
+			return account, err
+		}
+		h.Units, h.Cash, account.Notes = portfolio.Units, portfolio.Cash, portfolio.Notes
+	}
 	if (h.Fractions == nil) == (h.Units == nil) {
 		return account, errNoHolding
 	}

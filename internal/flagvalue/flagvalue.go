@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -50,6 +51,15 @@ func (v value[T]) Set(text string) error {
 // List is names with commas between them.
 func List(field *[]string) pflag.Value {
 	return Of(field, parseList, func(names []string) string { return strings.Join(names, ",") })
+}
+
+// GrowingList is a [List] that keeps what it held when it is given again, so that answers can be pasted after earlier ones.
+func GrowingList(field *[]string) pflag.Value {
+	parse := func(text string) ([]string, error) {
+		added, err := parseList(text)
+		return slices.Concat(*field, added), err
+	}
+	return Of(field, parse, func(items []string) string { return strings.Join(items, ",") })
 }
 
 func parseList(text string) ([]string, error) {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/drl-trade/drl-trade/data/internal/celltext"
+	"github.com/drl-trade/drl-trade/data/internal/message"
 )
 
 // Mark is what a number shows of the decimal mark of its column.
@@ -22,6 +23,19 @@ const (
 	UnsurePoint              // 1.234
 	UnsureComma              // 1,234
 )
+
+// ParseMark reads the value of --decimal. Without one, it is NoMark.
+func ParseMark(name string) (Mark, error) {
+	switch strings.ToLower(name) {
+	case "":
+		return NoMark, nil
+	case "point", "dot", ".":
+		return DecimalPoint, nil
+	case "comma", ",":
+		return DecimalComma, nil
+	}
+	return NoMark, message.Usagef("--decimal %s is not understood; use point or comma", message.Quoted(name))
+}
 
 // Number is a cell's value. With an unsure mark, it is the reading as a decimal.
 type Number struct {
