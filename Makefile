@@ -5,7 +5,7 @@ CORE ?= 0
 # Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: build test test-arm lint lint-python generate dist acceptance bench bench-training bench-backtests bench-files
+.PHONY: build test test-arm lint lint-python generate pretrained dist acceptance bench bench-training bench-backtests bench-files
 
 build:
 	go build -o drl-trade ./cmd/drl-trade
@@ -25,6 +25,9 @@ lint-python: $(PEERS)/bin/python
 
 generate:
 	go generate ./internal/f32
+
+pretrained:
+	go run ./internal/tools/pretrain
 
 dist:
 	go run ./internal/tools/dist

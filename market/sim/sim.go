@@ -40,6 +40,8 @@ type Path struct {
 	Names []string
 	// Next writes the assets' returns over the next bar.
 	Next func(returns []float64)
+	// Bars has each asset's latest bar in full. It is nil in a market of closes alone.
+	Bars []Bar
 }
 
 // Generate gives that many closes, on weekdays from 1 January 1990 and starting

@@ -1,0 +1,29 @@
+package sim
+
+import "math"
+
+// Bar holds a bar's prices as returns from the close before. Open, High and Low
+// are NaN where they were not recorded.
+type Bar struct{ Open, High, Low, Close float64 }
+
+// logBar is a [Bar] in logs.
+type logBar struct{ open, high, low, close float64 }
+
+// then gives the one bar that covers b and next.
+func (b logBar) then(next logBar) logBar {
+	return logBar{b.open, max(b.high, b.close+next.high), min(b.low, b.close+next.low), b.close + next.close}
+}
+
+// widened stretches the range to hold the open and the close.
+func (b logBar) widened() logBar {
+	return logBar{b.open, max(b.high, b.open, b.close), min(b.low, b.open, b.close), b.close}
+}
+
+func (b logBar) each(f func(float64) float64) logBar {
+	return logBar{f(b.open), f(b.high), f(b.low), f(b.close)}
+}
+
+func (b logBar) simple() Bar {
+	b = b.each(func(x float64) float64 { return max(math.Expm1(x), worstReturn) })
+	return Bar{Open: b.open, High: b.high, Low: b.low, Close: b.close}
+}

@@ -1,0 +1,113 @@
+package pretrained
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// Horizon says which return is forecast.
+type Horizon int
+
+const (
+	// ThisClose runs from the last close to the next.
+	ThisClose Horizon = iota
+	// NextOpen runs from the next open to the open after.
+	NextOpen
+	// NextClose runs from the next close to the close after.
+	NextClose
+
+	numHorizons = 3
+)
+
+// NumQuantiles is the number of values in a forecast distribution.
+const NumQuantiles = 40
+
+// For each horizon the network gives a median, and the log of the spread at some
+// knots: the quantile at the normal score z is median + z·spread(z), with the spread
+// linear between knots. So few outputs keep even the farthest quantiles smooth.
+var knots = [...]float64{-3.2, -2.2, -1.4, -0.5, 0.5, 1.4, 2.2, 3.2}
+
+// terms are the numbers of bars over which the network gives the log of the volatility.
+var terms = [...]int{1, 5, 21, 63, 252}
+
+const (
+	shapeOutputs = len(knots) + 1
+	numOutputs   = numHorizons*shapeOutputs + len(terms)
+	// medianUnit keeps the median, which is hard to foresee, from jittering as the network learns.
+	medianUnit = 0.2
+)
+
+// cell is a slice of probability, and where its middle lies among the knots.
+type cell struct {
+	level float64
+	knot  int
+	// The quantile is the median, plus these multiples of the spreads at knot and knot+1.
+	below, above float64
+}
+
+var cells, probabilities = tailedCells()
+
+// tailedCells narrow toward both tails, with edges at sin²(πi/2n).
+func tailedCells() (cells [NumQuantiles]cell, probabilities []float64) {
+	edge := func(i int) float64 { return (1 - math.Cos(math.Pi*(float64(i)/NumQuantiles))) / 2 }
+	for i := range cells {
+		level := (edge(i) + edge(i+1)) / 2
+		z := distuv.UnitNormal.Quantile(level)
+		next, _ := slices.BinarySearch(knots[:], z)
+		share := (z - knots[next-1]) / (knots[next] - knots[next-1])
+		cells[i] = cell{level: level, knot: next - 1, below: z * (1 - share), above: z * share}
+		probabilities = append(probabilities, edge(i+1)-edge(i))
+	}
+	return cells, probabilities
+}
+
+// shape is a distribution of log returns, in units of a row's scale.
+type shape struct {
+	median  float64
+	spreads [len(knots)]float64
+}
+
+func shapeOf(outputs []float32, horizon Horizon) shape {
+	outputs = outputs[int(horizon)*shapeOutputs:]
+	s := shape{median: medianUnit * float64(outputs[len(knots)])}
+	for i := range s.spreads {
+		s.spreads[i] = math.Exp(float64(outputs[i]))
+	}
+	return s
+}
+
+func (s *shape) quantile(c *cell) float64 {
+	return s.median + c.below*s.spreads[c.knot] + c.above*s.spreads[c.knot+1]
+}
+
+// Forecast is the network's answer to one [Row]. It is a plain value.
+type Forecast struct {
+	outputs [numOutputs]float32
+	scale   float64
+}
+
+// Distribution writes to dst the distribution of a simple return, as [NumQuantiles]
+// quantiles whose cells narrow toward the tails. It reuses dst.Values; dst.Probs is
+// shared, and must not be changed. Until the price has moved, every value is zero.
+func (f *Forecast) Distribution(dst *risk.Distribution, horizon Horizon) {
+	s := shapeOf(f.outputs[:], horizon)
+	dst.Values, dst.Probs = dst.Values[:0], probabilities
+	for i := range cells {
+		dst.Values = append(dst.Values, math.Expm1(f.scale*s.quantile(&cells[i])))
+	}
+	slices.Sort(dst.Values)
+}
+
+// Volatility is the root of the expected mean square of one bar's log return, over
+// that many coming bars. Beyond 252 bars it stays as it is there.
+func (f *Forecast) Volatility(bars int) float64 {
+	bars = max(terms[0], min(bars, terms[len(terms)-1]))
+	next, _ := slices.BinarySearch(terms[:], max(bars, terms[1]))
+	share := math.Log(float64(bars)/float64(terms[next-1])) / math.Log(float64(terms[next])/float64(terms[next-1]))
+	logs := f.outputs[numHorizons*shapeOutputs:]
+	return f.scale * math.Exp((1-share)*float64(logs[next-1])+share*float64(logs[next]))
+}
