@@ -1,10 +1,22 @@
 package sim
 
-import "math"
+import (
+	"math"
+
+	"github.com/drl-trade/drl-trade/data"
+)
 
 // Bar holds a bar's prices as returns from the close before. Open, High and Low
 // are NaN where they were not recorded.
 type Bar struct{ Open, High, Low, Close float64 }
+
+// appendRange adds the open, high and low to an asset that ends on the close before.
+func (b Bar) appendRange(asset *data.Asset) {
+	before := asset.Close[len(asset.Close)-1]
+	asset.Open = append(asset.Open, before*(1+b.Open))
+	asset.High = append(asset.High, before*(1+b.High))
+	asset.Low = append(asset.Low, before*(1+b.Low))
+}
 
 // logBar is a [Bar] in logs.
 type logBar struct{ open, high, low, close float64 }

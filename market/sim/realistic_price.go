@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 )
 
-const daysAWeek, daysAQuarter = 5, 63
+const daysAWeek, daysAQuarter, daysToRecover = 5, 63, 4
 
 // price moves one [Realistic] asset by steps of a day or less.
 type price struct {
@@ -18,6 +18,10 @@ type price struct {
 	step  int
 	// owed is how far the true price lies above the last close.
 	owed float64
+	// excess is the overshoot that is still to be taken back.
+	excess float64
+	// trend is a slow process of unit size, which mood turns into lag.
+	trend float64
 }
 
 func newPrice(rng *rand.Rand, stepsADay int, drift, scale float64) *price {
@@ -56,13 +60,16 @@ func (p *price) next(nightShock, dayShock float64) logBar {
 	}
 	p.step++
 	unit := p.scale * level
-	return p.quote(unit*gap, unit*body+p.drift-unit*unit/2, unit*spread, unit)
+	gap, body = unit*gap, unit*body
+	back := p.excess / daysToRecover
+	p.excess += p.overshoot*(gap+body) - back
+	return p.quote(gap, body-back+p.drift-unit*unit/2, unit*spread, unit)
 }
 
 func (p *price) skewed(shock float64) float64 { return shock - p.skew*(shock*shock-1) }
 
 func (p *price) overnight(shock float64) float64 {
-	const flicker = 0.35
+	const flicker = 0.3
 	if p.step%len(p.clock) != 0 {
 		return 0
 	}
@@ -75,10 +82,11 @@ func (p *price) overnight(shock float64) float64 {
 
 // quote turns the true moves into the prices that are seen.
 func (p *price) quote(gap, body, spread, unit float64) logBar {
-	const closingBounce = 0.4
+	const closingBounce, trendKeep = 0.4, 0.99
+	p.trend = trendKeep*p.trend + math.Sqrt(1-trendKeep*trendKeep)*p.NormFloat64()
 	var bar logBar
 	bar.open = (1-p.staleOpen)*(gap+p.owed/2) + p.bounce*unit*p.NormFloat64()
-	owed := p.lag*(gap+body) + closingBounce*p.bounce*unit*p.NormFloat64()
+	owed := (p.lag+p.mood*p.trend)*(gap+body) + closingBounce*p.bounce*unit*p.NormFloat64()
 	bar.close, p.owed = p.owed+gap+body-owed, owed
 
 	// The extremes are those of a Brownian bridge from the open to the close.

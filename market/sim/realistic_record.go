@@ -28,7 +28,7 @@ func newRecord(rng *rand.Rand, volatility float64) record {
 	r := record{
 		dice: d, volatility: volatility, tick: volatility * d.sometimes(0.2, 0.05, 1) * d.between(0.3, 1.5),
 		holidays: d.sometimes(0.1, 0, 0.06), halts: d.sometimes(0.1, 0, 0.003),
-		misprints: d.sometimes(0.25, 0, 0.01), holes: d.sometimes(0.1, 0, 0.3), shocks: d.sometimes(0.3, 0, 0.001),
+		misprints: d.sometimes(0.25, 0, 0.01), holes: d.sometimes(0.1, 0, 0.3), shocks: d.sometimes(0.2, 0, 0.0007),
 	}
 	switch kind := d.Float64(); {
 	case kind < 0.08:

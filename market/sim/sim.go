@@ -45,7 +45,8 @@ type Path struct {
 }
 
 // Generate gives that many closes, on weekdays from 1 January 1990 and starting
-// at 100. With one seed, a longer run starts with the shorter one.
+// at 100, with opens, highs and lows if the market has them. With one seed, a longer
+// run starts with the shorter one.
 func Generate(market Market, bars int, seed uint64) (*data.Prices, error) {
 	if bars < 2 || bars > MaxBars {
 		return nil, fmt.Errorf("bars must be from 2 to %d, not %d", MaxBars, bars)
@@ -60,6 +61,9 @@ func Generate(market Market, bars int, seed uint64) (*data.Prices, error) {
 	assets := make([]data.Asset, len(path.Names))
 	for i, name := range path.Names {
 		assets[i] = data.Asset{Name: name, Column: name, Close: append(make([]float64, 0, bars), firstPrice)}
+		if path.Bars != nil {
+			assets[i].Open, assets[i].High, assets[i].Low = []float64{firstPrice}, []float64{firstPrice}, []float64{firstPrice}
+		}
 	}
 	returns := make([]float64, len(assets))
 	for bar := 1; bar < bars; bar++ {
@@ -68,6 +72,9 @@ func Generate(market Market, bars int, seed uint64) (*data.Prices, error) {
 			price := assets[i].Close[bar-1] * (1 + max(r, worstReturn))
 			if !(math.Abs(math.Log10(price)) < 100) {
 				return nil, fmt.Errorf("%s reaches %.3g by bar %d: ask for fewer bars, or less drift or volatility", assets[i].Name, price, bar)
+			}
+			if path.Bars != nil {
+				path.Bars[i].appendRange(&assets[i])
 			}
 			assets[i].Close = append(assets[i].Close, price)
 		}

@@ -56,9 +56,13 @@ func drawMarket(rng *rand.Rand) (market sim.Realistic, length int) {
 	}
 	daily := max(0.001, min(0.013*math.Exp(0.8*rng.NormFloat64()), 0.06))
 	volatility := min(daily*math.Sqrt(days), 0.25)
-	sharpe := (0.03 + 0.02*rng.NormFloat64()) * math.Sqrt(days)
+	sharpe := 0.035 + 0.015*rng.NormFloat64()
+	if rng.Float64() < 0.02 { // A fund of short bonds, whose interest outweighs its risk.
+		sharpe, volatility = 0.1+0.2*rng.ExpFloat64(), 0.001*math.Sqrt(days)
+	}
+	drift := min(sharpe*math.Sqrt(days)*volatility, 0.1)
 	return sim.Realistic{
-		Assets: sim.Assets{Count: 1, Drift: []float64{min(sharpe*volatility, 0.1)}, Volatility: []float64{volatility}},
+		Assets: sim.Assets{Count: 1, Drift: []float64{drift}, Volatility: []float64{volatility}},
 		Days:   days, Flawed: true,
 	}, length
 }

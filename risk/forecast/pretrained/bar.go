@@ -47,13 +47,14 @@ func (b Bar) read(volatility float64) reading {
 	}
 	cut := func(x float64) float64 { return max(bottom-longWick*volatility, min(x, top+longWick*volatility)) }
 
-	r := reading{move: move, span: sizeToVolatility * math.Abs(move), opened: credible(open)}
-	if r.opened {
+	r := reading{move: move, span: sizeToVolatility * math.Abs(move)}
+	if high > low && max(move-high, low-move) > high-low {
+		return r // The close is on other terms than the rest, as when it alone is adjusted.
+	}
+	if r.opened = credible(open); r.opened {
 		r.gap = cut(open)
 	}
-	// A close far outside its range shows that the two are on different terms, as when only one is adjusted.
-	r.ranged = high > low && credible(high) && credible(low) && max(move-high, low-move) < high-low
-	if r.ranged {
+	if r.ranged = high > low && credible(high) && credible(low); r.ranged {
 		// Garman and Klass (1980), with the overnight move.
 		width, body := max(cut(high), r.gap, move)-min(cut(low), r.gap, move), move-r.gap
 		r.span = math.Sqrt(r.gap*r.gap + width*width/2 - (2*math.Ln2-1)*body*body)

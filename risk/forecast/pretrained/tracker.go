@@ -56,7 +56,7 @@ func gains(halfLives []float64) []float64 {
 // Tracker sums up the bars of one asset. Its zero value is ready, assigning it
 // makes an independent copy, and it survives JSON unchanged.
 type Tracker struct {
-	// Bars counts those that were used: not the ones without a close, nor those of a halt.
+	// Bars counts those that were used: not the ones without a close, in a halt or in a wild start.
 	Bars int `json:"bars"`
 	// Unchanged counts the latest bars in which the price stood still.
 	Unchanged int `json:"unchanged"`
@@ -67,12 +67,17 @@ type Tracker struct {
 	Habits [len(habitHalfLives)][numHabits]float64 `json:"habits"`
 	// Body is the last move from open to close, or zero if there was no open.
 	Body float64 `json:"body"`
+	// Largest is the greatest span among the first bars, which nothing could cap.
+	Largest float64 `json:"largest"`
 }
 
 // Observe moves on by one bar. It skips a bar whose Close is NaN.
 func (t *Tracker) Observe(bar Bar) {
 	if math.IsNaN(bar.Close) {
 		return
+	}
+	if t.startedBadly() && bar.Close != 0 {
+		*t = Tracker{}
 	}
 	doubt := math.Inf(1)
 	if t.Bars >= settlingBars {
@@ -84,7 +89,9 @@ func (t *Tracker) Observe(bar Bar) {
 	} else if t.Unchanged++; t.Unchanged > staleRun || t.Bars == 0 {
 		return
 	}
-	t.Bars++
+	if t.Bars++; t.Bars <= settlingBars {
+		t.Largest = max(t.Largest, r.span)
+	}
 	for i, habit := range t.habitsOf(r) {
 		for speed, gain := range habitGains {
 			t.Habits[speed][i] += gain * (habit - t.Habits[speed][i])
@@ -99,6 +106,12 @@ func (t *Tracker) Observe(bar Bar) {
 		}
 	}
 	t.Body = indicator(r.opened) * (r.move - r.gap)
+}
+
+// startedBadly reports whether the first bars are over, and one of them dwarfed the others.
+func (t *Tracker) startedBadly() bool {
+	const mostShare = 0.8
+	return t.Bars == settlingBars && t.Largest > mostShare*settlingBars*t.Measures[year][span]
 }
 
 // Scale is a rough volatility of the next bar, the unit in which the network
