@@ -33,10 +33,10 @@ const (
 	wildRange = 8
 	// leastRanges are needed to fit their coefficients.
 	leastRanges = 50
-	// tailDegrees are those of the Student-t likelihood, which one wild bar cannot sway.
-	tailDegrees = 8
+	// tailDegrees are those of the Student-t likelihood, which one wild bar sways less than a normal one.
+	tailDegrees = 15
 	// priorSpread is how far the log of a coefficient is expected to lie from the usual one.
-	priorSpread = 0.5
+	priorSpread = 0.8
 )
 
 // Observe moves on by one bar.

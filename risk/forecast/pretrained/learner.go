@@ -21,7 +21,8 @@ type Example struct {
 }
 
 // Examples appends an example for every stride-th bar from the first given, as far
-// as [Lookahead] allows. It sees the bars as they were recorded, and is judged by truth.
+// as [Lookahead] allows. Its features come from the bars as recorded, which may
+// hold less than the truth.
 func Examples(dst []Example, recorded, truth []Bar, first, stride int) []Example {
 	moves, squares := make([]float64, len(truth)), make([]float64, len(truth)+1)
 	for i, bar := range truth {

@@ -2,6 +2,7 @@ package pretrained
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -96,9 +97,9 @@ func TestQuantilesAreCalibratedOnFreshMarkets(t *testing.T) {
 		}
 	}
 	for _, days := range []float64{1.0 / 24, 5} {
-		market.Days = days
+		market.Days, market.Drift = days, []float64{0.0003 * math.Sqrt(days)} // The same Sharpe ratio a year.
 		below, _ := score(t, market, slices.Clone, ThisClose, 0.05)
-		within(t, "the share of breaches in other bars than days", below, 0.04, 0.06)
+		within(t, fmt.Sprint("the share of breaches in bars of ", days, " days"), below, 0.04, 0.06)
 	}
 	below, _ := score(t, sim.DefaultGARCH(), slices.Clone, ThisClose, 0.05)
 	within(t, "the share of breaches in a kind of market it never saw", below, 0.04, 0.06)
@@ -186,7 +187,7 @@ func TestCrashesAndHaltsPass(t *testing.T) {
 	within(t, "the CVaR just after a crash, over the usual", cvarAfter(append(slices.Clone(bars), CloseOnly(-0.67)))/usual, 1.2, 8)
 
 	halt := slices.Repeat([]Bar{{}}, 500)
-	within(t, "the CVaR in a halt, over the usual", cvarAfter(slices.Concat(bars, halt))/usual, 0.7, 2)
+	within(t, "the CVaR in a halt, over the usual", cvarAfter(slices.Concat(bars, halt))/usual, 1, 1)
 	within(t, "the CVaR after a late start, over the usual", cvarAfter(slices.Concat(halt, bars))/usual, 1, 1)
 	within(t, "the CVaR of a price that never moved", cvarAfter(halt), 0, 0)
 }

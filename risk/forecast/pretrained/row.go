@@ -3,7 +3,7 @@ package pretrained
 import "math"
 
 // NumFeatures is the number of the network's inputs.
-const NumFeatures = len(measureHalfLives)*numMeasures + len(habitHalfLives)*numHabits + 4
+const NumFeatures = len(measureHalfLives)*numMeasures + len(habitHalfLives)*numHabits + 3
 
 // mostFeature keeps the network among inputs like those it was trained on.
 const mostFeature = 5
@@ -43,7 +43,6 @@ func (t *Tracker) Row() Row {
 	}
 	add(3 * (1 - t.Weights[month]))
 	add(2 * (1 - t.Weights[year]))
-	add(float64(min(t.Unchanged, staleRun+1)))
 	add(t.Measures[lastBar][move] / row.Scale * t.Habits[len(t.Habits)-1][echo])
 	return row
 }

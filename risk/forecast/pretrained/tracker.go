@@ -39,8 +39,8 @@ var (
 const lastBar, week, fortnight, month, quarter, year = 0, 2, 3, 4, 5, 6
 
 const (
-	// staleRun unchanged bars in a row mean that the asset is not trading.
-	staleRun = 3
+	// More than staleRun unchanged bars in a row mean that the asset is not trading.
+	staleRun = 6
 	// settlingBars are too few to judge the next bar by.
 	settlingBars = 5
 )
@@ -58,7 +58,8 @@ func gains(halfLives []float64) []float64 {
 type Tracker struct {
 	// Bars counts those that were used: not the ones without a close, in a halt or in a wild start.
 	Bars int `json:"bars"`
-	// Unchanged counts the latest bars in which the price stood still.
+	// Unchanged counts the latest bars in which the price stood still. They are held back
+	// until it moves, and dropped if they were a halt, which must not pass for calm.
 	Unchanged int `json:"unchanged"`
 	// Measures are weighted means, and Weights the share of each one's memory that is filled.
 	Measures [len(measureHalfLives)][numMeasures]float64 `json:"measures"`
@@ -76,18 +77,27 @@ func (t *Tracker) Observe(bar Bar) {
 	if math.IsNaN(bar.Close) {
 		return
 	}
-	if t.startedBadly() && bar.Close != 0 {
-		*t = Tracker{}
-	}
 	doubt := math.Inf(1)
 	if t.Bars >= settlingBars {
 		doubt = max(t.Scale(), t.Measures[week][span])
 	}
 	r := bar.read(doubt).capped(doubt)
-	if r.span > 0 {
-		t.Unchanged = 0
-	} else if t.Unchanged++; t.Unchanged > staleRun || t.Bars == 0 {
+	if r.span == 0 {
+		t.Unchanged++
 		return
+	}
+	if t.Bars > 0 && t.Unchanged <= staleRun {
+		for range t.Unchanged {
+			t.take(reading{})
+		}
+	}
+	t.Unchanged = 0
+	t.take(r)
+}
+
+func (t *Tracker) take(r reading) {
+	if t.startedBadly() && r.span > 0 {
+		*t = Tracker{}
 	}
 	if t.Bars++; t.Bars <= settlingBars {
 		t.Largest = max(t.Largest, r.span)
@@ -111,7 +121,7 @@ func (t *Tracker) Observe(bar Bar) {
 // startedBadly reports whether the first bars are over, and one of them dwarfed the others.
 func (t *Tracker) startedBadly() bool {
 	const mostShare = 0.8
-	return t.Bars == settlingBars && t.Largest > mostShare*settlingBars*t.Measures[year][span]
+	return t.Bars >= settlingBars && t.Bars <= settlingBars+staleRun && t.Largest > mostShare*float64(t.Bars)*t.Measures[year][span]
 }
 
 // Scale is a rough volatility of the next bar, the unit in which the network
