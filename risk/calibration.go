@@ -1,14 +1,17 @@
 package risk
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
 
 const (
-	// calibrationPace sets how fast a calibration forgets: over some 900 bars at
-	// α = 5%. Faster tracks the breach rate more tightly, and adds noise to each forecast.
-	calibrationPace = 0.002
+	// usualPace sets how fast a calibration forgets: over some 1,800 bars at α = 5%.
+	// Faster tracks the breach rate more tightly, and adds noise to each forecast.
+	usualPace = 0.001
+	// unstatedPace is that of a calibration that names none, as in models of format 1.
+	unstatedPace = 0.002
 	// mostStretch bounds the log of the correction, so that a long halt cannot undo a forecaster.
 	mostStretch = 1
 	// Before any breach is seen, its depth is that of priorBreaches ordinary ones.
@@ -25,6 +28,7 @@ const (
 // Forecasts and outcomes should be of about unit size, such as returns over σ.
 type Calibration struct {
 	Alpha float64 `json:"alpha"`
+	Pace  float64 `json:"pace,omitempty"`
 	// Stretch is the log of the factor on the distance from the median to the VaR.
 	Stretch float64 `json:"stretch"`
 	// Beyond sums how far breaches passed the VaR, and Widths the widths of their
@@ -32,6 +36,9 @@ type Calibration struct {
 	Beyond float64 `json:"beyond"`
 	Widths float64 `json:"widths"`
 }
+
+// NewCalibration has no record yet.
+func NewCalibration(alpha float64) Calibration { return Calibration{Alpha: alpha, Pace: usualPace} }
 
 // Tail is a corrected forecast.
 type Tail struct {
@@ -56,7 +63,7 @@ func (c *Calibration) Learn(tail Tail, outcome float64) {
 		c.Beyond += beyond
 		c.Widths += tail.Width
 	}
-	c.Stretch += miss * calibrationPace / math.Sqrt(c.Alpha*(1-c.Alpha))
+	c.Stretch += miss * cmp.Or(c.Pace, unstatedPace) / math.Sqrt(c.Alpha*(1-c.Alpha))
 	c.Stretch = max(-mostStretch, min(c.Stretch, mostStretch))
 }
 
@@ -87,10 +94,10 @@ type Ladder []Calibration
 
 // NewLadder has the usual levels, and alpha.
 func NewLadder(alpha float64) Ladder {
-	ladder := Ladder{{Alpha: alpha}}
+	ladder := Ladder{NewCalibration(alpha)}
 	for _, level := range []float64{0.005, 0.01, 0.025, 0.05, 0.1, 0.25} {
 		if level != alpha {
-			ladder = append(ladder, Calibration{Alpha: level})
+			ladder = append(ladder, NewCalibration(level))
 		}
 	}
 	return ladder

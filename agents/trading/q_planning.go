@@ -14,7 +14,7 @@ const simulatedBars = 20_000
 // filter fitted to the training returns and driven by their own residuals. The
 // user's features are missing in them, and their mean is that of the real examples.
 func (d *qDataset) simulate(returns []float64) []example {
-	filter, residuals := forecast.FitFilter(forecast.TrustedGARCH, returns, returns[1:])
+	filter, residuals := forecast.FitGJR(returns, returns[1:])
 	rng := rand.New(rand.NewPCG(d.Seed, uint64(len(returns))))
 	ceiling := 10 * filter.Volatility() // Fat residuals can make a fitted filter explode.
 	path := make([]float64, simulatedBars)

@@ -122,7 +122,7 @@ type issuedTail struct {
 
 func newLinearTail(alpha float64) *linearTail {
 	return &linearTail{
-		calibration: risk.Calibration{Alpha: alpha},
+		calibration: risk.NewCalibration(alpha),
 		unit:        risk.Distribution{Values: []float64{-1, 0}, Probs: []float64{2 * alpha, 1 - 2*alpha}},
 	}
 }

@@ -45,8 +45,12 @@ func (b *backcaster) Forecast(weights []float64) Forecast {
 		b.fitted = b.method.Fit(b.latest(bars, mix), b.spec)
 	}
 	forecaster, recent := b.fitted.Clone(), b.latest(replayedBars, mix)
+	observer := forecaster
+	if calibrated, ok := forecaster.(*Calibrated); ok {
+		observer = calibrated.forecaster // These bars are not news, so they must not teach the calibration.
+	}
 	for i := range recent {
-		forecaster.Observe(recent[i : i+1])
+		observer.Observe(recent[i : i+1])
 	}
 	f := forecaster.Forecast([]float64{1})
 	return Forecast{Tail: f.Times(gross), Shape: f.Shape, Scale: gross * f.Scale}

@@ -118,3 +118,22 @@ func (c *Calibrated) Clone() Forecaster {
 	}
 	return clone
 }
+
+const (
+	// SettlingBars are too few for a forecaster that starts with none to be judged by.
+	SettlingBars = 20
+	// CalibrationBars bound the work of learning a calibration from the past. It has forgotten most before them.
+	CalibrationBars = 3000
+)
+
+// calibratedOn takes a forecaster of one asset through its bars, and calibrates both tails on the latest.
+func calibratedOn(f Forecaster, bars []Bar, spec Spec) Forecaster {
+	first := min(len(bars), max(SettlingBars, len(bars)-CalibrationBars))
+	for i := range bars {
+		if i == first {
+			f = Calibrate(f, 1, spec.Delay, risk.NewCalibration(spec.Alpha), risk.NewCalibration(spec.Alpha))
+		}
+		f.Observe(bars[i : i+1])
+	}
+	return f
+}

@@ -8,7 +8,7 @@ import (
 
 var (
 	// GJRGARCH scales empirical residuals by a GJR-GARCH(1,1) volatility.
-	GJRGARCH = Method{"gjr-garch", filteredBy(TrustedGARCH)}
+	GJRGARCH = Method{"gjr-garch", filteredBy(trustedGARCH)}
 	// EWMA scales empirical residuals by an exponentially weighted volatility.
 	EWMA = Method{"ewma", filteredBy(exponential)}
 )
@@ -21,14 +21,14 @@ type filtered struct {
 
 func filteredBy(fit func(sample []float64) GARCH) func([]Bar, Spec) Forecaster {
 	return func(bars []Bar, spec Spec) Forecaster {
-		filter, residuals := FitFilter(fit, Returns(bars), spec.Labels(bars))
-		return &filtered{filter, sidesOf(residuals, spec.Alpha)}
+		filter, residuals := fitThrough(fit, Returns(bars), spec.Labels(bars))
+		return &filtered{filter, sidesOf(risk.Empirical(residuals), spec.Alpha)}
 	}
 }
 
-// FitFilter gives a filter that stands after the returns, and the labels in units of
+// fitFilter gives a filter that stands before the returns, and the labels in units of
 // its volatility, ascending. Those fit it to the very thing that it is scored on.
-func FitFilter(fit func(sample []float64) GARCH, returns, labels []float64) (filter GARCH, residuals []float64) {
+func fitFilter(fit func(sample []float64) GARCH, returns, labels []float64) (filter GARCH, residuals []float64) {
 	sample, bars := fittingSample(returns)
 	filter = fit(sample)
 	// Residuals come from the cleaned sample, or one wild bar would shrink months of them.
@@ -38,10 +38,20 @@ func FitFilter(fit func(sample []float64) GARCH, returns, labels []float64) (fil
 			residuals = append(residuals, labels[bar]/cleaned.Volatility())
 		}
 	}
+	return filter, outcomesOf(residuals)
+}
+
+// FitGJR gives the filter of [GJRGARCH] as it stands after the returns, and its residuals, ascending.
+func FitGJR(returns, labels []float64) (GARCH, []float64) {
+	return fitThrough(trustedGARCH, returns, labels)
+}
+
+func fitThrough(fit func(sample []float64) GARCH, returns, labels []float64) (GARCH, []float64) {
+	filter, residuals := fitFilter(fit, returns, labels)
 	for _, r := range returns {
 		filter.Observe(r)
 	}
-	return filter, outcomesOf(residuals)
+	return filter, residuals
 }
 
 func (f *filtered) Observe(bar []Bar) {
@@ -59,8 +69,7 @@ func (f *filtered) Clone() Forecaster { return new(*f) }
 // sides holds the forecasts for a full long and a full short position, at a volatility of 1.
 type sides struct{ long, short Forecast }
 
-func sidesOf(outcomes []float64, alpha float64) sides {
-	long := risk.Empirical(outcomes)
+func sidesOf(long risk.Distribution, alpha float64) sides {
 	var short risk.Distribution
 	long.Affine(&short, -1, 0)
 	return sides{Scaled(long, 1, alpha), Scaled(short, 1, alpha)}

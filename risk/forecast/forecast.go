@@ -1,6 +1,6 @@
 // Package forecast says what the next bar may lose. It holds the [Forecaster]
 // contract, the built-in methods, and an online calibration that wraps any of
-// them. It knows returns, not prices, and imports only risk.
+// them. It knows returns, not prices, and imports only risk and the pretrained network.
 package forecast
 
 import (
@@ -17,6 +17,10 @@ type Bar struct {
 	Listed bool
 	// Return runs from the close before to this one.
 	Return float64
+	// Open, High and Low run from the close before too. There is an open if
+	// Opened is true, and a range if High is above Low.
+	Open, High, Low float64
+	Opened          bool
 	// Earned runs from the fill before to this bar's. It is what forecasts are scored on.
 	Earned float64
 	// Features are the user's own, as known at the close.

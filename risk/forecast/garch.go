@@ -81,10 +81,10 @@ func typical(variance float64) GARCH {
 	return GARCH{Omega: 0.005 * variance, Alpha: 0.02, Gamma: 0.07, Beta: 0.94}
 }
 
-// TrustedGARCH is the maximum-likelihood filter, or the typical one on a short
+// trustedGARCH is the maximum-likelihood filter, or the typical one on a short
 // history. A few calm years put the maximum where the filter soon forgets or
 // ignores all news, and it then fails in the first storm.
-func TrustedGARCH(sample []float64) GARCH {
+func trustedGARCH(sample []float64) GARCH {
 	scale := rootMeanSquare(sample)
 	usual := typical(scale * scale)
 	filter := usual.startedAt(backcast(sample, 0))

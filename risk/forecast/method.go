@@ -3,6 +3,8 @@ package forecast
 // Methods lists the built-in methods, which every backtest scores. A new one needs only a line here.
 func Methods() []Method {
 	return []Method{
+		Pretrained,
+		RangeGARCH,
 		GJRGARCH,
 		EWMA,
 		Historical,

@@ -5,12 +5,38 @@ import (
 
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/optimize"
+
+	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast/pretrained"
 )
 
-// RangeBar holds a bar's prices as returns from the close before. Open, High and Low may be NaN.
-type RangeBar struct{ Open, High, Low, Close float64 }
+// RangeGARCH is GJR-GARCH with range regressors, calibrated as the agent is. Without ranges it is GJR-GARCH, calibrated.
+var RangeGARCH = Method{"range-garch", func(bars []Bar, spec Spec) Forecaster {
+	filter, residuals := fitRangeFilter(bars, spec.Labels(bars))
+	// A calibration reads the shape at every bar, which thousands of residuals would make slow.
+	shape := risk.Distribution{Values: make([]float64, pretrained.NumQuantiles), Probs: pretrained.Cells()}
+	risk.Empirical(residuals).CellMeans(shape.Values, shape.Probs)
+	return calibratedOn(&rangeFiltered{filter, sidesOf(shape, spec.Alpha)}, bars, spec)
+}}
 
-// RangeGARCH is GJR-GARCH(1,1) with range regressors. After a bar whose range shows
+type rangeFiltered struct {
+	filter rangeFilter
+	sides  sides
+}
+
+func (f *rangeFiltered) Observe(bar []Bar) {
+	if bar[0].Priced {
+		f.filter.observe(bar[0].Return, rangeVariance(bar[0], f.filter.Volatility()))
+	}
+}
+
+func (f *rangeFiltered) Forecast(weights []float64) Forecast {
+	return f.sides.at(weights[0], f.filter.Volatility())
+}
+
+func (f *rangeFiltered) Clone() Forecaster { return new(*f) }
+
+// rangeFilter is GJR-GARCH(1,1) with range regressors. After a bar whose range shows
 // the variance s (Garman and Klass, 1980, with the overnight move), the variance is
 // that of [GARCH] plus
 //
@@ -18,12 +44,9 @@ type RangeBar struct{ Open, High, Low, Close float64 }
 //
 // where Level is a slow mean of s, as in Engle and Lee's component model (1999).
 // A bar without a credible range has e² for s. Assigning the filter copies it.
-type RangeGARCH struct {
+type rangeFilter struct {
 	GARCH
-	Delta     float64 `json:"delta"`
-	DeltaFall float64 `json:"delta_fall"`
-	Anchor    float64 `json:"anchor"`
-	Level     float64 `json:"level"`
+	Delta, DeltaFall, Anchor, Level float64
 }
 
 const (
@@ -39,12 +62,7 @@ const (
 	priorSpread = 0.8
 )
 
-// Observe moves on by one bar.
-func (g *RangeGARCH) Observe(bar RangeBar) {
-	g.observe(bar.Close, bar.variance(g.Volatility()))
-}
-
-func (g *RangeGARCH) observe(ret, shown float64) {
+func (g *rangeFilter) observe(ret, shown float64) {
 	g.GARCH.Observe(ret)
 	g.Variance += g.Delta*shown + g.Anchor*g.Level
 	if ret < g.Mu {
@@ -53,33 +71,31 @@ func (g *RangeGARCH) observe(ret, shown float64) {
 	g.Level += levelGain * (shown - g.Level)
 }
 
-// variance is what the bar shows of its variance, given the volatility expected of it.
-func (b RangeBar) variance(volatility float64) float64 {
-	gap := b.Open
-	if math.IsNaN(gap) {
-		gap = 0
+// rangeVariance is what a bar shows of its variance, given the volatility expected of it.
+func rangeVariance(b Bar, volatility float64) float64 {
+	gap := 0.0
+	if b.Opened {
+		gap = b.Open
 	}
-	width, body := max(b.High, gap, b.Close)-min(b.Low, gap, b.Close), b.Close-gap
-	if !(b.High > b.Low) || max(width, math.Abs(gap)) > 2*math.Abs(b.Close)+wildRange*volatility {
-		return b.Close * b.Close
+	width, body := max(b.High, gap, b.Return)-min(b.Low, gap, b.Return), b.Return-gap
+	if !(b.High > b.Low) || max(width, math.Abs(gap)) > 2*math.Abs(b.Return)+wildRange*volatility {
+		return b.Return * b.Return
 	}
 	return gap*gap + width*width/2 - (2*math.Ln2-1)*body*body
 }
 
-// FitRangeGARCH gives the filter as it stands after the last bar, and equally likely
-// outcomes in units of its volatility, ascending. Labels are as in [Method.Fit].
-// With too few ranges, both are those of [GJRGARCH].
-func FitRangeGARCH(bars []RangeBar, labels []float64) (filter RangeGARCH, outcomes []float64) {
+// fitRangeFilter is [fitFilter] with ranges. With too few of them, it gives what [GJRGARCH] has.
+func fitRangeFilter(bars []Bar, labels []float64) (filter rangeFilter, outcomes []float64) {
 	returns, ranges := make([]float64, len(bars)), 0
 	for t, bar := range bars {
-		if returns[t] = bar.Close; bar.High > bar.Low {
+		if returns[t] = bar.Return; bar.High > bar.Low {
 			ranges++
 		}
 	}
 	sample, places := fittingSample(returns)
 	if ranges < leastRanges || len(sample) == 0 {
-		plain := GJRGARCH.Fit(returns, labels)
-		return RangeGARCH{GARCH: plain.Filter}, plain.Outcomes
+		plain, residuals := fitFilter(trustedGARCH, returns, labels)
+		return rangeFilter{GARCH: plain}, residuals
 	}
 	fit := newRangeFit(bars, sample, places)
 	filter = fit.best()
@@ -91,9 +107,6 @@ func FitRangeGARCH(bars []RangeBar, labels []float64) (filter RangeGARCH, outcom
 			residuals = append(residuals, labels[t]/cleaned.Volatility())
 		}
 	}
-	for _, bar := range bars {
-		filter.Observe(bar)
-	}
 	return filter, outcomesOf(residuals)
 }
 
@@ -103,13 +116,13 @@ type rangeFit struct {
 	scale, start   float64
 }
 
-func newRangeFit(bars []RangeBar, sample []float64, places []int) rangeFit {
+func newRangeFit(bars []Bar, sample []float64, places []int) rangeFit {
 	fit := rangeFit{returns: sample, shown: make([]float64, len(sample)), scale: rootMeanSquare(sample), start: backcast(sample, 0)}
 	judge := exponential(sample)
 	for i, t := range places {
 		fit.shown[i] = sample[i] * sample[i]
-		if sample[i] == bars[t].Close {
-			fit.shown[i] = bars[t].variance(judge.Volatility())
+		if sample[i] == bars[t].Return {
+			fit.shown[i] = rangeVariance(bars[t], judge.Volatility())
 		}
 		judge.Observe(sample[i])
 	}
@@ -118,9 +131,9 @@ func newRangeFit(bars []RangeBar, sample []float64, places []int) rangeFit {
 
 // filterAt gives the usual filter with each coefficient multiplied by exp(x[i]).
 // For Beta it is the odds that are multiplied.
-func (f rangeFit) filterAt(x []float64) RangeGARCH {
+func (f rangeFit) filterAt(x []float64) rangeFilter {
 	usual := func(i int, value float64) float64 { return value * math.Exp(x[i]) }
-	return RangeGARCH{
+	return rangeFilter{
 		GARCH: GARCH{
 			Omega: usual(0, 0.008*f.scale*f.scale), Alpha: usual(1, 0.005), Gamma: usual(2, 0.04), Beta: 1 / (1 + usual(3, 0.22)),
 			Variance: max(f.start, floorShare*f.scale*f.scale), Floor: floorShare * f.scale,
@@ -130,7 +143,7 @@ func (f rangeFit) filterAt(x []float64) RangeGARCH {
 }
 
 // best maximises the likelihood times a prior about the usual filter, which steadies short histories.
-func (f rangeFit) best() RangeGARCH {
+func (f rangeFit) best() rangeFilter {
 	const coefficients = 7
 	loss := func(x []float64) float64 {
 		sum := f.loss(f.filterAt(x))
@@ -157,7 +170,7 @@ func (f rangeFit) best() RangeGARCH {
 }
 
 // loss is the negative log-likelihood, less a constant.
-func (f rangeFit) loss(g RangeGARCH) float64 {
+func (f rangeFit) loss(g rangeFilter) float64 {
 	sum := 0.0
 	for i, r := range f.returns {
 		variance := max(g.Variance, g.Floor*g.Floor)

@@ -1,70 +1,62 @@
 package forecast_test
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
-	"github.com/drl-trade/drl-trade/backtest/forecast"
 	"github.com/drl-trade/drl-trade/market/sim"
-	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast"
 )
 
-func fullBars(t *testing.T, length int, seed uint64) (bars []forecast.RangeBar, returns []float64) {
+func fullBars(t *testing.T, length int, seed uint64) (bars []forecast.Bar) {
 	t.Helper()
 	path, err := sim.DefaultRealistic().Start(rand.New(rand.NewPCG(seed, 0)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	returns = make([]float64, length)
-	for i := range returns {
-		path.Next(returns[i : i+1])
-		bars = append(bars, forecast.RangeBar(path.Bars[0]))
+	for range length {
+		path.Next(make([]float64, 1))
+		b := path.Bars[0]
+		bars = append(bars, forecast.Bar{Priced: true, Return: b.Close, Earned: b.Close, Open: b.Open, Opened: true, High: b.High, Low: b.Low})
 	}
-	return bars, returns
+	return bars
 }
 
 func TestRangesBeatClosesAlone(t *testing.T) {
 	const paths, known, length = 12, 1600, 3000
-	pinball := func(miss float64) float64 { return max(0.05*miss, -0.95*miss) }
-	var ranged, plain, breaches float64
+	loss, breaches := map[string]float64{}, map[string]float64{}
 	for seed := range uint64(paths) {
-		bars, returns := fullBars(t, length, seed)
-		filter, outcomes := forecast.FitRangeGARCH(bars[:known], returns[1:known])
-		quantile, rival := risk.Empirical(outcomes).SmoothQuantile(0.05), fit(forecast.GJRGARCH, returns[:known])
-		for _, bar := range bars[known:] {
-			miss := bar.Close - quantile*filter.Volatility()
-			if miss < 0 {
-				breaches++
+		bars := fullBars(t, length, seed)
+		for _, m := range []forecast.Method{forecast.Pretrained, forecast.RangeGARCH, forecast.GJRGARCH} {
+			f := m.Fit(bars[:known], forecast.Spec{Alpha: 0.05})
+			for _, bar := range bars[known:] {
+				miss := bar.Return + f.Forecast(long).VaR
+				if loss[m.Name] += max(0.05*miss, -0.95*miss); miss < 0 {
+					breaches[m.Name]++
+				}
+				f.Observe([]forecast.Bar{bar})
 			}
-			ranged, plain = ranged+pinball(miss), plain+pinball(bar.Close+rival.Tail(0.05).VaR)
-			filter.Observe(bar)
-			rival.Observe(bar.Close)
 		}
 	}
-	within(t, "pinball loss over gjr-garch's", ranged/plain, 0.95, 0.995)
-	within(t, "breach rate", breaches/(paths*(length-known)), 0.04, 0.06)
-}
-
-func TestRangeGARCHWithoutRangesIsPlain(t *testing.T) {
-	bars, returns := fullBars(t, 400, 1)
-	for i, r := range returns {
-		bars[i] = forecast.RangeBar{Open: math.NaN(), High: r, Low: r, Close: r}
-	}
-	filter, outcomes := forecast.FitRangeGARCH(bars, returns[1:])
-	plain := fit(forecast.GJRGARCH, returns)
-	filter.Observe(bars[0])
-	plain.Observe(returns[0])
-	if filter.GARCH != plain.Filter || !slices.Equal(outcomes, plain.Outcomes) {
-		t.Errorf("got %+v, want %+v and its outcomes", filter, plain.Filter)
+	for _, name := range []string{"pretrained", "range-garch"} {
+		within(t, name+": pinball loss over gjr-garch's", loss[name]/loss["gjr-garch"], 0.95, 0.995)
+		within(t, name+": breach rate", breaches[name]/(paths*(length-known)), 0.04, 0.06)
 	}
 }
 
-func TestRangeGARCHIgnoresABadPrint(t *testing.T) {
-	bars, returns := fullBars(t, 400, 1)
-	sound, _ := forecast.FitRangeGARCH(bars, returns[1:])
-	bars[100].High, bars[398].Low, bars[399].Open = 9, -0.9, -0.5
-	misprinted, _ := forecast.FitRangeGARCH(bars, returns[1:])
-	within(t, "volatility over that of sound bars", misprinted.Volatility()/sound.Volatility(), 0.85, 1.15)
+func TestRangeGARCHWithoutRangesHasThePlainVolatility(t *testing.T) {
+	returns := simulate(400, 1)
+	if got, want := fit(forecast.RangeGARCH, returns).Forecast(long).Scale, fit(forecast.GJRGARCH, returns).Forecast(long).Scale; got != want {
+		t.Errorf("got %g, want %g", got, want)
+	}
+}
+
+func TestABadPrintInARangeDoesNoHarm(t *testing.T) {
+	sound, spec := fullBars(t, 400, 1), forecast.Spec{Alpha: 0.05}
+	misprinted := slices.Clone(sound)
+	misprinted[100].High, misprinted[398].Low, misprinted[399].Open = 9, -0.9, -0.5
+	for _, m := range []forecast.Method{forecast.Pretrained, forecast.RangeGARCH} {
+		within(t, m.Name+": VaR over that of sound bars", m.Fit(misprinted, spec).Forecast(long).VaR/m.Fit(sound, spec).Forecast(long).VaR, 0.85, 1.15)
+	}
 }

@@ -51,6 +51,9 @@ type cell struct {
 
 var cells, probabilities = tailedCells()
 
+// Cells gives the probability of each value of a forecast distribution. It must not be changed.
+func Cells() []float64 { return probabilities }
+
 // tailedCells narrow toward both tails, with edges at sin²(πi/2n).
 func tailedCells() (cells [NumQuantiles]cell, probabilities []float64) {
 	edge := func(i int) float64 { return (1 - math.Cos(math.Pi*(float64(i)/NumQuantiles))) / 2 }
