@@ -12,6 +12,7 @@ import (
 	"github.com/drl-trade/drl-trade/agents/head"
 	"github.com/drl-trade/drl-trade/market/features"
 	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/forecast/pretrained"
 )
 
 // storedEnsemble is networks that act on their average, and the state of what adapts around them.
@@ -25,6 +26,9 @@ type storedEnsemble struct {
 type sharedState struct {
 	Scalers  features.Scalers `json:"scalers,omitempty"`
 	Outliers outlierDistance  `json:"familiarity"`
+	// A model of format 1 has neither of these. It forecasts alone, and trades to the middle of its bands.
+	Blend    *blend  `json:"blend,omitempty"`
+	Patience float64 `json:"patience,omitempty"`
 }
 
 // check holds an ensemble against the problem that its family would have set it, whatever the number of assets.
@@ -34,10 +38,10 @@ func (s sharedState) check(networks []*agents.Network, want agents.Problem, own 
 		return !p.Market || p.Actions != want.Actions || p.Shape.Features != want.Shape.Features || p.Actions > 0 && p.Shape.Items != 1 ||
 			p.PortfolioFeatures != want.PortfolioFeatures || network.HasOutcome() != calibrated
 	}
-	if len(s.Scalers) != own || !s.Outliers.fits(features.PriceFeatures+own) || slices.ContainsFunc(networks, misfit) {
+	if len(s.Scalers) != own || s.Patience < 0 || !s.Outliers.fits(features.PriceFeatures+own) || slices.ContainsFunc(networks, misfit) {
 		return errMisfit
 	}
-	return nil
+	return s.Blend.validate()
 }
 
 var errMisfit = errors.New("its networks do not fit its description")
@@ -52,10 +56,13 @@ type ensemble[Member any] struct {
 	cellMeans                 []float64
 }
 
-func newEnsemble[Member any](networks []*agents.Network, newMember func(*agents.Network) Member) ensemble[Member] {
+func newEnsemble[Member any](networks []*agents.Network, newMember func(*agents.Network) Member, b *blend) ensemble[Member] {
 	e := ensemble[Member]{networks: networks, returnCells: []float64{1}}
 	if s := networks[0].Settings(); networks[0].HasOutcome() {
 		e.returnCells, e.outcomeCells = head.Tailed(s.Quantiles).Widths, head.Tailed(s.OutcomeQuantiles).Widths
+	}
+	if b != nil {
+		e.outcomeCells = pretrained.Cells()
 	}
 	for _, network := range networks {
 		e.members = append(e.members, newMember(network))

@@ -53,7 +53,7 @@ func (s *Settings) AccountFlags() *pflag.FlagSet {
 // PeriodFlags say which bars a backtest tests.
 func (s *Settings) PeriodFlags() *pflag.FlagSet {
 	f := flagvalue.NewSet()
-	f.Var(flagvalue.Of(&s.From, data.ParseTime, data.FormatTime), "from", "`date` of the first bar tested; earlier ones are for training (default bar 250)")
+	f.Var(flagvalue.Of(&s.From, data.ParseTime, data.FormatTime), "from", "`date` of the first bar tested; earlier ones are for training (default bar 250, or 60 of under 500)")
 	f.IntVar(&s.RefitEvery, "refit-every", s.RefitEvery, "`bars` between refits (default: when the history has doubled, or after 1,512)")
 	return f
 }

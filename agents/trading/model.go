@@ -28,6 +28,7 @@ type Model struct {
 	BarLength   time.Duration `json:"bar_nanoseconds"`
 	BarsPerYear float64       `json:"bars_per_year"`
 
+	format int
 	// lastBars lets the model recognise its assets under any file name.
 	lastBars  []pastBar
 	ensembles []storedEnsemble
@@ -47,7 +48,7 @@ func newModel(settings Settings, past market.History, barsPerYear float64, ensem
 	first := settings.firstTrainingBar(bars)
 	settings.From, settings.RefitEvery = time.Time{}, 0
 	m := &Model{
-		Settings: settings, Assets: slices.Sorted(slices.Values(prices.Names())), Features: past.FeatureNames(), FeatureLag: past.FeatureLag,
+		format: tradingFormat, Settings: settings, Assets: slices.Sorted(slices.Values(prices.Names())), Features: past.FeatureNames(), FeatureLag: past.FeatureLag,
 		From: prices.Times[first], To: prices.Times[bars-1], Bars: bars - first,
 		Clock: prices.Clock, BarLength: prices.BarLength(), BarsPerYear: barsPerYear, Answers: prices.Answers(), ensembles: make([]storedEnsemble, ensembles),
 	}

@@ -11,7 +11,8 @@ import (
 )
 
 // tradingFormat is the version of the metadata that a trading model adds to a model file.
-const tradingFormat = 1
+// Format 2 added to the state of each ensemble, and a state without those parts means what it did in format 1.
+const tradingFormat = 2
 
 // ErrNotForTrading is the error for a sound model file that was trained on a control task.
 var ErrNotForTrading = errors.New("this model was not trained on prices")
@@ -25,7 +26,7 @@ type storedModel struct {
 
 // Save writes the model so that a failure leaves any earlier file as it was.
 func (m *Model) Save(path string) error {
-	metadata, err := json.Marshal(storedModel{Format: tradingFormat, Model: m, LastBars: m.lastBars, Stored: m.ensembles})
+	metadata, err := json.Marshal(storedModel{Format: m.format, Model: m, LastBars: m.lastBars, Stored: m.ensembles})
 	if err != nil {
 		return err
 	}
@@ -59,10 +60,10 @@ func ModelOf(file agents.Model) (*Model, error) {
 	if json.Unmarshal(file.Metadata, &version) != nil || version.Format == 0 {
 		return nil, ErrNotForTrading
 	}
-	if version.Format != tradingFormat {
-		return nil, fmt.Errorf("the model has format %d and this program reads format %d: use a newer drl-trade", version.Format, tradingFormat)
+	if version.Format < 0 || version.Format > tradingFormat {
+		return nil, fmt.Errorf("the model has format %d and this program reads up to format %d: use a newer drl-trade", version.Format, tradingFormat)
 	}
-	stored := storedModel{Model: new(Model)}
+	stored := storedModel{Model: &Model{format: version.Format}}
 	err := json.Unmarshal(file.Metadata, &stored)
 	if err == nil {
 		stored.lastBars, stored.ensembles = stored.LastBars, stored.Stored

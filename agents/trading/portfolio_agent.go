@@ -4,20 +4,22 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 	"github.com/drl-trade/drl-trade/risk/forecast"
 	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
-// The no-trade band is the usual one at usualCost, and grows with the cube root of the cost.
-const usualCost, widestBand = 5e-4, 0.3
+// widestCentredBand bounds a band that is left for its middle.
+const widestCentredBand = 0.3
 
 // portfolioAgent scales its actors' portfolio into the limit, and trades when what is held has strayed from that.
 type portfolioAgent struct {
 	*portfolioForecaster
-	terms    market.Terms
-	outliers outlierDistance
+	sharedState
+	terms market.Terms
 }
 
 // band is how far the weights held may stray from those wanted. Order fees count as if spread over a band's trade in every asset.
@@ -30,7 +32,7 @@ func (a *portfolioAgent) band() float64 {
 	if traded == 0 {
 		return 0
 	}
-	return min(sizing.Band*math.Cbrt(cost/traded/usualCost), widestBand)
+	return min(sizing.Band*math.Cbrt(cost/traded/usualCost), widestCentredBand)
 }
 
 // wanted stops half a band short of any limit, or every other bar would force a sale.
@@ -44,9 +46,17 @@ func (a *portfolioAgent) wanted(calibrated forecast.Forecaster) []float64 {
 }
 
 func (a *portfolioAgent) decide(calibrated forecast.Forecaster, held []float64) []float64 {
+	limit, limited := risk.LimitOf(a.rule)
+	if limited && a.Patience > 0 {
+		allowed := slices.Clone(held)
+		a.terms.Project(allowed)
+		cvar := func(weights []float64) float64 { return calibrated.Forecast(weights).CVaR }
+		orders := floats.Count(func(weight float64) bool { return weight != 0 }, a.aim)
+		return a.patience(a.terms, orders).Toward(allowed, a.aim, sizing.Limit{Most: limit.Limit, CVaR: cvar})
+	}
 	wanted := a.wanted(calibrated)
 	target := a.terms.Rebalance(held, wanted, a.band())
-	if limit, limited := risk.LimitOf(a.rule); limited && calibrated.Forecast(target).CVaR > limit.Limit {
+	if limited && calibrated.Forecast(target).CVaR > limit.Limit {
 		return wanted
 	}
 	return target
@@ -60,7 +70,7 @@ func (a *portfolioAgent) options(calibrated forecast.Forecaster, held []float64)
 		label   string
 		weights []float64
 	}{
-		{"keep", held}, {"cash", make([]float64, len(held))}, {"rebalance", a.wanted(calibrated)}, {"trim", target}, {"unscaled", a.aim}, {"anchor", anchor},
+		{"keep", held}, {"cash", make([]float64, len(held))}, {"rebalance", a.wanted(calibrated)}, {"to the band", target}, {"unscaled", a.aim}, {"anchor", anchor},
 	} {
 		if slices.ContainsFunc(options, func(o Option) bool { return slices.Equal(o.Positions, candidate.weights) }) {
 			continue
@@ -76,4 +86,4 @@ func (a *portfolioAgent) options(calibrated forecast.Forecaster, held []float64)
 	return options
 }
 
-func (a *portfolioAgent) outlier() bool { return a.outliers.passedBy(a.section.Pooled()) }
+func (a *portfolioAgent) outlier() bool { return a.Outliers.passedBy(a.section.Pooled()) }

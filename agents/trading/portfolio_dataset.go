@@ -8,15 +8,12 @@ import (
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/market/features"
-	"github.com/drl-trade/drl-trade/risk"
 	"github.com/drl-trade/drl-trade/risk/forecast"
 )
 
 const (
 	// portfolioAmpleBars is the history for which the default weight decay is right.
 	portfolioAmpleBars = 6400
-	// portfolioCalibrationBars bounds the work of calibrating an ensemble on its training bars.
-	portfolioCalibrationBars = 2000
 )
 
 type portfolioDataset struct {
@@ -46,7 +43,7 @@ func (portfolioFamily) prepare(past market.History, first int, spec trainSpec) (
 			d.bars = append(d.bars, bar)
 		}
 	}
-	if len(d.bars) < leastExamples {
+	if len(d.bars) < blockBars {
 		return nil, fmt.Errorf("%s has too few prices to train on: an asset is held only once it has shown %d", past.Name(), features.SeasoningBars)
 	}
 
@@ -106,21 +103,4 @@ func (d *portfolioDataset) training(member int) agents.Training {
 		Settings: learner, Rule: d.Rule, Transitions: source.transitions, Start: source.start(),
 		Problem: portfolioFamily{}.problem(len(d.state.Assets), len(d.state.Scalers)),
 	}
-}
-
-// calibrate corrects the tail on the last training bars, as a policy will on later ones.
-func (d *portfolioDataset) calibrate(networks []*agents.Network, alpha float64) any {
-	state := d.state
-	state.Outliers = newOutlierDistance(d.bars, func(bar int) []float32 { return d.sections[bar].Pooled() })
-	if !networks[0].HasOutcome() {
-		return state
-	}
-	state.Ladder = risk.NewLadder(alpha)
-	forecaster := newPortfolioForecaster(networks, d.universe, d.Rule, alpha)
-	for _, bar := range d.bars[max(0, len(d.bars)-portfolioCalibrationBars):] {
-		forecaster.see(d.sections[bar])
-		f := forecaster.Forecast(forecaster.Benchmark())
-		state.Ladder.Learn(f.Shape, forecast.Standardise(market.Weighted(forecaster.Benchmark(), d.labels[bar]), f.Scale))
-	}
-	return state
 }

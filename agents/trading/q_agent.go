@@ -1,6 +1,8 @@
 package trading
 
 import (
+	"math"
+
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
@@ -23,8 +25,8 @@ type qAgent struct {
 // offer lays out the choices from a position.
 func (a *qAgent) offer(calibrated forecast.Forecaster, held float64) *actionGrid {
 	if calibrated != nil {
-		calibrated.Forecast([]float64{1}).Shape.Affine(&a.long, 1, 0)
-		calibrated.Forecast([]float64{-1}).Shape.Affine(&a.short, 1, 0)
+		calibrated.Forecast(fullLong).Shape.Affine(&a.long, 1, 0)
+		calibrated.Forecast(fullShort).Shape.Affine(&a.short, 1, 0)
 	}
 	returns, terms := a.anchorReturns(), a.config.Terms
 	a.Edge.temper(returns, a.anchors, a.Edge.usualWorth(a.sigma, terms, a.carry, a.config.barsPerYear))
@@ -32,14 +34,32 @@ func (a *qAgent) offer(calibrated forecast.Forecaster, held float64) *actionGrid
 	return a.grid
 }
 
+// choose lets the rule pick from the grid. Under a limit, a purchase stops at the edge of
+// the no-trade band, which narrows as a pattern is trusted: there is then a gain in haste.
+func (a *qAgent) choose(held float64) int {
+	chosen := a.config.rule.Choose(a.grid.choices)
+	limit, limited := risk.LimitOf(a.config.rule)
+	wanted := a.grid.positions[chosen]
+	if !limited || a.Patience == 0 || wanted == 0 || wanted*held > 0 && math.Abs(wanted) <= math.Abs(held) {
+		return chosen
+	}
+	patience := a.patience(a.config.Terms, 1)
+	patience.Size *= 1 - a.Edge.trust()
+	edge := wanted * patience.Edge(limit.Limit, limit.Risk(a.grid.choices[chosen]))
+	if wanted*held > 0 && a.grid.positions[0] == held && !patience.Buys(math.Abs(held), math.Abs(edge)) {
+		return 0
+	}
+	return a.grid.nearest(edge, chosen)
+}
+
 func (a *qAgent) decide(calibrated forecast.Forecaster, held []float64) []float64 {
 	grid := a.offer(calibrated, held[0])
-	return []float64{grid.positions[a.config.rule.Choose(grid.choices)]}
+	return []float64{grid.positions[a.choose(held[0])]}
 }
 
 func (a *qAgent) options(calibrated forecast.Forecaster, held []float64) (options []Option) {
 	grid, rule := a.offer(calibrated, held[0]), a.config.rule
-	chosen := rule.Choose(grid.choices)
+	chosen := a.choose(held[0])
 	for _, i := range grid.telling(chosen) {
 		option := weighed("", grid.positions[i:i+1], grid.choices[i], rule)
 		option.Chosen, option.Cost = i == chosen, a.config.Terms.MoveCost(held[0], grid.positions[i])

@@ -13,8 +13,6 @@ import (
 const (
 	// ampleBars is the history for which the default weight decay is right.
 	ampleBars = 4000
-	// calibrationBars bounds the work of calibrating, which has forgotten all before them.
-	calibrationBars = 10_000
 )
 
 // An example is one bar of history, which teaches every position at once.
@@ -48,6 +46,7 @@ func meanTilted(examples []example) float64 {
 
 type qDataset struct {
 	trainSpec
+	past     market.History
 	carry    market.Carry
 	anchors  []float64
 	examples []example
@@ -57,7 +56,7 @@ type qDataset struct {
 }
 
 func (qFamily) prepare(past market.History, first int, spec trainSpec) (dataset, error) {
-	d := &qDataset{trainSpec: spec, carry: spec.Terms.Carry(spec.Prior.BarsPerYear), anchors: spec.Terms.Positions(anchors)}
+	d := &qDataset{trainSpec: spec, past: past, carry: spec.Terms.Carry(spec.Prior.BarsPerYear), anchors: spec.Terms.Positions(anchors)}
 	d.state.Scalers = features.NewScalers(past.Features, first, past.Len())
 	returns := market.Returns(past.Prices.Assets[0])[1:]
 	d.examples = examplesOf(d.state.Tracker.Follow(returns, d.state.Scalers, past.Features, 0), spec.Terms.Fill.Labels(past.Prices)[0], first)
@@ -140,22 +139,4 @@ func (d *qDataset) start(examples []example) agents.Start {
 		start.Returns = append(start.Returns, risk.Empirical(returns))
 	}
 	return start
-}
-
-// calibrate corrects both tails on the training bars, as a policy will on later ones.
-func (d *qDataset) calibrate(networks []*agents.Network, alpha float64) any {
-	state, examples := d.state, d.examples[max(0, len(d.examples)-calibrationBars):]
-	state.Edge = d.testEdge(networks)
-	state.Outliers = newOutlierDistance(examples, func(e example) []float32 { return e.state })
-	if !networks[0].HasOutcome() {
-		return state
-	}
-	state.Long, state.Short = risk.NewLadder(alpha), risk.NewLadder(alpha)
-	f := newQForecaster(networks, state, alpha)
-	for _, e := range examples {
-		f.predict(e.state, e.sigma)
-		state.Long.Learn(f.outcome, e.outcome)
-		state.Short.Learn(f.mirrored, -e.outcome)
-	}
-	return state
 }

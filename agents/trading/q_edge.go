@@ -4,15 +4,10 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
-	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 )
-
-// chanceScore is the t-statistic up to which a correlation is put down to chance.
-const chanceScore = 2
 
 // An edge says how far to believe that the expected return depends on the state.
 // Networks find patterns in any noise, and trading those only pays costs. So each
@@ -22,27 +17,16 @@ type edge struct {
 	Trust float64 `json:"trust"`
 	// Usual is the asset's mean return in any state, in units of σ, after the prior.
 	Usual float64 `json:"usual"`
+	// Record is nil without any trust, and in a model of format 1.
+	Record *edgeRecord `json:"record,omitempty"`
 }
 
-func (d *qDataset) testEdge(networks []*agents.Network) edge {
-	var predicted, outcomes []float64
-	for member, network := range networks {
-		first, predictor := len(predicted), network.NewPredictor()
-		for _, e := range d.examples {
-			if d.leftOut(member, e.bar) {
-				predictor.Predict(e.state)
-				predicted = append(predicted, predictor.Mean(0, anchors-1)-predictor.Mean(0, 0))
-				outcomes = append(outcomes, e.outcome)
-			}
-		}
-		// A member's general level says nothing of the state, and leans away from the bars it missed.
-		floats.AddConst(-stat.Mean(predicted[first:], nil), predicted[first:])
+// trust fades as the pattern's record does.
+func (e edge) trust() float64 {
+	if e.Record == nil {
+		return e.Trust
 	}
-	e := edge{Usual: meanTilted(d.examples)}
-	if score := stat.Correlation(predicted, outcomes, nil) * math.Sqrt(float64(len(outcomes))); score > chanceScore {
-		e.Trust = 1 - chanceScore*chanceScore/(score*score)
-	}
-	return e
+	return e.Trust * e.Record.Alive
 }
 
 // temper shifts Z at each anchor, so that its advantage over the first strays
@@ -50,7 +34,7 @@ func (d *qDataset) testEdge(networks []*agents.Network) edge {
 func (e edge) temper(returns []risk.Distribution, positions []float64, worth func(position float64) float64) {
 	base := returns[0].Mean() - worth(positions[0])
 	for anchor, z := range returns {
-		floats.AddConst((1-e.Trust)*(base+worth(positions[anchor])-z.Mean()), z.Values)
+		floats.AddConst((1-e.trust())*(base+worth(positions[anchor])-z.Mean()), z.Values)
 	}
 }
 
@@ -86,5 +70,5 @@ const (
 func (e edge) hurdle(held, sigma float64, terms market.Terms, carry market.Carry) float64 {
 	fee := terms.OrderFee / terms.Capital
 	step := leastStep * math.Abs(held) * min(math.Abs(e.Usual*sigma-carry.Interest), terms.TradeRate())
-	return fee/math.Pow(feeBars, 1-e.Trust) + (1-e.Trust)*step
+	return fee/math.Pow(feeBars, 1-e.trust()) + (1-e.trust())*step
 }

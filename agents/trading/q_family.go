@@ -69,14 +69,14 @@ func (f qFamily) restore(trained storedEnsemble, config policyConfig, bar []fore
 	if err := json.Unmarshal(trained.State, &s); err != nil {
 		return nil, nil, err
 	}
-	if len(bar) != 1 {
+	if record := s.Edge.Record; len(bar) != 1 || record != nil && !(record.Noise > 0 && record.Alive >= 0 && record.Alive <= 1) {
 		return nil, nil, errMisfit
 	}
 	if err := cmp.Or(s.check(trained.networks, f.problem(1, config.features), config.features, len(s.Long) > 0), s.Tracker.Validate()); err != nil {
 		return nil, nil, err
 	}
 	a := &qAgent{
-		qForecaster: newQForecaster(trained.networks, s, config.Alpha), config: config,
+		qForecaster: newQForecaster(trained.networks, s, config.forecastSpec()), config: config,
 		carry: config.Terms.Carry(config.barsPerYear), anchors: config.Terms.Positions(anchors), grid: newActionGrid(config.Terms),
 	}
 	if rule, ok := config.rule.(risk.Thresholded); ok && len(s.Long) > 0 {

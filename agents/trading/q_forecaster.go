@@ -2,6 +2,7 @@ package trading
 
 import (
 	"math"
+	"slices"
 
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/risk"
@@ -12,45 +13,85 @@ import (
 type qForecaster struct {
 	ensemble[*agents.Predictor]
 	qState
-	alpha float64
+	network forecast.Network
 
 	state []float32
 	sigma float64
+	// predicted is true once the members have been shown the state.
+	predicted bool
 	// outcome is the next bar for a long position, and mirrored for a short one.
 	outcome, mirrored risk.Distribution
 	returns           [anchors]risk.Distribution
+	// pending holds the advantage and the σ of each bar whose outcome the edge's record still lacks.
+	pending [][2]float64
 }
 
-func newQForecaster(networks []*agents.Network, s qState, alpha float64) *qForecaster {
-	s.Tracker = s.Tracker.Clone()
-	return &qForecaster{ensemble: newEnsemble(networks, (*agents.Network).NewPredictor), qState: s, alpha: alpha}
+func newQForecaster(networks []*agents.Network, s qState, spec forecast.Spec) *qForecaster {
+	f := &qForecaster{ensemble: newEnsemble(networks, (*agents.Network).NewPredictor, s.Blend), qState: s, network: forecast.Network{Spec: spec}}
+	if f.Tracker = s.Tracker.Clone(); s.Blend != nil {
+		f.network.State = s.Blend.Network
+	}
+	if s.Edge.Record != nil {
+		f.Edge.Record = new(*s.Edge.Record)
+	}
+	return f
 }
 
 func (f *qForecaster) Observe(bar []forecast.Bar) {
-	f.Tracker.Observe(bar[0].Return)
+	if f.Edge.Record != nil {
+		f.follow(bar[0].Earned)
+	}
+	if f.Tracker.Observe(bar[0].Return); f.Blend != nil {
+		f.network.Observe(bar)
+	}
 	f.describe(bar[0])
+}
+
+// follow adds to the edge's record the outcome that a new bar reveals.
+func (f *qForecaster) follow(earned float64) {
+	sum := 0.0
+	for _, member := range f.predictors() {
+		sum += advantage(member)
+	}
+	if f.pending = append(f.pending, [2]float64{sum / float64(len(f.members)), f.sigma}); len(f.pending) > f.network.Spec.Delay {
+		f.Edge.Record.learn(f.pending[0][0], earned/f.pending[0][1])
+		f.pending = f.pending[1:]
+	}
 }
 
 // describe makes the state of the bar at which the tracker stands.
 func (f *qForecaster) describe(bar forecast.Bar) {
-	f.predict(f.Scalers.Append(f.Tracker.Features(nil), bar.Features), f.Tracker.Sigma())
+	f.see(f.Scalers.Append(f.Tracker.Features(nil), bar.Features), f.Tracker.Sigma(), f.network.Forecast(fullLong))
 }
 
-func (f *qForecaster) predict(state []float32, sigma float64) {
-	f.state, f.sigma = state, sigma
-	for _, member := range f.members {
-		member.Predict(state)
+var fullLong, fullShort = []float64{1}, []float64{-1}
+
+// see moves to a state, given the pretrained forecast there.
+func (f *qForecaster) see(state []float32, sigma float64, start forecast.Forecast) {
+	if f.state, f.sigma, f.predicted = state, sigma, false; f.outcomeCells == nil {
+		return
 	}
-	if f.outcomeCells != nil {
+	f.Blend.mix(&f.outcome, start, sigma, func() {
+		f.predictors()
 		f.average(&f.outcome, f.outcomeCells, decodeOutcome)
-		f.outcome.Affine(&f.mirrored, -1, 0)
+	})
+	f.outcome.Affine(&f.mirrored, -1, 0)
+}
+
+// predictors gives the members, at the state.
+func (f *qForecaster) predictors() []*agents.Predictor {
+	for i := 0; i < len(f.members) && !f.predicted; i++ {
+		f.members[i].Predict(f.state)
 	}
+	f.predicted = true
+	return f.members
 }
 
 func decodeOutcome(member *agents.Predictor, dst *risk.Distribution) { member.Outcome(dst, 0) }
 
 // anchorReturns gives Z at each anchor position.
 func (f *qForecaster) anchorReturns() []risk.Distribution {
+	f.predictors()
 	for anchor := range f.returns {
 		f.average(&f.returns[anchor], f.returnCells, func(member *agents.Predictor, dst *risk.Distribution) { member.Return(dst, 0, anchor) })
 	}
@@ -59,19 +100,21 @@ func (f *qForecaster) anchorReturns() []risk.Distribution {
 
 func (f *qForecaster) Forecast(weights []float64) forecast.Forecast {
 	if weights[0] < 0 {
-		return forecast.Scaled(f.mirrored, -weights[0]*f.sigma, f.alpha)
+		return forecast.Scaled(f.mirrored, -weights[0]*f.sigma, f.network.Spec.Alpha)
 	}
-	return forecast.Scaled(f.outcome, math.Abs(weights[0])*f.sigma, f.alpha)
+	return forecast.Scaled(f.outcome, math.Abs(weights[0])*f.sigma, f.network.Spec.Alpha)
 }
 
 func (f *qForecaster) Clone() forecast.Forecaster {
-	clone := newQForecaster(f.networks, f.qState, f.alpha)
-	clone.predict(f.state, f.sigma)
+	clone := newQForecaster(f.networks, f.qState, f.network.Spec)
+	clone.network.State, clone.pending = f.network.State, slices.Clone(f.pending)
+	clone.see(f.state, f.sigma, clone.network.Forecast(fullLong))
 	return clone
 }
 
 func (f *qForecaster) doubt(weights []float64) float64 {
-	level := f.alpha
+	f.predictors()
+	level := f.network.Spec.Alpha
 	if weights[0] < 0 {
 		level = 1 - level
 	}

@@ -54,7 +54,7 @@ func (g *actionGrid) fill(held, sigma, hurdle float64, returns []risk.Distributi
 		place := (position - low) / (high - low) * (anchors - 1)
 		below := max(0, min(int(place), anchors-2))
 		share := place - float64(below)
-		blend(&choice.Return, sigma*(1-share), returns[below], sigma*share, returns[below+1])
+		interpolate(&choice.Return, sigma*(1-share), returns[below], sigma*share, returns[below+1])
 		if share < 0 || share > 1 {
 			slices.Sort(choice.Return.Values) // Past the last anchor, quantiles may cross.
 		}
@@ -63,12 +63,12 @@ func (g *actionGrid) fill(held, sigma, hurdle float64, returns []risk.Distributi
 		if position < 0 {
 			side = short
 		}
-		blend(&choice.NextBar, sigma*math.Abs(position), side, 0, side)
+		interpolate(&choice.NextBar, sigma*math.Abs(position), side, 0, side)
 	}
 }
 
-// blend mixes two distributions on one grid, quantile by quantile. dst shares their probabilities.
-func blend(dst *risk.Distribution, weightA float64, a risk.Distribution, weightB float64, b risk.Distribution) {
+// interpolate mixes two distributions on one grid, quantile by quantile. dst shares their probabilities.
+func interpolate(dst *risk.Distribution, weightA float64, a risk.Distribution, weightB float64, b risk.Distribution) {
 	values := slices.Grow(dst.Values[:0], len(a.Values))[:len(a.Values)]
 	for i, other := range b.Values[:len(values)] {
 		values[i] = weightA*a.Values[i] + weightB*other
@@ -84,4 +84,15 @@ func (g *actionGrid) telling(chosen int) []int {
 	}
 	slices.SortStableFunc(picks, func(a, b int) int { return cmp.Compare(g.positions[a], g.positions[b]) })
 	return slices.CompactFunc(picks, func(a, b int) bool { return g.positions[a] == g.positions[b] })
+}
+
+// nearest is the choice closest to a position, among those between cash and the one chosen.
+func (g *actionGrid) nearest(position float64, chosen int) int {
+	best, most := chosen, g.positions[chosen]
+	for i, other := range g.positions {
+		if share := other / most; share > 0 && share < 1 && math.Abs(other-position) < math.Abs(g.positions[best]-position) {
+			best = i
+		}
+	}
+	return best
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/drl-trade/drl-trade/risk"
 )
 
-// MinTrainingBars come before the first tested bar.
-const MinTrainingBars = 250
+// MinTrainingBars is the shortest history that can be trained on. The pretrained network needs no more.
+const MinTrainingBars = 60
 
 const (
 	dailyLimit   = 0.015
@@ -85,7 +85,7 @@ func (s Settings) Validate() error {
 		{t.Leverage <= 1 || s.pricesDebt(), "--leverage above 1 borrows money: say what that costs a year, as with --borrow-rate 6%"},
 		{between(t.MaxWeight, 0, mostLeverage), "--max-weight must be from 0 to 1000%"},
 		{s.RefitEvery >= 0, "--refit-every must not be negative"},
-		{s.TrainWindow == 0 || s.TrainWindow >= MinTrainingBars, "--train-window must be at least 250 bars"},
+		{s.TrainWindow == 0 || s.TrainWindow >= MinTrainingBars, "--train-window must be at least 60 bars"},
 		{s.Rebalance >= 1, "--rebalance must be at least 1"},
 		{s.Seeds >= 1 && s.Seeds <= mostSeeds, "--seeds must be from 1 to 100"},
 		{between(s.PriorSharpe, -3, 3), "--prior-sharpe must be from -3 to 3"},

@@ -74,4 +74,8 @@ type policyConfig struct {
 	features int
 }
 
+func (c policyConfig) forecastSpec() forecast.Spec {
+	return forecast.Spec{Alpha: c.Alpha, Delay: c.Terms.Fill.Delay()}
+}
+
 var usagef = data.Usagef

@@ -162,16 +162,14 @@ const (
 	leastExamples = 2 * blockBars
 )
 
-// leftOut reports whether a member does not learn from a bar. Each leaves out a
-// different fifth or less, so the networks disagree where the data is thin,
+// leftOutBy is the member, if there are so many, that does not learn from a bar. Each leaves
+// out a different fifth or less, so the networks disagree where the data is thin,
 // while their average still rests on all of it.
-func (s trainSpec) leftOut(member, bar int) bool {
-	return bar/blockBars%max(s.Members, leastFolds) == member
-}
+func (s trainSpec) leftOutBy(bar int) int { return bar / blockBars % max(s.Members, leastFolds) }
 
 // shownTo gives the examples that a member learns from, or all where that leaves none.
 func shownTo[Example any](s trainSpec, member int, examples []Example, bar func(Example) int) []Example {
-	if shown := slices.DeleteFunc(slices.Clone(examples), func(e Example) bool { return s.leftOut(member, bar(e)) }); len(shown) > 0 {
+	if shown := slices.DeleteFunc(slices.Clone(examples), func(e Example) bool { return s.leftOutBy(bar(e)) == member }); len(shown) > 0 {
 		return shown
 	}
 	return examples

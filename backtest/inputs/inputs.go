@@ -54,7 +54,7 @@ func (in Inputs) History() market.History {
 	return market.History{Prices: in.Prices, Features: in.Features, FeatureLag: in.FeatureLag}
 }
 
-// Hash tells apart inputs that could give different results.
+// Hash tells apart inputs that could train different networks. Highs and lows reach none, so it leaves them out.
 func (in Inputs) Hash() string {
 	hash := sha256.New()
 	in.History().Digest(hash)

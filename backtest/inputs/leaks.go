@@ -19,9 +19,16 @@ const (
 	suspectStandardErrors = 5
 )
 
+// AmpleBars is the history below which results carry a caution.
+const AmpleBars = 500
+
 // Cautions are what belongs beside any result from these inputs.
 func (in Inputs) Cautions() []string {
 	cautions := slices.Concat(in.Prices.Cautions(), in.Notes)
+	if bars := in.Prices.Len(); bars < AmpleBars {
+		cautions = append(cautions, fmt.Sprintf("There are only %d bars. The tails then rest on the pretrained forecaster and the mean on the prior: "+
+			"so few bars can hardly test either, and may hold no bad spell at all.", bars))
+	}
 	if len(in.Features) == 0 && in.Targets == nil {
 		return cautions
 	}

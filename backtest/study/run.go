@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/rivals"
 	"github.com/drl-trade/drl-trade/data"
 )
@@ -19,11 +19,11 @@ const mostRefits = 2000
 // Run walks forward: at each refit it trains on the bars so far, and trades the
 // bars up to the next, beside the controls and the rivals.
 func (s Study) Run(ctx context.Context) (*backtest.Record, error) {
-	if err := s.validateForTraining(); err != nil {
+	if err := s.validateForTraining(MinTestedBars); err != nil {
 		return nil, err
 	}
 	prices := s.Inputs.Prices
-	from, err := s.firstTestedBar(trading.MinTrainingBars, "the first 250 bars are needed for training")
+	from, err := s.firstTestedBar(MinBars, usualStart(prices), "the first 60 bars are needed for training")
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (s Study) Test(ctx context.Context, model *Model) (*backtest.Record, error)
 	if err != nil {
 		return nil, err
 	}
-	from, err := s.firstTestedBar(only.last+1, "the model was trained on the bars up to "+model.Clock.Format(model.To))
+	from, err := s.firstTestedBar(only.last+1, only.last+1, "the model was trained on the bars up to "+model.Clock.Format(model.To))
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +74,16 @@ func (s Study) Test(ctx context.Context, model *Model) (*backtest.Record, error)
 	return s.runStrategies(ctx, plan, []fold{only}, strategies)
 }
 
-func (s Study) firstTestedBar(earliest int, reason string) (int, error) {
-	prices, from := s.Inputs.Prices, max(earliest, s.Inputs.FirstTarget())
+// usualStart leaves a year of daily bars for training, if there is another to test.
+func usualStart(prices *data.Prices) int {
+	if prices.Len() < inputs.AmpleBars {
+		return MinBars
+	}
+	return inputs.AmpleBars / 2
+}
+
+func (s Study) firstTestedBar(earliest, usual int, reason string) (int, error) {
+	prices, from := s.Inputs.Prices, max(usual, s.Inputs.FirstTarget())
 	end := prices.Clock.Format(prices.Times[prices.Len()-1])
 	if earliest >= prices.Len()-1 {
 		return 0, fmt.Errorf("nothing is left to test: %s, and the prices end on %s", reason, end)

@@ -174,8 +174,8 @@ func TestTheDefaultLimitFollowsTheRootOfTime(t *testing.T) {
 
 func TestPeriodsThatCannotBeTestedAreRefused(t *testing.T) {
 	for want, s := range map[string]study.Study{
-		"has 499 bars and at least 500 are needed": quick(stormy(499)),
-		"--from must be 1990-12-17 or later":       quick(stormy(500), "--from=1990-06-01"),
+		"has 119 bars and at least 120 are needed": quick(stormy(119)),
+		"--from must be 1990-03-26 or later":       quick(stormy(500), "--from=1990-03-01"),
 		"leaves nothing to test":                   quick(stormy(500), "--from=2000-01-01"),
 		"raise --refit-every":                      quick(stormy(3000), "--refit-every=1"),
 	} {
@@ -195,5 +195,21 @@ func TestPossibleSplitsAreNamedOnce(t *testing.T) {
 	notes := report.Summarise(must(quick(prices, "--seeds=1", "--steps=1").Run(t.Context()))).Notes
 	if said := strings.Join(notes, "\n"); strings.Count(said, "-58% on") != 2 || strings.Count(said, "Taken as real") != 1 {
 		t.Error(said)
+	}
+}
+
+func TestShortHistoriesAreServedWithACaution(t *testing.T) {
+	three := sim.DefaultGARCH()
+	three.Count = 3
+	for _, prices := range []*data.Prices{stormy(120), must(sim.Generate(three, 120, 1))} {
+		first := prices.Slice(0, 60)
+		model := reloaded(t, must(quick(first, "--seeds=5", "--cvar-limit=0.5%").Train(t.Context())))
+		signal := must(using(model, first).Signal(model, holds(0)))
+		if !(signal.CVaR > 0.003 && signal.CVaR <= 0.005) || !strings.Contains(strings.Join(signal.Notes, ""), "only 60 bars") {
+			t.Errorf("a CVaR of %g, with the notes %q", signal.CVaR, signal.Notes)
+		}
+		if record := must(quick(prices).Run(t.Context())); record.Prices.Len() != 60 {
+			t.Errorf("%d bars were tested", record.Prices.Len())
+		}
 	}
 }

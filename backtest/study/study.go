@@ -17,8 +17,8 @@ import (
 	"github.com/drl-trade/drl-trade/risk/forecast"
 )
 
-// MinBars is the shortest history that can be trained on and tested.
-const MinBars = 500
+// MinBars is the shortest history that can be trained on, and MinTestedBars the shortest that can be tested too.
+const MinBars, MinTestedBars = trading.MinTrainingBars, 2 * trading.MinTrainingBars
 
 // What a study takes and gives, so that one import is enough to run one.
 type (
@@ -57,7 +57,7 @@ type Study struct {
 
 // Train fits a model to all the bars, with its controls beside it.
 func (s Study) Train(ctx context.Context) (*Model, error) {
-	if err := s.validateForTraining(); err != nil {
+	if err := s.validateForTraining(MinBars); err != nil {
 		return nil, err
 	}
 	s.Settings = s.Settings.Resolved(s.Inputs.Prices)
@@ -72,7 +72,7 @@ func (s Study) Train(ctx context.Context) (*Model, error) {
 	return models[0], nil
 }
 
-func (s Study) validateForTraining() error {
+func (s Study) validateForTraining(leastBars int) error {
 	if err := s.Settings.Validate(); err != nil {
 		return err
 	}
@@ -82,8 +82,8 @@ func (s Study) validateForTraining() error {
 	if err := s.Inputs.Validate(); err != nil {
 		return err
 	}
-	if bars := s.Inputs.Prices.Len(); bars < MinBars {
-		return fmt.Errorf("%s has %d bars and at least %d are needed: download %d more", s.Inputs.History().Name(), bars, MinBars, MinBars-bars)
+	if bars := s.Inputs.Prices.Len(); bars < leastBars {
+		return fmt.Errorf("%s has %d bars and at least %d are needed: download %d more", s.Inputs.History().Name(), bars, leastBars, leastBars-bars)
 	}
 	return nil
 }

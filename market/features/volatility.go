@@ -68,6 +68,14 @@ func (s *CrossSection) backcast(weights []float64) *backcast {
 	return b
 }
 
+// Backcast appends what fixed weights would have earned at each recent bar. It gives the
+// volatility that those returns show, and that with the addition of what no asset hedges.
+func (s *CrossSection) Backcast(dst []float32, weights []float64) (returns []float32, measured, volatility float64) {
+	b := s.backcast(weights)
+	defer backcasts.Put(b)
+	return append(dst, b.returns[:]...), b.measured, b.volatility
+}
+
 // rememberedShare is how much of a volatility's weight falls on the latest bars. Before a history begins there are none.
 func rememberedShare(bars int) float64 {
 	share := 0.0

@@ -29,7 +29,7 @@ func TestOneAssetIndex(t *testing.T) {
 		within(t, name+" exposure", float64(o.strategy(name).Exposure), 0.1, math.Inf(1))
 		within(t, name+" CVaR / dqn's", float64(o.strategy(name).CVaR/o.strategy("dqn").CVaR), 0, math.Nextafter(1, 0))
 	}
-	within(t, "pinball / gjr-garch's", float64(o.Forecasts[0].Pinball/o.Forecasts[1].Pinball), 0.995, 1.01)
+	within(t, "pinball / gjr-garch's", float64(o.pinball(o.Forecasts[0].Name, "gjr-garch")), 0, 1.005)
 	for _, s := range o.Strategies {
 		t.Logf("%-18s Sharpe %.3f, CVaR %.4f, drawdown %.3f, exposure %.2f, turnover %.1f", s.Name, s.Sharpe, s.CVaR, s.MaxDrawdown, s.Exposure, s.Turnover)
 	}
@@ -47,7 +47,7 @@ func describeStocks(t *testing.T, outcomes []outcome) (breaches, used, turnover,
 	return column(t, "breach rate", outcomes, func(o outcome) report.Figure { return o.Forecasts[0].BreachRate }),
 		column(t, "CVaR / limit", outcomes, func(o outcome) report.Figure { return report.Figure(o.limitUsed()) }),
 		column(t, "turnover", outcomes, func(o outcome) report.Figure { return o.Strategies[0].Turnover }),
-		column(t, "pinball / gjr-garch's", outcomes, func(o outcome) report.Figure { return o.Forecasts[0].Pinball / o.Forecasts[1].Pinball })
+		column(t, "pinball / gjr-garch's", outcomes, func(o outcome) report.Figure { return o.pinball(o.Forecasts[0].Name, "gjr-garch") })
 }
 
 func TestOneAssetStocks(t *testing.T) {
@@ -61,7 +61,7 @@ func TestOneAssetStocks(t *testing.T) {
 	within(t, "highest breach rate", slices.Max(breaches), 0.042, 0.062)
 	within(t, "highest CVaR / limit", slices.Max(used), 0, 1.1)
 	within(t, "median CVaR / limit", median(used), 0.8, 1.1)
-	within(t, "median pinball / gjr-garch's", median(pinball), 0, 0.995)
+	within(t, "median pinball / gjr-garch's", median(pinball), 0, 0.985)
 
 	kupiec := column(t, "Kupiec p", outcomes, func(o outcome) report.Figure { return o.Forecasts[0].KupiecP })
 	within(t, "stocks passing Kupiec's test", float64(len(slices.DeleteFunc(kupiec, func(p float64) bool { return !(p >= 0.05) }))), 18, 20)
@@ -149,7 +149,7 @@ func TestOneAssetEveryHead(t *testing.T) {
 	for _, agent := range []string{"c51", "erdqn", "rainbow", "qr-rainbow", "d4pg"} {
 		o := backtestOf(t, history(t, "sp500-index.csv"), "--from=2000-01-01", "--agent="+agent)
 		within(t, agent+" breach rate", o.breachRate(), 0.04, 0.07)
-		t.Logf("%s CVaR / limit %.2f, pinball / gjr-garch's %.3f", agent, o.limitUsed(), o.Forecasts[0].Pinball/o.Forecasts[1].Pinball)
+		t.Logf("%s CVaR / limit %.2f, pinball / gjr-garch's %.3f", agent, o.limitUsed(), o.pinball(o.Forecasts[0].Name, "gjr-garch"))
 	}
 }
 

@@ -64,6 +64,23 @@ func (o outcome) strategy(name string) report.Strategy {
 	return o.Strategies[slices.IndexFunc(o.Strategies, func(s report.Strategy) bool { return s.Name == name })]
 }
 
+func (o outcome) forecast(name string) report.Forecast {
+	return o.Forecasts[slices.IndexFunc(o.Forecasts, func(f report.Forecast) bool { return f.Name == name })]
+}
+
+// pinball is one forecaster's loss over another's.
+func (o outcome) pinball(name, rival string) report.Figure {
+	return o.forecast(name).Pinball / o.forecast(rival).Pinball
+}
+
+// sharpe is 0 for a strategy that stayed in cash.
+func (o outcome) sharpe(strategy int) report.Figure {
+	if s := o.Strategies[strategy]; s.Trades > 0 {
+		return s.Sharpe
+	}
+	return 0
+}
+
 // limitUsed is the main strategy's realised CVaR over its limit.
 func (o outcome) limitUsed() float64 { return float64(o.Strategies[0].CVaR) / float64(o.CVaRLimit) }
 

@@ -1,0 +1,24 @@
+package trading
+
+import (
+	"math"
+
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/sizing"
+)
+
+const (
+	// usualPatience is the no-trade band below the limit, as a share of it, at usualCost.
+	usualPatience, usualCost = 0.25, 5e-4
+	// mixPatience is the band on a portfolio's proportions, as a share of that.
+	mixPatience = 0.8
+	widestBand  = 0.4
+	// leastFeesInATrade keeps a small account from spending itself on order fees.
+	leastFeesInATrade = 20
+)
+
+// patience widens the bands with the cube root of the cost (Janeček and Shreve, 2004), for a trade of so many orders.
+func (s sharedState) patience(terms market.Terms, orders int) sizing.Patience {
+	band := min(s.Patience*math.Cbrt(terms.TradeRate()/usualCost), widestBand)
+	return sizing.Patience{Size: band, Mix: mixPatience * band, Least: leastFeesInATrade * float64(orders) * terms.OrderFee / terms.Capital}
+}
