@@ -1,0 +1,87 @@
+package budget
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// Outcome is how a policy fared over simulated periods.
+type Outcome struct {
+	// Growth is the mean log return, and Turnover the exposure traded, a year.
+	Growth, Turnover float64
+	// CVaR is the mean loss of the worst α of periods.
+	CVaR float64
+	// ChanceOver is the share of periods that passed the budget.
+	ChanceOver float64
+	// Returns holds each period's loss, negated.
+	Returns risk.Distribution
+}
+
+// Simulator runs every policy on the same paths. It is safe for concurrent use.
+type Simulator struct {
+	terms Terms
+	seed  uint64
+	paths [][]Shock
+}
+
+// NewSimulator draws 1,600 years, 6,000 quarters or 6,000 months, and up to
+// three times as many for an α below 5%.
+func NewSimulator(t Terms, seed uint64) (*Simulator, error) {
+	if err := t.Validate(); err != nil {
+		return nil, err
+	}
+	// Periods follow each other, since positions and peaks carry over.
+	const periodsInPath = 40
+	periods := min(1600/t.Per.Years(), 6000) * min(max(0.05/t.Alpha, 1), 3)
+	whole := t.Path(int(periods)*t.Bars(), 1, rand.New(rand.NewPCG(seed, 0)))
+	return &Simulator{t, seed, slices.Collect(slices.Chunk(whole, periodsInPath*t.Bars()))}, nil
+}
+
+// Replay returns a simulator of the given paths, for valid terms.
+func Replay(t Terms, paths [][]Shock) *Simulator { return &Simulator{terms: t, paths: paths} }
+
+// Run follows p through whole periods, on a book of the usual volatility given.
+func (s *Simulator) Run(p Policy, usual float64) Outcome { return s.run(p, Fresh(usual)) }
+
+// RunFrom follows p from the state now to the end of the period, or under a
+// drawdown budget for one period more. Losses include what is already used.
+func (s *Simulator) RunFrom(p Policy, now State) Outcome {
+	ratio := now.Volatility / now.Usual
+	if !(ratio > 0) || math.IsInf(ratio, 0) {
+		ratio = 1
+	}
+	bars, rng := s.terms.Open(now).ends, rand.New(rand.NewPCG(s.seed, 1))
+	paths := make([][]Shock, 4000)
+	for i := range paths {
+		paths[i] = s.terms.Path(bars, ratio, rng)
+	}
+	return Replay(s.terms, paths).run(p, now)
+}
+
+func (s *Simulator) run(p Policy, start State) Outcome {
+	var growth, traded, bars, over float64
+	var returns []float64
+	for _, path := range s.paths {
+		a := s.terms.Open(start)
+		for _, bar := range path {
+			wanted := p.Exposure(a.State(bar))
+			traded += math.Abs(wanted - a.Held)
+			a.Trade(wanted, bar)
+			// Leaving luck out keeps the mean, and removes most of its noise.
+			growth -= a.Last.Luck
+			if loss, final := a.Loss(); final {
+				returns = append(returns, -loss)
+				if loss > s.terms.Limit+rounding {
+					over++
+				}
+			}
+		}
+		growth += math.Log(a.Equity)
+		bars += float64(len(path))
+	}
+	years, d := bars/float64(s.terms.Bars())*s.terms.Per.Years(), risk.Empirical(returns)
+	return Outcome{growth / years, traded / years, d.CVaR(s.terms.Alpha), over / float64(len(returns)), d}
+}

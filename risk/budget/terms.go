@@ -1,0 +1,68 @@
+package budget
+
+import (
+	"fmt"
+	"math"
+)
+
+const (
+	tradingDays  = 252
+	calendarDays = 365.25
+	// minBars is the fewest bars in a period that leave room to react to a loss.
+	minBars = 4
+)
+
+// Delays to the fill, for [Terms].
+const (
+	ThisClose = 0
+	NextOpen  = 0.3 // for daily or shorter bars; a fifth of this for weekly ones
+	NextClose = 1
+)
+
+// Terms are a budget and the way that its account trades.
+type Terms struct {
+	Budget
+	// Alpha is the share of periods, the worst, whose mean loss is limited.
+	Alpha       float64
+	BarsPerYear float64
+	// Cost is paid on each unit of exposure traded.
+	Cost float64
+	// Delay is the share of the next bar's variance that comes before the fill.
+	Delay float64
+	// Cap is the most exposure to the book.
+	Cap float64
+}
+
+// Validate says what is wrong with t, if anything.
+func (t Terms) Validate() error {
+	if err := t.Budget.Validate(); err != nil {
+		return err
+	}
+	switch bars := t.BarsPerYear * t.Per.Years(); {
+	case !(0 < t.Alpha && t.Alpha <= 1):
+		return fmt.Errorf("alpha must be above 0 and at most 1, not %g", t.Alpha)
+	case !(math.Round(bars) >= minBars):
+		return fmt.Errorf("a budget needs at least %d bars in a period, and a %s has %.2g: use a longer period or shorter bars", minBars, t.Per, bars)
+	case !(0 <= t.Cost && t.Cost < 1):
+		return fmt.Errorf("the cost must be at least 0 and below 1, not %g", t.Cost)
+	case !(0 <= t.Delay && t.Delay <= 1):
+		return fmt.Errorf("the delay to the fill must be from 0 to 1 bar, not %g", t.Delay)
+	case !(t.Cap > 0) || math.IsInf(t.Cap, 0):
+		return fmt.Errorf("the most exposure must be finite and above 0, not %g", t.Cap)
+	}
+	return nil
+}
+
+// Simulated returns the terms as they are simulated. Bars shorter than a day
+// become days, which errs toward caution: the real account can react sooner.
+func (t Terms) Simulated() Terms {
+	if t.BarsPerYear > tradingDays {
+		t.Delay, t.BarsPerYear = t.Delay*tradingDays/t.BarsPerYear, tradingDays
+	}
+	return t
+}
+
+// Bars counts the simulated bars of a period.
+func (t Terms) Bars() int {
+	return int(math.Round(min(t.BarsPerYear, tradingDays) * t.Per.Years()))
+}
