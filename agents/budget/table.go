@@ -1,0 +1,63 @@
+package budget
+
+import (
+	"github.com/drl-trade/drl-trade/internal/nn"
+	"github.com/drl-trade/drl-trade/risk/budget"
+)
+
+// cells is the number of a table's cells along each input of the state.
+const cells = 12
+
+// table is an actor's multipliers for one task, on a grid of states. Reading
+// between its points is several times quicker than running the network.
+type table struct {
+	task
+	bands [cells + 1][cells + 1][cells + 1]budget.Band
+}
+
+func (a *Actor) tabulate(t task) *table {
+	const points = cells + 1
+	var row [actorInputs]float32
+	t.describe(row[:])
+	rows := make([]float32, 0, points*points*points*actorInputs)
+	for n := range points * points * points {
+		i, j, k := n/points/points, n/points%points, n%points
+		describeState(row[:], float64(i)/cells, float64(j)/cells, float64(k)/cells)
+		rows = append(rows, row[:]...)
+	}
+	out, result := a.net.Forward(new(nn.Workspace), rows), &table{task: t}
+	for n := range points * points * points {
+		result.bands[n/points/points][n/points%points][n%points] = multipliers(out[2*n:])
+	}
+	return result
+}
+
+func (t *table) Exposure(s budget.State) float64 {
+	cushion := t.floor.Cushion(&s)
+	if cushion == 0 {
+		return 0
+	}
+	time, room, volatility := t.coordinates(&s, cushion)
+	i, x := cell(time)
+	j, y := cell(room)
+	k, z := cell(volatility)
+	near, far := &t.bands[i], &t.bands[i+1]
+	band := between(
+		between(between(near[j][k], near[j][k+1], z), between(near[j+1][k], near[j+1][k+1], z), y),
+		between(between(far[j][k], far[j][k+1], z), between(far[j+1][k], far[j+1][k+1], z), y), x)
+	return scaled(band, cushion/s.Volatility).Nearest(s.Held, t.terms.Cap)
+}
+
+// cell returns the cell that a coordinate lies in, and how far across it.
+func cell(coordinate float64) (index int, across float64) {
+	index = min(max(int(coordinate*cells), 0), cells-1)
+	return index, coordinate*cells - float64(index)
+}
+
+func between(a, b budget.Band, share float64) budget.Band {
+	return budget.Band{Low: a.Low + share*(b.Low-a.Low), High: a.High + share*(b.High-a.High)}
+}
+
+func scaled(b budget.Band, by float64) budget.Band {
+	return budget.Band{Low: by * b.Low, High: by * b.High}
+}
