@@ -91,7 +91,7 @@ func TestSizingChangesNothingUnderALooseLimit(t *testing.T) {
 	prices := randomWalk(t, 1, 500)
 	plan := planFrom(prices, 300)
 	sizing := Sizing{Targets: targetsAt(prices, map[int]float64{300: 0.5, 301: 0.52, 360: -0.7, 420: 1}), Limit: 0.5, Leverage: 1}
-	tracks := runAll(t, plan, sizing.Targets.AsGiven(plan.Terms), sizing.ByGARCH(plan, 0.05))
+	tracks := runAll(t, plan, sizing.AsGiven(plan.Terms), sizing.ByGARCH(plan, 0.05))
 	if !slices.Equal(tracks[0].Equity, tracks[1].Equity) {
 		t.Errorf("%d trades as given, and %d sized", len(tracks[0].Trades), len(tracks[1].Trades))
 	}
