@@ -27,6 +27,9 @@ var errNoCash = errors.New(`there is no row for cash; write a line an asset, suc
 
 // findBlocks splits a text by the first separator that shows a table of positions, or else a list without a header.
 func findBlocks(text string) (_ []block, separator rune, _ error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, 0, formats.ErrEmpty
+	}
 	var list []block
 	var unreadable, transactions error
 	for _, d := range formats.Dialects {

@@ -68,7 +68,7 @@ func samples(t testing.TB) map[string]string {
 	return texts
 }
 
-// resave pads the rows to one width, as a spreadsheet does. With semicolons it swaps points and commas in numbers.
+// resave pads the rows to one width, as a spreadsheet does. With semicolons it swaps points and commas in numbers, and drops dollar signs.
 func resave(t *testing.T, text string, separator rune) string {
 	r := csv.NewReader(strings.NewReader(text))
 	r.FieldsPerRecord = -1
@@ -83,7 +83,7 @@ func resave(t *testing.T, text string, separator rune) string {
 	for i, row := range rows {
 		for k, cell := range row {
 			if separator == ';' && number.MatchString(cell) {
-				row[k] = strings.NewReplacer(".", ",", ",", ".").Replace(cell)
+				row[k] = strings.NewReplacer(".", ",", ",", ".", "$", "").Replace(cell)
 			}
 		}
 		rows[i] = append(row, make([]string, 20-len(row))...)
@@ -180,12 +180,14 @@ func TestWhatRowsMean(t *testing.T) {
 		header + "COWZ,10,50,500\nCash,,,900\nTotal,,,500\nTotal,,,1500\n":            "line 5: the total is 1500.00, but the rows add up to 1400.00",
 		header + "COWZ,1,0.5,50,,Option\nCash,,,900\n":                                "COWZ contract is held",
 		header + "COWZ,10,50,500\nDescription,Value\nSweep,5\nCash,4\nTotal cash,9\n": "map[COWZ:10] cash 9.00",
-		header + "PENNY,100,1,100\nCash,,,900\n":                                      "PENNY is held",
-		header + "Gold bars,,,100\nCash,,,900\n":                                      "Gold bars is held",
-		header + "COWZ,###,50,500\nCash,,,900\n":                                      "line 2: COWZ has no number of units",
-		header + "COWZ,--,--,--\nCash,,,900\n":                                        "line 2: the row is not an asset",
-		header + "COWZ,10,50,500\nCash,,,###\n":                                       "line 3: the row is not an asset",
-		"Run Date,Action,Symbol,Quantity,Amount\n1/2/2024,Buy,COWZ,10,-500\n":         "it lists transactions",
+		"Open Positions,Header,Symbol,Quantity\nOpen Positions,Data,COWZ,1\n":         "the statement shows no cash",
+		header:                                                                "no holdings",
+		header + "PENNY,100,1,100\nCash,,,900\n":                              "PENNY is held",
+		header + "Gold bars,,,100\nCash,,,900\n":                              "Gold bars is held",
+		header + "COWZ,###,50,500\nCash,,,900\n":                              "line 2: COWZ has no number of units",
+		header + "COWZ,--,--,--\nCash,,,900\n":                                "line 2: the row is not an asset",
+		header + "COWZ,10,50,500\nCash,,,###\n":                               "line 3: the row is not an asset",
+		"Run Date,Action,Symbol,Quantity,Amount\n1/2/2024,Buy,COWZ,10,-500\n": "it lists transactions",
 	})
 }
 

@@ -2,6 +2,7 @@ package holdings
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"regexp"
 	"slices"
@@ -57,12 +58,12 @@ func read(blocks []block, separator rune, decimal numbers.Mark) (*Statement, err
 	for _, name := range []string{"units", "price", "value", "value"} {
 		r.figures = append(r.figures, &table.NumberColumn{Name: name, Mark: decimal})
 	}
-	exported := false
+	var last block
 	for _, b := range blocks {
 		if !b.positions {
 			continue
 		}
-		exported, r.base = exported || b.valued() || b.section != "", cmp.Or(r.base, b.base)
+		last, r.base = b, cmp.Or(r.base, b.base)
 		if err := r.readPositions(b); err != nil {
 			return nil, err
 		}
@@ -79,13 +80,23 @@ func read(blocks []block, separator rune, decimal numbers.Mark) (*Statement, err
 		}
 		r.settle(&r.entries[i])
 	}
-	if !slices.ContainsFunc(r.entries, func(e entry) bool { return e.kind == cash }) {
-		if !exported {
-			return nil, errNoCash
-		}
-		r.notes = append(r.notes, "The holdings file has no row for cash, so the account is taken to have none.")
+	return &r.Statement, cmp.Or(r.checkCash(last), r.reconcile())
+}
+
+// checkCash lets only a lone table of values go without cash, since some brokers export none.
+func (r *reader) checkCash(positions block) error {
+	switch {
+	case len(r.entries) == 0:
+		return errors.New("it has a header, and no holdings")
+	case slices.ContainsFunc(r.entries, func(e entry) bool { return e.kind == cash }):
+		return nil
+	case positions.section != "":
+		return errors.New("the statement shows no cash; export it with its Net Asset Value or Cash Report")
+	case !positions.valued():
+		return errNoCash
 	}
-	return &r.Statement, r.reconcile()
+	r.notes = append(r.notes, "The holdings file has no row for cash, so the account is taken to have none.")
+	return nil
 }
 
 func (r *reader) readPositions(b block) error {
@@ -165,15 +176,17 @@ func (r *reader) isLot(b block, row formats.Record, name string) bool {
 
 // readUnvalued passes over a title or a footer, but not over a holding whose figures cannot be read.
 func (r *reader) readUnvalued(b block, row formats.Record, e entry) error {
-	isMoney := func(cell string) bool { return numbers.CellCurrency(cell) != "" }
+	last := row.Width() - 1
+	n, ok := numbers.Parse(row.Cell(last))
+	endsInSum := ok && !n.Percent && last > max(b.at[account], b.at[units])
 	isCash := slices.ContainsFunc(e.names, saysCash)
 	garbled := b.cell(row, units)+b.cell(row, value)+b.cell(row, baseValue) != ""
-	switch at := slices.IndexFunc(row.Cells, isMoney); {
+	switch {
 	case slices.ContainsFunc(e.names, isOnlyTotal):
 		return nil
-	case at >= 0 && at == row.Width()-1 && isCash:
-		e.kind = cash // Its only sum stands under another heading.
-		return r.add(e, columns{at: map[role]int{value: at}}, row)
+	case isCash && endsInSum && !garbled:
+		e.kind = cash // Its sum stands under another heading.
+		return r.add(e, columns{at: map[role]int{value: last}}, row)
 	case isTicker(b.cell(row, symbol)), garbled && (isCash || slices.ContainsFunc(row.Cells, numbers.IsNumber)):
 		return notAHolding(row)
 	}
