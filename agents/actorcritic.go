@@ -94,7 +94,7 @@ func (l *controlLearner) backwardCritic(b *Batch) (loss float64) {
 		weight := b.Weights[row] / float32(b.Rows)
 		l.head.Atoms(&l.atoms, flat.Row(l.targets, row, size))
 		f32.Affine(l.atoms.Values, l.atoms.Values, b.Discounts[row], b.Rewards[row])
-		b.Errors[row] = head.WeightedLoss(l.head, flat.Row(l.byOutput, row, size), flat.Row(out, row, size), l.atoms, weight)
+		b.Errors[row] = head.WeightedLoss(l.head, flat.Row(l.byOutput, row, size), flat.Row(out, row, size), l.atoms, weight, true)
 		loss += float64(weight * b.Errors[row])
 	}
 	critic.Backward(&l.critic, l.byOutput, nil)

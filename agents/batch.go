@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
@@ -33,8 +34,16 @@ type Batch struct {
 	Costs []float32
 	// Outcomes, on a market, holds what each row's next bar brought, whatever the action.
 	Outcomes []float32
-	// Errors receives each row's loss from the learner.
+	// Errors receives each row's loss from the learner, if Settings.Priority is above 0.
 	Errors []float32
+}
+
+// costsAfter gives the cost of each action that may follow the one of the i-th reward, or nil off a market.
+func (b *Batch) costsAfter(i, actions int) []float32 {
+	if b.Costs == nil {
+		return nil
+	}
+	return flat.Row(b.Costs, i, actions)
 }
 
 // Source supplies a learner's experience.

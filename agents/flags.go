@@ -42,7 +42,7 @@ func (s *Settings) learningOptions() []option {
 		{"batch", flagvalue.Between(&s.Batch, 1, maxBatch), "rows in each update"},
 		{"quantiles", flagvalue.Between(&s.Quantiles, 1, head.MaxSize), "quantiles, expectiles or atoms of each action's return"},
 		{"target", flagvalue.OneOf(&s.Target, TargetMean, TargetPolicy), "what picks the Bellman target's action: mean or policy"},
-		{"head", flagvalue.OneOf(&s.Head, HeadScalar, HeadQuantile, HeadCategorical, HeadExpectile), "scalar, quantile, categorical or expectile"},
+		{"head", flagvalue.OneOf(&s.Head, HeadScalar, HeadQuantile, HeadImplicit, HeadCategorical, HeadExpectile), "scalar, quantile, implicit, categorical or expectile"},
 		{"levels", flagvalue.OneOf(&s.Levels, LevelsEven, LevelsTails), "spacing of quantiles and expectiles: even, or denser in the tails"},
 		{"kappa", flagvalue.Between(&s.Kappa, 0, maxValue), "Huber threshold; 0 gives the pinball loss, or a scalar head's squared error"},
 		{"support-min", flagvalue.Between(&s.SupportMin, -maxValue, maxValue), "lowest atom of a categorical return"},

@@ -10,7 +10,7 @@ import (
 	"github.com/drl-trade/drl-trade/risk"
 )
 
-var discreteAgents = []string{"dqn", "qrdqn", "c51", "erdqn", "rainbow", "qr-rainbow"}
+var discreteAgents = []string{"dqn", "qrdqn", "iqn", "c51", "erdqn", "rainbow", "qr-rainbow"}
 
 // sourceFunc fills one row at a time.
 type sourceFunc func(b *Batch, row int, rng *rand.Rand)

@@ -59,6 +59,8 @@ func (n *Network) asPortfolio() portfolio.Network {
 func (s Settings) layouts(p Problem) (layouts [][]int) {
 	var ends [][2]int
 	switch inputs, controls := p.Shape.Size(), len(p.Low); {
+	case s.Head == HeadImplicit:
+		return implicitLayouts(inputs, s.Hidden, newQOutputs(s, p))
 	case !s.Continuous():
 		ends = [][2]int{{inputs, newQOutputs(s, p).width}}
 	case p.isPortfolio():

@@ -3,10 +3,7 @@ package agents
 import (
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"github.com/drl-trade/drl-trade/agents/head"
-	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/internal/nn"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -18,17 +15,48 @@ type Predictor struct {
 	outputs     qOutputs
 	workspace   nn.Workspace
 	inputs, out []float32
+	// implicit is nil unless the head is.
+	implicit *implicitPass
+	// partial makes Predict stop short of the outputs. A learner then asks for just those that it needs.
+	partial bool
 }
 
 // NewPredictor returns a predictor of the network, which must have discrete actions.
 func (n *Network) NewPredictor() *Predictor {
-	return &Predictor{network: n, outputs: newQOutputs(n.settings, n.problem)}
+	p := &Predictor{network: n, outputs: newQOutputs(n.settings, n.problem)}
+	if n.settings.Head == HeadImplicit {
+		p.implicit = newImplicitPass(n.parts, p.outputs)
+	}
+	return p
+}
+
+// newLearningPredictor is NewPredictor, but that an implicit head draws a few levels for each batch.
+func (n *Network) newLearningPredictor() *Predictor {
+	s := n.settings
+	if s.Head != HeadImplicit {
+		return n.NewPredictor()
+	}
+	s.Quantiles, s.OutcomeQuantiles = drawnLevels, drawnLevels
+	outputs := newQOutputs(s, n.problem)
+	if outputs.outcome != nil {
+		outputs.outcome = outputs.returns // One draw serves both.
+	}
+	p := &Predictor{network: n, outputs: outputs, implicit: newImplicitPass(n.parts, outputs)}
+	p.implicit.learning = true
+	return p
 }
 
 // Predict evaluates any number of observations, laid end to end. The other methods read its rows.
 func (p *Predictor) Predict(observations []float32) {
 	p.inputs = p.network.settings.scaleInputs(p.inputs, observations, p.network.problem.Shape.Features)
-	p.out = p.network.parts[0].Forward(&p.workspace, p.inputs)
+	switch {
+	case p.implicit != nil:
+		p.out = p.implicit.forward(p.inputs)
+	case p.partial:
+		p.out = p.network.parts[0].ForwardHidden(&p.workspace, p.inputs)
+	default:
+		p.out = p.network.parts[0].Forward(&p.workspace, p.inputs)
+	}
 	p.outputs.combine(p.out)
 }
 
@@ -54,8 +82,46 @@ func (p *Predictor) Outcome(dst *risk.Distribution, row int) {
 
 // predictNoisily is Predict with fresh noise in any noisy layers.
 func (p *Predictor) predictNoisily(observations []float32, rng *rand.Rand) {
-	p.network.parts[0].SampleNoise(&p.workspace, rng)
+	if p.implicit != nil {
+		p.implicit.draw(rng)
+	} else {
+		p.network.parts[0].SampleNoise(&p.workspace, rng)
+	}
 	p.Predict(observations)
+}
+
+// means writes every row's Mean for every action. A partial prediction needs a linear head.
+func (p *Predictor) means(dst []float32) {
+	q := &p.outputs
+	if p.partial {
+		p.network.parts[0].BlockAverages(&p.workspace, dst, q.returns.(head.Linear).Shares())
+		return
+	}
+	for row := range len(dst) / q.actions {
+		for action := range q.actions {
+			dst[row*q.actions+action] = q.returns.Mean(q.ofAction(p.out, row, action))
+		}
+	}
+}
+
+// complete computes the outputs of some actions, if the prediction was partial.
+func (p *Predictor) complete(wanted nn.Blocks) {
+	if p.partial {
+		p.network.parts[0].ForwardBlocks(&p.workspace, wanted)
+	}
+}
+
+// backward turns the gradient by the outputs into the network's. After a partial prediction it reads only those taken.
+func (p *Predictor) backward(grad []float32, taken nn.Blocks) {
+	p.outputs.separate(grad)
+	switch {
+	case p.implicit != nil:
+		p.implicit.backward(grad)
+	case p.partial:
+		p.network.parts[0].BackwardBlocks(&p.workspace, grad, taken)
+	default:
+		p.network.parts[0].Backward(&p.workspace, grad, nil)
+	}
 }
 
 // describe writes each action's return to its choice.
@@ -63,86 +129,4 @@ func (p *Predictor) describe(choices []risk.Choice, row int) {
 	for action := range choices {
 		p.Return(&choices[action].Return, row, action)
 	}
-}
-
-// qOutputs lays out one row of a Q network's outputs: each action's return, then
-// the state's value if it is dueling, then the outcome if it has one.
-type qOutputs struct {
-	returns, outcome head.Head
-	actions          int
-	dueling          bool
-	// size counts the outputs of one action, and width those of a row.
-	size, width int
-}
-
-func newQOutputs(s Settings, p Problem) qOutputs {
-	q := qOutputs{returns: s.returnHead(), actions: p.Actions, dueling: s.Dueling}
-	q.size = q.returns.Size()
-	q.width = q.actions * q.size
-	if q.dueling {
-		q.width += q.size
-	}
-	if p.Market {
-		q.outcome = s.outcomeHead()
-	}
-	if q.outcome != nil {
-		q.width += q.outcome.Size()
-	}
-	return q
-}
-
-func (q *qOutputs) ofAction(out []float32, row, action int) []float32 {
-	return out[row*q.width+action*q.size:][:q.size]
-}
-
-func (q *qOutputs) ofActions(out []float32, row int) []float32 {
-	return out[row*q.width:][:q.actions*q.size]
-}
-
-func (q *qOutputs) ofValue(out []float32, row int) []float32 { return q.ofAction(out, row, q.actions) }
-
-func (q *qOutputs) ofOutcome(out []float32, row int) []float32 {
-	return flat.Row(out, row, q.width)[q.width-q.outcome.Size():]
-}
-
-// start makes the output layer give the same distributions for every state.
-func (q *qOutputs) start(layer nn.Layer, start Start) {
-	clear(layer.Weights)
-	clear(layer.Biases)
-	for action, d := range start.Returns {
-		biases := q.ofAction(layer.Biases, 0, action)
-		q.returns.Encode(biases, d)
-		if q.dueling {
-			addScaled(q.ofValue(layer.Biases, 0), 1/float32(q.actions), biases)
-		}
-	}
-	if q.outcome != nil {
-		q.outcome.Encode(q.ofOutcome(layer.Biases, 0), start.Outcome)
-	}
-}
-
-// combine turns a dueling network's advantages into returns, in place:
-// Z(a) = V + A(a) − mean A (Wang et al., 2016).
-func (q *qOutputs) combine(out []float32) { q.exchange(out, -1/float32(q.actions), 1) }
-
-// separate carries the returns' gradients back through combine, in place.
-func (q *qOutputs) separate(grad []float32) { q.exchange(grad, 1, -1/float32(q.actions)) }
-
-// exchange adds a multiple of every action's outputs to the value's, then one of the value's to every action's.
-func (q *qOutputs) exchange(out []float32, toValue, toActions float32) {
-	if !q.dueling {
-		return
-	}
-	for row := range len(out) / q.width {
-		for action := range q.actions {
-			addScaled(q.ofValue(out, row), toValue, q.ofAction(out, row, action))
-		}
-		for action := range q.actions {
-			addScaled(q.ofAction(out, row, action), toActions, q.ofValue(out, row))
-		}
-	}
-}
-
-func addScaled(dst []float32, scale float32, x []float32) {
-	blas32.Implementation().Saxpy(len(dst), scale, x, 1, dst, 1)
 }

@@ -9,11 +9,11 @@ import (
 
 // AgentNames lists the agents that [Preset] knows.
 func AgentNames() []string {
-	return []string{"dqn", "qrdqn", "c51", "erdqn", "rainbow", "qr-rainbow", "ddpg", "d4pg"}
+	return []string{"dqn", "qrdqn", "iqn", "c51", "erdqn", "rainbow", "qr-rainbow", "ddpg", "d4pg"}
 }
 
 var agentHeads = map[string]string{
-	"dqn": HeadScalar, "qrdqn": HeadQuantile, "c51": HeadCategorical, "erdqn": HeadExpectile,
+	"dqn": HeadScalar, "qrdqn": HeadQuantile, "iqn": HeadImplicit, "c51": HeadCategorical, "erdqn": HeadExpectile,
 	"rainbow": HeadCategorical, "qr-rainbow": HeadQuantile, "ddpg": HeadScalar, "d4pg": HeadQuantile,
 }
 

@@ -80,8 +80,8 @@ func (s Settings) Fits(p Problem) error {
 		return fmt.Errorf("--agent %s gives continuous controls, and this task has discrete actions: try qrdqn", s.Agent)
 	case !s.Continuous() && p.Actions == 0:
 		return fmt.Errorf("--agent %s picks among discrete actions, and this task is continuous: try d4pg", s.Agent)
-	case s.Continuous() && (s.Head == HeadExpectile || s.Dueling || s.Double || s.Noise > 0):
-		return fmt.Errorf("--agent %s has no use for --head expectile, --dueling, --double or --noise", s.Agent)
+	case s.Continuous() && (s.Head == HeadExpectile || s.Head == HeadImplicit || s.Dueling || s.Double || s.Noise > 0):
+		return fmt.Errorf("--agent %s has no use for --head expectile or implicit, --dueling, --double or --noise", s.Agent)
 	case !s.Continuous() && s.Actors > 1:
 		return fmt.Errorf("--actors is for ddpg and d4pg, not %s", s.Agent)
 	case len(s.InputScale) > p.Shape.Features:
@@ -96,6 +96,8 @@ func (s Settings) size(p Problem) (parameters, activations int) {
 	rows := s.Batch
 	if p.isPortfolio() {
 		rows *= p.Shape.Items
+	} else if s.Head == HeadImplicit {
+		rows *= drawnLevels
 	}
 	for _, sizes := range s.layouts(p) {
 		parameters += nn.Config{Sizes: sizes}.NumParams()

@@ -1,56 +1,88 @@
 package agents
 
 import (
-	"math"
 	"math/rand/v2"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/drl-trade/drl-trade/agents/head"
 	"github.com/drl-trade/drl-trade/internal/f32"
 	"github.com/drl-trade/drl-trade/internal/flat"
-	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/internal/nn"
 )
 
-// qLearner is Q-learning for every head: DQN, QR-DQN, C51, ER-DQN and the Rainbows.
+const (
+	// lossEvery is how many updates pass between measures of the loss, where only reports need it.
+	lossEvery = 50
+	// leastBlock is the fewest outputs of an action that are worth computing apart from the others'.
+	leastBlock = 8
+)
+
+// qLearner is Q-learning for every head: DQN, QR-DQN, IQN, C51, ER-DQN and the Rainbows.
 type qLearner struct {
-	batch   *Batch
-	outputs qOutputs
-	rng     *rand.Rand
+	batch    *Batch
+	outputs  qOutputs
+	rng      *rand.Rand
+	progress *Progress
 	// now is the online network at each row's state, and next the target network at
 	// the state after. ranker ranks the actions there: next itself, unless Q is double.
 	now, next, ranker *Predictor
 	selector          targetSelector
-	ahead             head.Atoms
-	backedUp, grad    []float32
+	// nextActions holds the action that follows each one taught: one for each reward of the batch.
+	nextActions []int
+	wanted      nn.Blocks
+
+	prioritised, measuring bool
+	loss                   float64
+	ahead                  head.Atoms
+	backedUp, grad         []float32
 }
 
 func newQLearner(r *run) *qLearner {
+	s := &r.Settings
 	l := &qLearner{
-		batch: r.batch, outputs: newQOutputs(r.Settings, r.Problem), rng: r.rng, selector: newTargetSelector(r.Training),
-		now: r.online.NewPredictor(), next: r.target.NewPredictor(),
+		batch: r.batch, rng: r.rng, progress: &r.progress, prioritised: s.Priority > 0,
+		now: r.online.newLearningPredictor(), next: r.target.newLearningPredictor(),
+		selector: newTargetSelector(r.Training), nextActions: make([]int, len(r.batch.Rewards)),
 	}
-	if len(r.Start.Returns) > 0 {
-		l.outputs.start(r.online.parts[0].Layers()[len(r.Settings.Hidden)], r.Start)
+	l.outputs = l.now.outputs
+	l.wanted = nn.Blocks{Size: l.outputs.size, Rows: make([][]int, l.outputs.actions)}
+	for action := range l.wanted.Rows {
+		l.wanted.Rows[action] = make([]int, 0, s.Batch)
 	}
-	if l.ranker = l.next; r.Settings.Double {
+	if l.now.implicit != nil {
+		r.optimisers[baselinePart].Decay = 0
+		l.outputs.startImplicit(r.online.parts, r.Start)
+	} else if len(r.Start.Returns) > 0 {
+		l.outputs.start(r.online.parts[0].Layers()[len(s.Hidden)], r.Start)
+	}
+
+	switch {
+	case s.Double:
 		l.ranker = r.online.NewPredictor()
+	case l.now.implicit != nil && s.Target == TargetPolicy:
+		l.ranker = r.target.NewPredictor() // A rule needs finer tails than a few drawn levels show.
+	default:
+		l.ranker = l.next
 	}
+	separable := !s.Dueling && l.now.implicit == nil && l.outputs.size >= leastBlock
+	_, linear := l.outputs.returns.(head.Linear)
+	l.now.partial, l.next.partial = separable && !r.Problem.Market, separable
+	l.ranker.partial = separable && linear && s.Target == TargetMean
 	return l
 }
 
-func (l *qLearner) Backward() (loss float64) {
+// Backward returns the loss as it was last measured.
+func (l *qLearner) Backward() float64 {
 	b := l.batch
 	l.now.predictNoisily(b.Observations, l.rng)
-	l.next.predictNoisily(b.Next, l.rng)
-	if l.ranker != l.next {
-		l.ranker.predictNoisily(b.Next, l.rng)
+	l.predictNext()
+	l.now.complete(l.want(b.Actions))
+	if l.grad = flat.Resized(l.grad, len(l.now.out)); !l.now.partial {
+		clear(l.grad)
 	}
-	l.grad = flat.Resized(l.grad, len(l.now.out))
-	clear(l.grad)
+	l.measuring = l.prioritised || l.progress.Updates%lossEvery == 0
+	loss := 0.0
 	for row := range b.Rows {
 		weight := b.Weights[row] / float32(b.Rows)
-		l.selector.read(l.ranker, b, row)
 		if b.Actions == nil {
 			b.Errors[row] = l.marketLoss(b, row, weight)
 		} else {
@@ -58,17 +90,41 @@ func (l *qLearner) Backward() (loss float64) {
 		}
 		loss += float64(weight * b.Errors[row])
 	}
-	l.outputs.separate(l.grad)
-	l.now.network.parts[0].Backward(&l.now.workspace, l.grad, nil)
-	return loss
+	if l.measuring {
+		l.loss = loss
+	}
+	l.now.backward(l.grad, l.wanted)
+	return l.loss
+}
+
+// predictNext chooses the next actions, and evaluates them by the target network.
+func (l *qLearner) predictNext() {
+	l.next.predictNoisily(l.batch.Next, l.rng)
+	if l.ranker != l.next {
+		l.ranker.predictNoisily(l.batch.Next, l.rng)
+	}
+	l.selector.choose(l.nextActions, l.ranker, l.batch)
+	l.next.complete(l.want(l.nextActions))
+}
+
+// want marks the outputs of some actions, of which every row has as many.
+func (l *qLearner) want(actions []int) nn.Blocks {
+	l.wanted.Clear()
+	each := len(actions) / l.batch.Rows
+	for row := range l.batch.Rows {
+		for _, action := range flat.Row(actions, row, each) {
+			l.wanted.Add(row, action)
+		}
+	}
+	return l.wanted
 }
 
 // actionLoss is that of the one action that a row took.
 func (l *qLearner) actionLoss(b *Batch, row int, weight float32) float32 {
 	q, action := &l.outputs, b.Actions[row]
-	l.lookAhead(row, l.selector.pick(nil))
+	l.lookAhead(row, l.nextActions[row])
 	target := l.backUp(b.Rewards[row], b.Discounts[row])
-	return head.WeightedLoss(q.returns, q.ofAction(l.grad, row, action), q.ofAction(l.now.out, row, action), target, weight)
+	return head.WeightedLoss(q.returns, q.ofAction(l.grad, row, action), q.ofAction(l.now.out, row, action), target, weight, l.measuring)
 }
 
 // marketLoss is that of a row's every action, and its outcome. The actions
@@ -78,19 +134,18 @@ func (l *qLearner) marketLoss(b *Batch, row int, weight float32) (loss float32) 
 	share := 1 / float32(q.actions)
 	grad, out := q.ofActions(l.grad, row), q.ofActions(l.now.out, row)
 	seen := -1 // Most actions lead to the same next one, which is decoded once.
-	for action, reward := range flat.Row(b.Rewards, row, q.actions) {
-		costs := flat.Row(b.Costs, row*q.actions+action, q.actions)
-		if best := l.selector.pick(costs); best != seen {
-			l.lookAhead(row, best)
-			seen = best
+	for action, next := range flat.Row(l.nextActions, row, q.actions) {
+		if next != seen {
+			l.lookAhead(row, next)
+			seen = next
 		}
-		target := l.backUp(reward-discount*costs[seen], discount)
-		loss += share * q.returns.Loss(flat.Row(grad, action, q.size), flat.Row(out, action, q.size), target)
+		taught := row*q.actions + action
+		target := l.backUp(b.Rewards[taught]-discount*b.Costs[taught*q.actions+next], discount)
+		loss += share * head.WeightedLoss(q.returns, flat.Row(grad, action, q.size), flat.Row(out, action, q.size), target, share*weight, l.measuring)
 	}
-	f32.Affine(grad, grad, share*weight, 0)
 	if q.outcome != nil {
 		outcome := head.Atoms{Values: b.Outcomes[row : row+1], Probs: certain}
-		loss += head.WeightedLoss(q.outcome, q.ofOutcome(l.grad, row), q.ofOutcome(l.now.out, row), outcome, weight)
+		loss += head.WeightedLoss(q.outcome, q.ofOutcome(l.grad, row), q.ofOutcome(l.now.out, row), outcome, weight, l.measuring)
 	}
 	return loss
 }
@@ -107,69 +162,4 @@ func (l *qLearner) lookAhead(row, action int) {
 func (l *qLearner) backUp(reward, discount float32) head.Atoms {
 	f32.Affine(l.backedUp, l.ahead.Values, discount, reward)
 	return head.Atoms{Values: l.backedUp, Probs: l.ahead.Probs}
-}
-
-// targetSelector chooses the next action of a Bellman target.
-type targetSelector interface {
-	// read takes in what ranker predicted for a row's next state.
-	read(ranker *Predictor, b *Batch, row int)
-	// pick returns the best action there, given the cost of each. Nil costs are zero.
-	pick(costs []float32) int
-}
-
-func newTargetSelector(t Training) targetSelector {
-	if t.Settings.Target == TargetMean {
-		return make(meanSelector, t.Problem.Actions)
-	}
-	chooser, _ := t.Source.(NextChooser)
-	return &ruleSelector{rule: t.Rule, chooser: chooser, choices: make([]risk.Choice, t.Problem.Actions)}
-}
-
-// meanSelector holds each action's mean, and so decodes nothing.
-type meanSelector []float64
-
-func (means meanSelector) read(ranker *Predictor, _ *Batch, row int) {
-	for action := range means {
-		means[action] = ranker.Mean(row, action)
-	}
-}
-
-func (means meanSelector) pick(costs []float32) int {
-	if costs == nil {
-		return floats.MaxIdx(means)
-	}
-	best, highest := 0, math.Inf(-1)
-	for action, cost := range costs[:len(means)] {
-		if value := means[action] - float64(cost); value > highest {
-			best, highest = action, value
-		}
-	}
-	return best
-}
-
-// ruleSelector asks the source if it is a chooser, and otherwise the rule.
-type ruleSelector struct {
-	rule    risk.Rule
-	chooser NextChooser
-
-	row         int
-	observation []float32
-	choices     []risk.Choice
-	outcome     risk.Distribution
-}
-
-func (p *ruleSelector) read(ranker *Predictor, b *Batch, row int) {
-	p.row, p.observation = row, flat.Row(b.Next, row, len(b.Next)/b.Rows)
-	ranker.describe(p.choices, row)
-	ranker.Outcome(&p.outcome, row)
-}
-
-func (p *ruleSelector) pick(costs []float32) int {
-	for action, cost := range costs {
-		p.choices[action].Cost = float64(cost)
-	}
-	if p.chooser != nil {
-		return p.chooser.ChooseNext(p.row, p.choices, p.outcome)
-	}
-	return choose(p.rule, p.observation, p.choices)
 }

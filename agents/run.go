@@ -34,7 +34,7 @@ type Progress struct {
 	// Step counts up to Steps, unless the run stops early.
 	Step, Steps int
 	Updates     int
-	// Loss is that of the latest update.
+	// Loss is that of a recent update.
 	Loss float64
 	// Episode is the return of a training episode that has just ended, and
 	// Evaluation the mean return of an evaluation that has. They are otherwise

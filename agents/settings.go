@@ -10,6 +10,7 @@ import (
 const (
 	HeadScalar      = "scalar"
 	HeadQuantile    = "quantile"
+	HeadImplicit    = "implicit"
 	HeadCategorical = "categorical"
 	HeadExpectile   = "expectile"
 )
@@ -112,6 +113,8 @@ func (s Settings) newHead(size int, low, high float64) head.Head {
 	switch s.Head {
 	case HeadQuantile:
 		return head.NewQuantile(cells(size), s.Kappa)
+	case HeadImplicit:
+		return head.NewImplicit(cells(size), s.Kappa)
 	case HeadCategorical:
 		return head.NewCategorical(size, low, high)
 	case HeadExpectile:

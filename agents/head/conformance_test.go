@@ -22,6 +22,8 @@ func forEveryHead(t *testing.T, test func(*testing.T, Head)) {
 		"quantile":         NewQuantile(Even(33), 0),
 		"quantile/huber":   NewQuantile(Even(33), 0.01),
 		"quantile/tailed":  NewQuantile(Tailed(40), 0),
+		"implicit":         NewImplicit(Even(33), 0.01),
+		"implicit/tailed":  NewImplicit(Tailed(40), 0),
 		"categorical":      NewCategorical(81, -6, 6),
 		"expectile":        NewExpectile(Even(33)),
 		"expectile/tailed": NewExpectile(Tailed(40)),
@@ -78,6 +80,23 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			down[i] -= step
 			near(t, "the loss's slope", float64(lossGrad[i]), float64(h.Loss(unused, up, target)-h.Loss(unused, down, target))/(2*step), 0.01)
 			near(t, "the mean's slope", float64(meanGrad[i]), float64(h.Mean(up)-h.Mean(down))/(2*step), 0.001)
+		}
+	})
+}
+
+func TestTheGradientIsTheSameWithoutTheLoss(t *testing.T) {
+	forEveryHead(t, func(t *testing.T, h Head) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		out, got, want := normalDraws(rng, h.Size()), normalDraws(rng, h.Size()), normalDraws(rng, h.Size())
+		target := evenly(append(normalDraws(rng, 22), out[0])...)
+		h.Loss(want, out, target)
+		WeightedLoss(h, got, out, target, 3, false)
+		for i := range got {
+			near(t, "a slope", float64(got[i]), 3*float64(want[i]), 1e-5)
+		}
+		WeightedLoss(h, got, out, evenly(float32(math.NaN())), 1, false)
+		if !math.IsNaN(float64(got[0])) {
+			t.Errorf("a NaN gives a slope of %g", got[0])
 		}
 	})
 }
@@ -163,4 +182,17 @@ func TestNothingIsAllocated(t *testing.T) {
 			t.Errorf("%g allocations", allocations)
 		}
 	})
+}
+
+// Three levels at the middles of their cells would give E[τ²] = 0.320, and not one third.
+func TestDrawnLevelsAreAnUnbiasedSample(t *testing.T) {
+	const draws = 4000
+	h, rng := NewImplicit(Tailed(3), 0), rand.New(rand.NewPCG(1, 2))
+	d, out, sum := sampled(func(p float64) float64 { return p * p }), make([]float32, 3), 0.0
+	for range draws {
+		h.Draw(rng)
+		h.Encode(out, d)
+		sum += float64(h.Mean(out))
+	}
+	near(t, "the mean", sum/draws, 1.0/3, 0.005)
 }

@@ -30,6 +30,8 @@ func (h *expectile) Size() int { return len(h.levels) }
 
 func (h *expectile) Mean(out []float32) float32 { return f32.Dot(out, h.middle) }
 
+func (h *expectile) Shares() []float32 { return h.middle }
+
 func (h *expectile) MeanGradient(grad, _ []float32) { copy(grad, h.middle) }
 
 func (h *expectile) Atoms(dst *Atoms, out []float32) {

@@ -1,6 +1,6 @@
 // Package head turns a network's outputs into distributions, and distributions
-// into losses. Scalar, quantile, categorical and expectile heads share one
-// contract, so a learner writes its Bellman target once.
+// into losses. Scalar, quantile, implicit, categorical and expectile heads share
+// one contract, so a learner writes its Bellman target once.
 //
 // It may import risk and the numeric kernels.
 package head
@@ -54,11 +54,27 @@ func convert[To, From float](dst []To, values []From) []To {
 	return dst
 }
 
+// Linear is a head whose mean is a weighted sum of its outputs.
+type Linear interface {
+	// Shares holds the weight of each output.
+	Shares() []float32
+}
+
 // WeightedLoss returns a head's loss, and leaves its gradient times weight in grad.
-func WeightedLoss(h Head, grad, out []float32, target Atoms, weight float32) float32 {
+// Unless the loss is wanted it may return 0, which saves a quantile head half its time.
+func WeightedLoss(h Head, grad, out []float32, target Atoms, weight float32, wanted bool) float32 {
+	if h, ok := h.(quickGradient); ok && !wanted {
+		h.gradient(grad, out, target, weight)
+		return 0
+	}
 	loss := h.Loss(grad, out, target)
 	f32.Affine(grad, grad, weight, 0)
 	return loss
+}
+
+// quickGradient is a head that finds its gradient, times a weight, sooner without its loss.
+type quickGradient interface {
+	gradient(grad, out []float32, target Atoms, weight float32)
 }
 
 // Cells divides the probabilities from 0 to 1 among a head's outputs.

@@ -19,7 +19,9 @@ type quantile struct {
 // Its loss is Σᵢ E[|τᵢ − 1{u<0}|·H(u)], with u the target less output i. H is
 // |u| at a kappa of 0, and Huber's loss otherwise. A kappa that is large beside
 // the targets' spread learns expectiles, whose tails are too narrow.
-func NewQuantile(cells Cells, kappa float64) Head {
+func NewQuantile(cells Cells, kappa float64) Head { return newQuantile(cells, kappa) }
+
+func newQuantile(cells Cells, kappa float64) *quantile {
 	return &quantile{
 		cells:  cells,
 		levels: convert[float32](nil, cells.Levels),
@@ -31,6 +33,8 @@ func NewQuantile(cells Cells, kappa float64) Head {
 func (h *quantile) Size() int { return len(h.levels) }
 
 func (h *quantile) Mean(out []float32) float32 { return f32.Dot(out, h.widths) }
+
+func (h *quantile) Shares() []float32 { return h.widths }
 
 func (h *quantile) MeanGradient(grad, _ []float32) { copy(grad, h.widths) }
 
@@ -49,4 +53,8 @@ func (h *quantile) Encode(out []float32, d risk.Distribution) {
 
 func (h *quantile) Loss(grad, out []float32, target Atoms) float32 {
 	return f32.QuantileLoss(grad, out, h.levels, target.Values, target.Probs, h.kappa)
+}
+
+func (h *quantile) gradient(grad, out []float32, target Atoms, weight float32) {
+	f32.QuantileGradient(grad, out, h.levels, target.Values, target.Probs, h.kappa, weight)
 }

@@ -13,24 +13,25 @@ import (
 // actorPass runs an actor on some cross-sections. One network, shared by all the assets,
 // gives each a tilt, and its weight is the anchor's times one plus that.
 type actorPass struct {
-	workspace    nn.Workspace
-	sections     []CrossSection
-	rows, inputs []float32
-	proposed     []float64
+	workspace nn.Workspace
+	sections  []CrossSection
+	inputs    []float32
+	proposed  []float64
 }
 
 func (p *actorPass) reset() { p.sections, p.inputs = p.sections[:0], p.inputs[:0] }
 
-// add shows the actor a cross-section, and its rule's aversion to risk there.
-func (p *actorPass) add(section CrossSection, aversion float64) {
+// add shows the actor what was observed of a cross-section, and its rule's aversion to risk there.
+func (p *actorPass) add(section CrossSection, observed []float32, aversion float64) {
 	anchor, volatility := section.Anchor()
 	logAversion := 0.0
 	if aversion > 0 {
 		logAversion = max(leastLogAversion, min(math.Log(aversion*volatility), mostLogAversion))
 	}
-	p.sections, p.rows = append(p.sections, section), section.Observe(p.rows[:0])
+	p.sections = append(p.sections, section)
+	features := len(observed) / len(anchor)
 	for asset := range anchor {
-		p.inputs = append(append(p.inputs, flat.Row(p.rows, asset, len(p.rows)/len(anchor))...), float32(logAversion))
+		p.inputs = append(append(p.inputs, flat.Row(observed, asset, features)...), float32(logAversion))
 	}
 }
 

@@ -13,8 +13,9 @@ import (
 // Allocator evaluates a portfolio's network at one cross-section after another, for any
 // number of assets. It owns the buffers, so each goroutine needs its own.
 type Allocator struct {
-	network Network
-	section CrossSection
+	network  Network
+	section  CrossSection
+	observed []float32
 
 	actor     actorPass
 	edges     edgePass
@@ -29,21 +30,23 @@ type Allocator struct {
 func NewAllocator(n Network) *Allocator { return &Allocator{network: n} }
 
 // See moves to a cross-section.
-func (a *Allocator) See(section CrossSection) { a.section, a.forecast = section, false }
+func (a *Allocator) See(section CrossSection) {
+	a.section, a.observed, a.forecast = section, section.Observe(a.observed[:0]), false
+}
 
 // Weights gives the actor's portfolio, which is valid until the next call. The rule
 // must be the one trained for, though a [risk.Limited] one may have any limit and
 // alpha. It remains to scale the weights down into that limit.
 func (a *Allocator) Weights(rule risk.Rule) []float64 {
 	a.actor.reset()
-	a.actor.add(a.section, risk.AversionOf(rule))
+	a.actor.add(a.section, a.observed, risk.AversionOf(rule))
 	a.actor.propose(a.network.Parts[actorPart])
 	return a.actor.weights(0)
 }
 
 func (a *Allocator) mean(weights []float64) float64 {
 	if !a.forecast {
-		a.edges.forecast(a.network.Parts[edgePart], a.section)
+		a.edges.forecast(a.network.Parts[edgePart], a.observed, a.section)
 		a.forecast = true
 	}
 	return weighted(a.edges.means, weights)
@@ -94,18 +97,13 @@ func weighted(values, weights []float64) (sum float64) {
 // that one network, shared by all the assets, reads from its features.
 type edgePass struct {
 	workspace nn.Workspace
-	inputs    []float32
 	// edges, means and units run through the assets of one cross-section after another.
 	edges        []float32
 	means, units []float64
 }
 
-func (f *edgePass) forecast(network *nn.MLP, sections ...CrossSection) {
-	f.inputs = f.inputs[:0]
-	for _, section := range sections {
-		f.inputs = section.Observe(f.inputs)
-	}
-	f.edges = network.Forward(&f.workspace, f.inputs)
+func (f *edgePass) forecast(network *nn.MLP, observed []float32, sections ...CrossSection) {
+	f.edges = network.Forward(&f.workspace, observed)
 	f.means, f.units = flat.Resized(f.means, len(f.edges)), flat.Resized(f.units, len(f.edges))
 	assets := len(f.edges) / len(sections)
 	for row, section := range sections {

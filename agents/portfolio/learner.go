@@ -57,6 +57,8 @@ type Learner struct {
 	// now is the actor at each row's cross-section, and around at the ones before and after. ahead is its target after.
 	now, around, ahead actorPass
 	edges              edgePass
+	// observed holds the features of every row's cross-section, and neighbour those of one beside it.
+	observed, neighbour []float32
 	// later and shapes are the critic's other two parts at each row's cross-section. target is later's after it.
 	later, shapes, target criticPass
 
@@ -127,6 +129,7 @@ func (l *Learner) propose() {
 	l.now.reset()
 	l.around.reset()
 	l.ahead.reset()
+	l.observed = l.observed[:0]
 	_, limited := risk.LimitOf(l.Rule)
 	for row, t := range l.batch {
 		before, now, after := t.CrossSections()
@@ -134,10 +137,14 @@ func (l *Learner) propose() {
 			_, volatility := now.Anchor()
 			l.aversions[row] = math.Exp(leastLogAversion+(mostLogAversion-leastLogAversion)*l.rng.Float64()) / volatility
 		}
-		l.now.add(now, l.aversions[row])
-		l.around.add(before, l.aversions[row])
-		l.around.add(after, l.aversions[row])
-		l.ahead.add(after, l.aversions[row])
+		first := len(l.observed)
+		l.observed = now.Observe(l.observed)
+		l.now.add(now, l.observed[first:], l.aversions[row])
+		l.neighbour = before.Observe(l.neighbour[:0])
+		l.around.add(before, l.neighbour, l.aversions[row])
+		l.neighbour = after.Observe(l.neighbour[:0])
+		l.around.add(after, l.neighbour, l.aversions[row])
+		l.ahead.add(after, l.neighbour, l.aversions[row])
 	}
 	l.now.propose(l.Parts[actorPart])
 	l.around.propose(l.Parts[actorPart])
@@ -150,7 +157,7 @@ func (l *Learner) propose() {
 func (l *Learner) backwardEdges() {
 	const correlation = 0.3
 	network, assets := l.Parts[edgePart], len(l.residuals)
-	l.edges.forecast(network, l.now.sections...)
+	l.edges.forecast(network, l.observed, l.now.sections...)
 	clear(l.byEdge)
 	clear(l.losses)
 	for row, t := range l.batch {
@@ -192,7 +199,7 @@ func (l *Learner) backwardReturns() {
 		reward := max(-mostOutcome, min((l.earned(t, row)-t.Cost(nil, l.held, l.moved))/unit, mostOutcome))
 		l.Returns.Atoms(&l.atoms, flat.Row(l.target.out, row, size))
 		f32.Affine(l.atoms.Values, l.atoms.Values, float32(l.Gamma*min(nextUnit/unit, mostGrowth)), float32(reward))
-		l.losses[row] += head.WeightedLoss(l.Returns, flat.Row(l.later.grad, row, size), flat.Row(l.later.out, row, size), l.atoms, 1/float32(l.Batch))
+		l.losses[row] += head.WeightedLoss(l.Returns, flat.Row(l.later.grad, row, size), flat.Row(l.later.out, row, size), l.atoms, 1/float32(l.Batch), true)
 	}
 	network.Backward(&l.later.workspace, l.later.grad, nil)
 }
@@ -242,7 +249,7 @@ func (l *Learner) backwardOutcomes() {
 	l.shapes.forward(network)
 	for row, outcome := range l.outcomes {
 		l.atoms.Values, l.atoms.Probs = append(l.atoms.Values[:0], float32(outcome)), append(l.atoms.Probs[:0], 1)
-		l.losses[row] += head.WeightedLoss(l.Outcome, flat.Row(l.shapes.grad, row, size), flat.Row(l.shapes.out, row, size), l.atoms, 1/float32(l.Batch))
+		l.losses[row] += head.WeightedLoss(l.Outcome, flat.Row(l.shapes.grad, row, size), flat.Row(l.shapes.out, row, size), l.atoms, 1/float32(l.Batch), true)
 	}
 	network.Backward(&l.shapes.workspace, l.shapes.grad, nil)
 }

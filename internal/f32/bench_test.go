@@ -8,7 +8,7 @@ import (
 
 func BenchmarkProducts(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for _, s := range []Shape{{64, 256, 256}, {64, 64, 64}, {64, 64, 2}, {64, 4, 64}, {128, 64, 140}, {2560, 32, 32}, {1, 256, 256}} {
+	for _, s := range []Shape{{64, 256, 256, 0}, {64, 64, 64, 0}, {64, 64, 2, 0}, {64, 4, 64, 0}, {128, 64, 140, 0}, {2560, 32, 32, 0}, {1, 256, 256, 0}} {
 		x, w, y, biases := random(rng, s.Rows*s.In), random(rng, s.In*s.Out), random(rng, s.Rows*s.Out), random(rng, s.Out)
 		dx, dw := make([]float32, len(x)), make([]float32, len(w))
 		var m Multiplier

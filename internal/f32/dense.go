@@ -7,13 +7,17 @@ import (
 
 // Shape is the size of a dense layer at work on a batch. Its inputs x are
 // Rows×In, its weights w are In×Out, and its outputs y are Rows×Out.
-type Shape struct{ Rows, In, Out int }
+type Shape struct {
+	Rows, In, Out int
+	// Gap counts the numbers between two rows of w, where it is some columns of a wider matrix.
+	Gap int
+}
 
 // Multiplier computes the three matrix products of a dense layer. Its zero
 // value is ready. It owns scratch memory, so each goroutine needs its own.
 type Multiplier struct {
 	panel []float32 // the part of b that one strip reads
-	edge  []float32 // a last strip that is narrower than its kernel
+	edge  []float32 // a product that is narrower than any kernel
 	ones  []float32
 }
 
@@ -24,7 +28,7 @@ func (m *Multiplier) Forward(y, x, w, biases []float32, s Shape, relu bool) {
 	mustMatch(biases, w[:s.Out])
 	m.multiply(&product{
 		c: y, a: x, b: w, start: biases, relu: relu,
-		rows: s.Rows, depth: s.In, cols: s.Out, aRow: s.In, aStep: 1,
+		rows: s.Rows, depth: s.In, cols: s.Out, aRow: s.In, aStep: 1, bRow: s.Out + s.Gap, cRow: s.Out,
 	})
 }
 
@@ -32,11 +36,14 @@ func (m *Multiplier) Forward(y, x, w, biases []float32, s Shape, relu bool) {
 func (m *Multiplier) ParamGradient(dw, dBiases, x, dy []float32, s Shape) {
 	s.mustFit(x, dw, dy)
 	mustMatch(dBiases, dw[:s.Out])
-	m.multiply(&product{c: dw, a: x, b: dy, rows: s.In, depth: s.Rows, cols: s.Out, aRow: 1, aStep: s.In})
+	m.multiply(&product{
+		c: dw, a: x, b: dy,
+		rows: s.In, depth: s.Rows, cols: s.Out, aRow: 1, aStep: s.In, bRow: s.Out, cRow: s.Out + s.Gap,
+	})
 	for len(m.ones) < s.Rows {
 		m.ones = append(m.ones, 1)
 	}
-	m.multiply(&product{c: dBiases, a: m.ones, b: dy, rows: 1, depth: s.Rows, cols: s.Out, aStep: 1})
+	m.multiply(&product{c: dBiases, a: m.ones, b: dy, rows: 1, depth: s.Rows, cols: s.Out, aStep: 1, bRow: s.Out})
 }
 
 // InputGradient sets dx = dy·wᵀ.
@@ -44,12 +51,12 @@ func (m *Multiplier) InputGradient(dx, dy, w []float32, s Shape) {
 	s.mustFit(dx, w, dy)
 	m.multiply(&product{
 		c: dx, a: dy, b: w, bTransposed: true,
-		rows: s.Rows, depth: s.Out, cols: s.In, aRow: s.Out, aStep: 1,
+		rows: s.Rows, depth: s.Out, cols: s.In, aRow: s.Out, aStep: 1, bRow: s.Out + s.Gap, cRow: s.In,
 	})
 }
 
 func (s Shape) mustFit(x, w, y []float32) {
-	if s.In < 1 || s.Out < 1 || len(x) != s.Rows*s.In || len(w) != s.In*s.Out || len(y) != s.Rows*s.Out {
+	if s.In < 1 || s.Out < 1 || len(x) != s.Rows*s.In || s.Gap < 0 || len(w) != s.In*(s.Out+s.Gap)-s.Gap || len(y) != s.Rows*s.Out {
 		panic("f32: matrices do not fit the layer's shape")
 	}
 }
@@ -60,6 +67,7 @@ type product struct {
 	start             []float32 // added to every row; may be nil
 	rows, depth, cols int
 	aRow, aStep       int  // a's element (i, k) is a[i·aRow + k·aStep]
+	bRow, cRow        int  // from one stored row to the next
 	bTransposed       bool // b is stored cols×depth
 	relu              bool
 }
@@ -67,7 +75,9 @@ type product struct {
 func (m *Multiplier) multiply(p *product) {
 	switch {
 	case p.rows == 0 || p.depth == 0:
-		clear(p.c)
+		for i := range p.rows {
+			clear(p.c[i*p.cRow:][:p.cols])
+		}
 	case vectorised:
 		m.multiplySIMD(p)
 	default:
@@ -83,10 +93,10 @@ func multiplyGo(p *product) {
 		form, height, width = blas.NoTrans, p.cols, p.depth
 	}
 	for i := range p.rows {
-		row := p.c[i*p.cols:][:p.cols]
+		row := p.c[i*p.cRow:][:p.cols]
 		clear(row)
 		copy(row, p.start)
-		gonum.Implementation{}.Sgemv(form, height, width, 1, p.b, width, p.a[i*p.aRow:], p.aStep, 1, row, 1)
+		gonum.Implementation{}.Sgemv(form, height, width, 1, p.b, p.bRow, p.a[i*p.aRow:], p.aStep, 1, row, 1)
 		if p.relu {
 			for j, v := range row {
 				row[j] = max(v, 0)

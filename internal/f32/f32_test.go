@@ -83,7 +83,7 @@ func TestSoftmaxMatchesFloat64(t *testing.T) {
 func TestNaNIsPassedOn(t *testing.T) {
 	onBothPaths(t, func(t *testing.T) {
 		out, one := make([]float32, 1), []float32{1}
-		new(Multiplier).Forward(out, []float32{nan}, one, one, Shape{1, 1, 1}, true)
+		new(Multiplier).Forward(out, []float32{nan}, one, one, Shape{1, 1, 1, 0}, true)
 		if !isNaN(out[0]) {
 			t.Errorf("ReLU gives %g", out[0])
 		}
@@ -108,14 +108,14 @@ func TestARowDoesNotDependOnItsBatch(t *testing.T) {
 	onBothPaths(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(5, 6))
 		var m Multiplier
-		for _, s := range []Shape{{23, 12, 64}, {23, 64, 141}, {23, 300, 70}, {23, 33, 2}} {
+		for _, s := range []Shape{{23, 12, 64, 0}, {23, 64, 141, 0}, {23, 300, 70, 0}, {23, 33, 2, 0}} {
 			x, w, biases := random(rng, s.Rows*s.In), random(rng, s.In*s.Out), random(rng, s.Out)
 			whole := make([]float32, s.Rows*s.Out)
 			m.Forward(whole, x, w, biases, s, true)
 			for rows := 1; rows < s.Rows; rows++ {
 				first := rng.IntN(s.Rows - rows + 1)
 				part := make([]float32, rows*s.Out)
-				m.Forward(part, x[first*s.In:][:rows*s.In], w, biases, Shape{rows, s.In, s.Out}, true)
+				m.Forward(part, x[first*s.In:][:rows*s.In], w, biases, Shape{rows, s.In, s.Out, 0}, true)
 				if !slices.Equal(part, whole[first*s.Out:][:len(part)]) {
 					t.Errorf("%v: %d rows from row %d differ when taken alone", s, rows, first)
 				}
@@ -148,7 +148,7 @@ func TestMisfitSlicesPanic(t *testing.T) {
 	short, long := make([]float32, 3), make([]float32, 4)
 	for name, misuse := range map[string]func(){
 		"Dot":     func() { Dot(long, short) },
-		"Forward": func() { new(Multiplier).Forward(short, long, long, long[:2], Shape{2, 2, 2}, false) },
+		"Forward": func() { new(Multiplier).Forward(short, long, long, long[:2], Shape{2, 2, 2, 0}, false) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {

@@ -1206,6 +1206,197 @@ done:
 DATA f3f000000<>+0(SB)/4, $0x3f000000
 GLOBL f3f000000<>(SB), RODATA|NOPTR, $4
 
+// func pullSIMD(grad []float32, estimates []float32, levels []float32, targets []float32, weights []float32, kappa float32, scale float32)
+// Requires: AVX, FMA3
+TEXT ·pullSIMD(SB), NOSPLIT, $0-128
+	MOVQ         grad_base+0(FP), AX
+	MOVQ         estimates_base+24(FP), CX
+	MOVQ         levels_base+48(FP), DX
+	VBROADCASTSS kappa+120(FP), Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VSUBPS       Y0, Y1, Y1
+	MOVQ         grad_len+8(FP), SI
+	XORQ         BX, BX
+	CMPQ         SI, $0x08
+	JL           by8_done
+
+by8:
+	VMOVUPS (CX)(BX*4), Y3
+	MOVQ    targets_base+72(FP), DI
+	MOVQ    weights_base+96(FP), R8
+	MOVQ    targets_len+80(FP), R9
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	CMPQ    R9, $0x04
+	JL      by8_targets4_done
+
+by8_targets4:
+	VBROADCASTSS (DI), Y8
+	VBROADCASTSS (R8), Y9
+	VSUBPS       Y3, Y8, Y8
+	VMINPS       Y8, Y0, Y8
+	VMAXPS       Y8, Y1, Y8
+	VFMADD231PS  Y8, Y9, Y4
+	VANDNPS      Y8, Y2, Y8
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS 4(DI), Y8
+	VBROADCASTSS 4(R8), Y9
+	VSUBPS       Y3, Y8, Y8
+	VMINPS       Y8, Y0, Y8
+	VMAXPS       Y8, Y1, Y8
+	VFMADD231PS  Y8, Y9, Y5
+	VANDNPS      Y8, Y2, Y8
+	VFMADD231PS  Y8, Y9, Y7
+	VBROADCASTSS 8(DI), Y8
+	VBROADCASTSS 8(R8), Y9
+	VSUBPS       Y3, Y8, Y8
+	VMINPS       Y8, Y0, Y8
+	VMAXPS       Y8, Y1, Y8
+	VFMADD231PS  Y8, Y9, Y4
+	VANDNPS      Y8, Y2, Y8
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS 12(DI), Y8
+	VBROADCASTSS 12(R8), Y9
+	VSUBPS       Y3, Y8, Y8
+	VMINPS       Y8, Y0, Y8
+	VMAXPS       Y8, Y1, Y8
+	VFMADD231PS  Y8, Y9, Y5
+	VANDNPS      Y8, Y2, Y8
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         $0x10, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, R9
+	CMPQ         R9, $0x04
+	JGE          by8_targets4
+
+by8_targets4_done:
+	CMPQ R9, $0x01
+	JL   by8_targets1_done
+
+by8_targets1:
+	VBROADCASTSS (DI), Y8
+	VBROADCASTSS (R8), Y9
+	VSUBPS       Y3, Y8, Y8
+	VMINPS       Y8, Y0, Y8
+	VMAXPS       Y8, Y1, Y8
+	VFMADD231PS  Y8, Y9, Y4
+	VANDNPS      Y8, Y2, Y8
+	VFMADD231PS  Y8, Y9, Y6
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          by8_targets1
+
+by8_targets1_done:
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS f3f000000<>+0(SB), Y3
+	VMOVUPS      (DX)(BX*4), Y5
+	VSUBPS       Y5, Y3, Y5
+	VMULPS       Y6, Y5, Y5
+	VFNMADD231PS Y3, Y4, Y5
+	VBROADCASTSS scale+124(FP), Y3
+	VMULPS       Y3, Y5, Y5
+	VMOVUPS      Y5, (AX)(BX*4)
+	ADDQ         $0x08, BX
+	SUBQ         $0x08, SI
+	CMPQ         SI, $0x08
+	JGE          by8
+
+by8_done:
+	NEGQ       SI
+	JZ         done
+	LEAQ       window<>+0(SB), DI
+	VMOVUPS    64(DI)(SI*4), Y3
+	VMASKMOVPS (CX)(BX*4), Y3, Y4
+	MOVQ       targets_base+72(FP), CX
+	MOVQ       weights_base+96(FP), SI
+	MOVQ       targets_len+80(FP), DI
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	CMPQ       DI, $0x04
+	JL         tail_targets4_done
+
+tail_targets4:
+	VBROADCASTSS (CX), Y9
+	VBROADCASTSS (SI), Y10
+	VSUBPS       Y4, Y9, Y9
+	VMINPS       Y9, Y0, Y9
+	VMAXPS       Y9, Y1, Y9
+	VFMADD231PS  Y9, Y10, Y5
+	VANDNPS      Y9, Y2, Y9
+	VFMADD231PS  Y9, Y10, Y7
+	VBROADCASTSS 4(CX), Y9
+	VBROADCASTSS 4(SI), Y10
+	VSUBPS       Y4, Y9, Y9
+	VMINPS       Y9, Y0, Y9
+	VMAXPS       Y9, Y1, Y9
+	VFMADD231PS  Y9, Y10, Y6
+	VANDNPS      Y9, Y2, Y9
+	VFMADD231PS  Y9, Y10, Y8
+	VBROADCASTSS 8(CX), Y9
+	VBROADCASTSS 8(SI), Y10
+	VSUBPS       Y4, Y9, Y9
+	VMINPS       Y9, Y0, Y9
+	VMAXPS       Y9, Y1, Y9
+	VFMADD231PS  Y9, Y10, Y5
+	VANDNPS      Y9, Y2, Y9
+	VFMADD231PS  Y9, Y10, Y7
+	VBROADCASTSS 12(CX), Y9
+	VBROADCASTSS 12(SI), Y10
+	VSUBPS       Y4, Y9, Y9
+	VMINPS       Y9, Y0, Y9
+	VMAXPS       Y9, Y1, Y9
+	VFMADD231PS  Y9, Y10, Y6
+	VANDNPS      Y9, Y2, Y9
+	VFMADD231PS  Y9, Y10, Y8
+	ADDQ         $0x10, CX
+	ADDQ         $0x10, SI
+	SUBQ         $0x04, DI
+	CMPQ         DI, $0x04
+	JGE          tail_targets4
+
+tail_targets4_done:
+	CMPQ DI, $0x01
+	JL   tail_targets1_done
+
+tail_targets1:
+	VBROADCASTSS (CX), Y9
+	VBROADCASTSS (SI), Y10
+	VSUBPS       Y4, Y9, Y9
+	VMINPS       Y9, Y0, Y9
+	VMAXPS       Y9, Y1, Y9
+	VFMADD231PS  Y9, Y10, Y5
+	VANDNPS      Y9, Y2, Y9
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, SI
+	SUBQ         $0x01, DI
+	CMPQ         DI, $0x01
+	JGE          tail_targets1
+
+tail_targets1_done:
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS f3f000000<>+0(SB), Y0
+	VMASKMOVPS   (DX)(BX*4), Y3, Y1
+	VSUBPS       Y1, Y0, Y1
+	VMULPS       Y7, Y1, Y1
+	VFNMADD231PS Y0, Y5, Y1
+	VBROADCASTSS scale+124(FP), Y0
+	VMULPS       Y0, Y1, Y1
+	VMASKMOVPS   Y1, Y3, (AX)(BX*4)
+
+done:
+	VZEROUPPER
+	RET
+
 // func peakSIMD(x []float32) float32
 // Requires: AVX, SSE
 TEXT ·peakSIMD(SB), NOSPLIT, $0-28
@@ -1857,6 +2048,198 @@ done:
 	VADDPS       X0, X3, X3
 	VZEROUPPER
 	MOVSS        X3, ret+128(FP)
+	RET
+
+// func pullWide(grad []float32, estimates []float32, levels []float32, targets []float32, weights []float32, kappa float32, scale float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·pullWide(SB), NOSPLIT, $0-128
+	MOVQ         grad_base+0(FP), AX
+	MOVQ         estimates_base+24(FP), CX
+	MOVQ         levels_base+48(FP), DX
+	VBROADCASTSS kappa+120(FP), Z0
+	VXORPS       Z1, Z1, Z1
+	VBROADCASTSS f80000000<>+0(SB), Z2
+	VSUBPS       Z0, Z1, Z1
+	MOVQ         grad_len+8(FP), SI
+	XORQ         BX, BX
+	CMPQ         SI, $0x10
+	JL           by16_done
+
+by16:
+	VMOVUPS (CX)(BX*4), Z3
+	MOVQ    targets_base+72(FP), DI
+	MOVQ    weights_base+96(FP), R8
+	MOVQ    targets_len+80(FP), R9
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	CMPQ    R9, $0x04
+	JL      by16_targets4_done
+
+by16_targets4:
+	VBROADCASTSS (DI), Z8
+	VBROADCASTSS (R8), Z9
+	VSUBPS       Z3, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z4
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z6
+	VBROADCASTSS 4(DI), Z8
+	VBROADCASTSS 4(R8), Z9
+	VSUBPS       Z3, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z5
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z7
+	VBROADCASTSS 8(DI), Z8
+	VBROADCASTSS 8(R8), Z9
+	VSUBPS       Z3, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z4
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z6
+	VBROADCASTSS 12(DI), Z8
+	VBROADCASTSS 12(R8), Z9
+	VSUBPS       Z3, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z5
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z7
+	ADDQ         $0x10, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, R9
+	CMPQ         R9, $0x04
+	JGE          by16_targets4
+
+by16_targets4_done:
+	CMPQ R9, $0x01
+	JL   by16_targets1_done
+
+by16_targets1:
+	VBROADCASTSS (DI), Z8
+	VBROADCASTSS (R8), Z9
+	VSUBPS       Z3, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z4
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z6
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          by16_targets1
+
+by16_targets1_done:
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z7, Z6, Z6
+	VBROADCASTSS f3f000000<>+0(SB), Z3
+	VMOVUPS      (DX)(BX*4), Z5
+	VSUBPS       Z5, Z3, Z5
+	VMULPS       Z6, Z5, Z5
+	VFNMADD231PS Z3, Z4, Z5
+	VBROADCASTSS scale+124(FP), Z3
+	VMULPS       Z3, Z5, Z5
+	VMOVUPS      Z5, (AX)(BX*4)
+	ADDQ         $0x10, BX
+	SUBQ         $0x10, SI
+	CMPQ         SI, $0x10
+	JGE          by16
+
+by16_done:
+	NEGQ      SI
+	JZ        done
+	LEAQ      window<>+0(SB), DI
+	VMOVUPS   64(DI)(SI*4), Z3
+	VPMOVD2M  Z3, K1
+	VMOVUPS.Z (CX)(BX*4), K1, Z3
+	MOVQ      targets_base+72(FP), CX
+	MOVQ      weights_base+96(FP), SI
+	MOVQ      targets_len+80(FP), DI
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
+	VXORPS    Z6, Z6, Z6
+	VXORPS    Z7, Z7, Z7
+	CMPQ      DI, $0x04
+	JL        tail_targets4_done
+
+tail_targets4:
+	VBROADCASTSS (CX), Z8
+	VBROADCASTSS (SI), Z9
+	VSUBPS       Z3, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z4
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z6
+	VBROADCASTSS 4(CX), Z8
+	VBROADCASTSS 4(SI), Z9
+	VSUBPS       Z3, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z5
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z7
+	VBROADCASTSS 8(CX), Z8
+	VBROADCASTSS 8(SI), Z9
+	VSUBPS       Z3, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z4
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z6
+	VBROADCASTSS 12(CX), Z8
+	VBROADCASTSS 12(SI), Z9
+	VSUBPS       Z3, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z5
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z7
+	ADDQ         $0x10, CX
+	ADDQ         $0x10, SI
+	SUBQ         $0x04, DI
+	CMPQ         DI, $0x04
+	JGE          tail_targets4
+
+tail_targets4_done:
+	CMPQ DI, $0x01
+	JL   tail_targets1_done
+
+tail_targets1:
+	VBROADCASTSS (CX), Z8
+	VBROADCASTSS (SI), Z9
+	VSUBPS       Z3, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z4
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z6
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, SI
+	SUBQ         $0x01, DI
+	CMPQ         DI, $0x01
+	JGE          tail_targets1
+
+tail_targets1_done:
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z7, Z6, Z6
+	VBROADCASTSS f3f000000<>+0(SB), Z0
+	VMOVUPS.Z    (DX)(BX*4), K1, Z1
+	VSUBPS       Z1, Z0, Z1
+	VMULPS       Z6, Z1, Z1
+	VFNMADD231PS Z0, Z4, Z1
+	VBROADCASTSS scale+124(FP), Z0
+	VMULPS       Z0, Z1, Z1
+	VMOVUPS      Z1, K1, (AX)(BX*4)
+
+done:
+	VZEROUPPER
 	RET
 
 // func spinWide(rounds int) (flops int)

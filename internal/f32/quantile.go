@@ -29,6 +29,38 @@ func QuantileLoss(grad, estimates, levels, targets, weights []float32, kappa flo
 	return quantileSIMD(grad, estimates, levels, targets, weights, kappa, scale)
 }
 
+// QuantileGradient overwrites grad with scale times the gradient of [QuantileLoss],
+// in about half its time. With s the slope of H, a target pulls by s/2 + (τ − ½)·|s|,
+// so it is enough to sum s and |s|.
+func QuantileGradient(grad, estimates, levels, targets, weights []float32, kappa, scale float32) {
+	mustMatch(grad, estimates)
+	mustMatch(grad, levels)
+	mustMatch(targets, weights)
+	if kappa == 0 {
+		kappa, scale = pinballKappa, scale/pinballKappa
+	}
+	switch {
+	case !vectorised || len(targets) == 0:
+		pullGo(grad, estimates, levels, targets, weights, kappa, scale)
+	case wide && len(grad) > narrowWidth:
+		pullWide(grad, estimates, levels, targets, weights, kappa, scale)
+	default:
+		pullSIMD(grad, estimates, levels, targets, weights, kappa, scale)
+	}
+}
+
+func pullGo(grad, estimates, levels, targets, weights []float32, kappa, scale float32) {
+	for i, estimate := range estimates {
+		var net, gross float32
+		for j, target := range targets {
+			slope := min(max(target-estimate, -kappa), kappa)
+			net += weights[j] * slope
+			gross += weights[j] * max(slope, -slope)
+		}
+		grad[i] = scale * ((0.5-levels[i])*gross - net/2)
+	}
+}
+
 // pinballKappa lets one kernel serve both losses: the Huber loss divided by so
 // small a threshold is |u| to within 1e-15, and a power of two divides exactly.
 const pinballKappa = 0x1p-50

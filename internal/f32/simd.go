@@ -53,6 +53,9 @@ func adamSIMD(params, grads, mean, square []float32, s *AdamStep)
 //go:noescape
 func quantileSIMD(grad, estimates, levels, targets, weights []float32, kappa, scale float32) float32
 
+//go:noescape
+func pullSIMD(grad, estimates, levels, targets, weights []float32, kappa, scale float32)
+
 // peakSIMD returns the largest element of x.
 //
 //go:noescape

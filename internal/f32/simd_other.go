@@ -20,6 +20,7 @@ func approachSIMD(_, _ []float32, _ float32)                     {}
 func gateSIMD(_, _ []float32)                                    {}
 func adamSIMD(_, _, _, _ []float32, _ *AdamStep)                 {}
 func quantileSIMD(_, _, _, _, _ []float32, _, _ float32) float32 { return 0 }
+func pullSIMD(_, _, _, _, _ []float32, _, _ float32)             {}
 func peakSIMD([]float32) float32                                 { return 0 }
 func expSIMD(_, _ []float32, _ float32) float32                  { return 0 }
 func spinSIMD(int) int                                           { return 0 }

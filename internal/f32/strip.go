@@ -16,6 +16,7 @@ const (
 	narrowWidth = 8
 	wideWidth   = 2 * stripWidth
 	rowWidth    = 64 // a lone row needs this many columns to keep the FMA units busy
+	fewRows     = 6  // so few read b too seldom to repay staging it
 	panelDepth  = 128
 	panelSize   = panelDepth * stripWidth
 )
@@ -44,42 +45,50 @@ func (m *Multiplier) multiplySIMD(p *product) {
 	if m.panel == nil {
 		m.panel = make([]float32, 2*panelSize)
 	}
-	step := stripWidth
-	if wide {
-		step = wideWidth
+	if p.cols < narrowWidth {
+		m.fillEdge(p)
+		return
 	}
-	for col := 0; col < p.cols; col += step {
-		switch width := min(step, p.cols-col); width {
-		case narrowWidth, stripWidth, wideWidth:
-			m.fillStrip(p, col, width, p.c[col:], p.cols, p.startAt(col))
-		default:
-			m.fillEdge(p, col)
-		}
+	for col := 0; col < p.cols; {
+		width := p.kernelWidth(p.cols - col)
+		at := min(col, p.cols-width) // The last strip overlaps the one before it rather than falling short.
+		m.fillStrip(p, at, width, p.c[at:], p.cRow, p.startAt(at))
+		col += width
 	}
 }
 
-// multiplyRow reads b in place, since a lone row uses each element once. The
-// last strip overlaps the one before it rather than falling short.
+// kernelWidth is that of the narrowest kernel that covers the columns left, or else of the widest that fits.
+func (p *product) kernelWidth(left int) int {
+	switch {
+	case left <= narrowWidth || p.cols < stripWidth:
+		return narrowWidth
+	case left <= stripWidth || p.cols < wideWidth || !wide:
+		return stripWidth
+	}
+	return wideWidth
+}
+
+// multiplyRow reads b in place, since a lone row uses each element once.
 func multiplyRow(p *product) {
 	for col := 0; col < p.cols; col += rowWidth {
 		at := min(col, p.cols-rowWidth)
 		rowSIMD(&strip{
 			c: &p.c[at], start: &p.startAt(at)[0], a: &p.a[0], b: &p.b[at],
-			aStep: p.aStep, bRow: p.cols, rows: 1, depth: p.depth, floor: p.floor(),
+			aStep: p.aStep, bRow: p.bRow, rows: 1, depth: p.depth, floor: p.floor(),
 		})
 	}
 }
 
-// fillEdge computes the columns from col on in scratch memory, where the kernel
-// has room for its full width.
-func (m *Multiplier) fillEdge(p *product, col int) {
-	width := p.cols - col
-	var start [wideWidth]float32
-	copy(start[:], p.startAt(col))
-	m.edge = slices.Grow(m.edge[:0], p.rows*wideWidth)[:p.rows*wideWidth]
-	m.fillStrip(p, col, width, m.edge, wideWidth, start[:])
-	for i := range p.rows {
-		copy(p.c[i*p.cols+col:][:width], m.edge[i*wideWidth:])
+// fillEdge computes a few columns in scratch memory, where the kernel has room for its full width.
+func (m *Multiplier) fillEdge(p *product) {
+	var start [narrowWidth]float32
+	copy(start[:], p.start)
+	m.edge = slices.Grow(m.edge[:0], p.rows*narrowWidth)[:p.rows*narrowWidth]
+	m.fillStrip(p, 0, p.cols, m.edge, narrowWidth, start[:])
+	for j := range p.cols {
+		for i := range p.rows {
+			p.c[i*p.cRow+j] = m.edge[i*narrowWidth+j]
+		}
 	}
 }
 
@@ -94,13 +103,10 @@ func (m *Multiplier) fillStrip(p *product, col, width int, dst []float32, dstRow
 		if k+s.depth == p.depth {
 			s.floor = p.floor()
 		}
-		for j := 0; j < width; j += stripWidth {
-			panel := m.panel[j*panelDepth:][:panelSize]
-			if p.bTransposed {
-				stageTransposed(panel, p.b[(col+j)*p.depth+k:], p.depth, s.depth, min(stripWidth, width-j))
-			} else {
-				stage(panel, p.b[k*p.cols+col+j:], p.cols, s.depth)
-			}
+		if p.rows <= fewRows && !p.bTransposed && (width == narrowWidth || width == stripWidth) {
+			s.b, s.bRow = &p.b[k*p.bRow+col], p.bRow
+		} else {
+			m.fillPanels(p, k, col, s.depth, width)
 		}
 		switch {
 		case width > stripWidth:
@@ -111,6 +117,18 @@ func (m *Multiplier) fillStrip(p *product, col, width int, dst []float32, dstRow
 			narrowSIMD(&s)
 		}
 		s.start, s.startRow = s.c, s.cRow // the next panel carries the sums on
+	}
+}
+
+// fillPanels stages depth×width elements of b, from row k and column col on.
+func (m *Multiplier) fillPanels(p *product, k, col, depth, width int) {
+	for j := 0; j < width; j += stripWidth {
+		panel := m.panel[j*panelDepth:][:panelSize]
+		if p.bTransposed {
+			stageTransposed(panel, p.b[(col+j)*p.bRow+k:], p.bRow, depth, min(stripWidth, width-j))
+		} else {
+			stage(panel, p.b[k*p.bRow+col+j:], p.bRow, depth)
+		}
 	}
 }
 

@@ -22,11 +22,11 @@ func eachCall(visit func(name string, c call)) {
 			visit(fmt.Sprint(name, n), c)
 		}
 	}
-	shapes := []Shape{{0, 3, 5}, {1, 300, 65}, {3, 513, 19}, {530, 9, 70}, {7, 17, 261}, {64, 64, 64}, {1, 1, 128}}
+	shapes := []Shape{{0, 3, 5, 0}, {0, 3, 5, 2}, {1, 300, 65, 0}, {3, 513, 19, 0}, {530, 9, 70, 0}, {7, 17, 261, 0}, {64, 64, 64, 0}, {1, 1, 128, 0}}
 	for _, rows := range []int{1, 2, 5, 13, 23} {
 		for _, in := range []int{1, 3, 8, 12, 29} {
 			for _, out := range []int{1, 2, 8, 9, 16, 23, 32, 40, 48, 63, 102} {
-				shapes = append(shapes, Shape{rows, in, out})
+				shapes = append(shapes, Shape{rows, in, out, 0}, Shape{rows, in, out, 5})
 			}
 		}
 	}
@@ -44,6 +44,12 @@ func vectorCalls(n int) map[string]call {
 			return QuantileLoss(a(n), a(n), absolute(a(n)), a(targets), absolute(a(targets)), kappa)
 		}
 	}
+	pull := func(kappa float32) call {
+		return void(func(a allocator) {
+			targets := n*7%13 + n%2
+			QuantileGradient(a(n), a(n), absolute(a(n)), a(targets), absolute(a(targets)), kappa, 0.3)
+		})
+	}
 	return map[string]call{
 		"Dot":        func(a allocator) float32 { return Dot(a(n), a(n)) },
 		"Affine":     void(func(a allocator) { Affine(a(n), a(n), 0.7, -2) }),
@@ -60,8 +66,10 @@ func vectorCalls(n int) map[string]call {
 			step := AdamStep{MeanGain: 0.1, SquareGain: 0.2, Rate: 0.3, Epsilon: 0.05, Keep: 0.9}
 			step.Apply(a(n), a(n), a(n), absolute(a(n)))
 		}),
-		"Pinball": quantile(0),
-		"Huber":   quantile(0.5),
+		"Pinball":         quantile(0),
+		"Huber":           quantile(0.5),
+		"PinballGradient": pull(0),
+		"HuberGradient":   pull(0.5),
 		"Softmax": func(a allocator) float32 {
 			logits := a(n + 1)
 			Affine(logits, logits, 16, -32)
@@ -71,7 +79,7 @@ func vectorCalls(n int) map[string]call {
 }
 
 func productCalls(s Shape) map[string]call {
-	x, w, y := s.Rows*s.In, s.In*s.Out, s.Rows*s.Out
+	x, w, y := s.Rows*s.In, s.In*(s.Out+s.Gap)-s.Gap, s.Rows*s.Out
 	var m Multiplier
 	return map[string]call{
 		"Linear":        void(func(a allocator) { m.Forward(a(y), a(x), a(w), a(s.Out), s, false) }),

@@ -161,6 +161,31 @@ TEXT ·quantileSIMD(SB), NOSPLIT, $0-132
 	FMOVS F30, ret+128(FP)
 	RET
 
+// V0 holds the estimates, V1 their levels, and V3 and V4 the sums of the slopes and of their sizes.
+#define PULL(LOAD, STORE, inner) \
+	LOAD(R2, V0); LOAD(R3, V1); ZERO(V3); ZERO(V4); \
+	MOVD R4, R7; MOVD R5, R8; MOVD R6, R9; \
+inner: \
+	LOAD1(R7, V5); LOAD1(R8, V8); FSUB4(0, 5, 5); FMAX4(18, 5, 5); FMIN4(17, 5, 5); \
+	FMLA4(8, 5, 3); FABS4(5, 5); FMLA4(8, 5, 4); \
+	SUB $1, R9; CBNZ R9, inner; \
+	FSUB4(1, 19, 1); FMUL4(1, 4, 4); FMLS4(19, 3, 4); FMUL4(16, 4, 4); STORE(V4, R1)
+
+TEXT ·pullSIMD(SB), NOSPLIT, $0-128
+	MOVD grad_len+8(FP), R0
+	MOVD grad_base+0(FP), R1
+	MOVD estimates_base+24(FP), R2
+	MOVD levels_base+48(FP), R3
+	MOVD targets_base+72(FP), R4
+	MOVD weights_base+96(FP), R5
+	MOVD targets_len+80(FP), R6
+	SPLAT(scale+124(FP), V16)
+	SPLAT(kappa+120(FP), V17)
+	FNEG4(17, 18)
+	SPLAT($(0.5), V19)
+	EACH(PULL)
+	RET
+
 #define PEAK(LOAD, STORE, inner) LOAD(R1, V0); FMAX4(0, 1, 1)
 
 TEXT ·peakSIMD(SB), NOSPLIT, $0-28

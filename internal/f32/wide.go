@@ -15,4 +15,7 @@ func stripWide(s *strip)
 //go:noescape
 func quantileWide(grad, estimates, levels, targets, weights []float32, kappa, scale float32) float32
 
+//go:noescape
+func pullWide(grad, estimates, levels, targets, weights []float32, kappa, scale float32)
+
 func spinWide(rounds int) (flops int)

@@ -8,4 +8,5 @@ var wide = false
 
 func stripWide(*strip)                                           {}
 func quantileWide(_, _, _, _, _ []float32, _, _ float32) float32 { return 0 }
+func pullWide(_, _, _, _, _ []float32, _, _ float32)             {}
 func spinWide(int) int                                           { return 0 }

@@ -202,3 +202,42 @@ func BenchmarkUpdate(b *testing.B) {
 		})
 	}
 }
+
+func TestBlocksAgreeWithTheWholeLayer(t *testing.T) {
+	const rows, size, blocks = 21, 19, 4
+	for _, noise := range []float32{0, 0.5} {
+		tr := newTrainer(Config{Sizes: []int{5, 12, 33, size * blocks}, Noise: noise}, rows)
+		tr.net.SampleNoise(&tr.work, tr.rng)
+		taken, masked := Blocks{Size: size, Rows: make([][]int, blocks)}, make([]float32, len(tr.dOut))
+		for row := range rows {
+			taken.Add(row, row%3) // No row takes the last.
+			at := (row*blocks + row%3) * size
+			copy(masked[at:at+size], tr.dOut[at:])
+		}
+		whole := slices.Clone(tr.net.Forward(&tr.work, tr.x))
+		tr.net.Backward(&tr.work, masked, nil)
+		grads := slices.Clone(tr.net.Grads)
+		tr.net.Backward(&tr.work, tr.dOut, nil)
+
+		out, shares, averages := tr.net.ForwardHidden(&tr.work, tr.x), normals(tr.rng, size), make([]float32, rows*blocks)
+		clear(out)
+		tr.net.ForwardBlocks(&tr.work, taken)
+		tr.net.BlockAverages(&tr.work, averages, shares)
+		tr.net.BackwardBlocks(&tr.work, tr.dOut, taken)
+		for i, slope := range masked {
+			if slope != 0 && out[i] != whole[i] {
+				t.Fatalf("output %d is %g, want %g", i, out[i], whole[i])
+			}
+		}
+		for i, got := range averages {
+			if want := f32.Dot(whole[i*size:][:size], shares); !approx.Equal(float64(got), float64(want), 1e-4) {
+				t.Fatalf("average %d is %g, want %g", i, got, want)
+			}
+		}
+		for i, got := range tr.net.Grads {
+			if !approx.Equal(float64(got), float64(grads[i]), 1e-4) {
+				t.Fatalf("gradient %d is %g, want %g", i, got, grads[i])
+			}
+		}
+	}
+}

@@ -15,6 +15,7 @@ type Workspace struct {
 	noise       []float32    // a draw for each weight and bias, or empty
 	perturbed   []float32    // the weights and biases with that noise
 	multiplier  f32.Multiplier
+	blockScratch
 }
 
 // Forward returns the outputs for any number of input rows. They belong to w
@@ -23,6 +24,15 @@ type Workspace struct {
 //
 // Forward only reads m. The input must stay unchanged until Backward.
 func (m *MLP) Forward(w *Workspace, x []float32) []float32 {
+	y := m.ForwardHidden(w, x)
+	layer, hidden := m.last(w)
+	w.multiplier.Forward(y, hidden, layer.Weights, layer.Biases, w.shape(layer), false)
+	return y
+}
+
+// ForwardHidden is Forward short of the output layer. It returns room for the
+// outputs, of which [MLP.ForwardBlocks] computes those that are wanted.
+func (m *MLP) ForwardHidden(w *Workspace, x []float32) []float32 {
 	w.rows = len(x) / m.Inputs()
 	w.activations = flat.Resized(w.activations, m.depth()+1)
 	w.activations[0] = x
@@ -30,28 +40,35 @@ func (m *MLP) Forward(w *Workspace, x []float32) []float32 {
 	for i := range m.depth() {
 		layer := m.layer(m.effective(w), i)
 		y := flat.Resized(w.activations[i+1], w.rows*layer.Out)
-		hidden := i+1 < m.depth()
-		w.multiplier.Forward(y, x, layer.Weights, layer.Biases, w.shape(layer), hidden)
+		if i+1 < m.depth() {
+			w.multiplier.Forward(y, x, layer.Weights, layer.Biases, w.shape(layer), true)
+		}
 		w.activations[i+1], x = y, y
 	}
 	return x
 }
 
+// last returns the output layer, and its inputs in w's last pass.
+func (m *MLP) last(w *Workspace) (layer Layer, hidden []float32) {
+	return m.layer(m.effective(w), m.depth()-1), w.activations[m.depth()-1]
+}
+
 // Backward takes the loss's gradient by the outputs of w's last Forward, and
 // overwrites m.Grads. Unless dIn is nil, it receives the gradient by the inputs.
 func (m *MLP) Backward(w *Workspace, dOut, dIn []float32) {
-	m.backward(w, dOut, dIn, m.Grads)
+	m.backward(w, m.depth()-1, dOut, dIn, m.Grads)
 	m.spreadGradient(w)
 }
 
 // InputGradient is Backward without the parameters' gradients, for an actor
 // that learns through its critic. It only reads m.
 func (m *MLP) InputGradient(w *Workspace, dOut, dIn []float32) {
-	m.backward(w, dOut, dIn, nil)
+	m.backward(w, m.depth()-1, dOut, dIn, nil)
 }
 
-func (m *MLP) backward(w *Workspace, dy, dIn, grads []float32) {
-	for i := m.depth() - 1; i >= 0; i-- {
+// backward starts from the gradient by the outputs of layer top.
+func (m *MLP) backward(w *Workspace, top int, dy, dIn, grads []float32) {
+	for i := top; i >= 0; i-- {
 		layer, x := m.layer(m.effective(w), i), w.activations[i]
 		if grads != nil {
 			grad := m.layer(grads, i)

@@ -49,6 +49,43 @@ func quantile(name string) {
 	returnFolded(VADDPS, total)
 }
 
+// pull is quantile without the loss.
+func pull(name string) {
+	begin(name)
+	grad, estimates, levels := base("grad"), base("estimates"), base("levels")
+	kappa, negativeKappa, sign := scalar(Param("kappa")), zero(), constant(float32(math.Copysign(0, -1)))
+	VSUBPS(kappa, negativeKappa, negativeKappa)
+	along("grad").each(func(c cursor) {
+		estimate := c.load(estimates)
+		target, weight, left := base("targets"), base("weights"), length("targets")
+		net, gross := []vector{zero(), zero()}, []vector{zero(), zero()}
+		for _, n := range []int{4, 1} {
+			whileAtLeast(n, left, fmt.Sprintf("%s_targets%d", c.name, n), func() {
+				for j := range n {
+					slope, share := broadcast(Mem{Base: target, Disp: j * floatBytes}), broadcast(Mem{Base: weight, Disp: j * floatBytes})
+					VSUBPS(estimate, slope, slope)
+					VMINPS(slope, kappa, slope)
+					raise(slope, negativeKappa)
+					VFMADD231PS(slope, share, net[j%2])
+					VANDNPS(slope, sign, slope)
+					VFMADD231PS(slope, share, gross[j%2])
+				}
+				ADDQ(U8(n*floatBytes), target)
+				ADDQ(U8(n*floatBytes), weight)
+			})
+		}
+		VADDPS(net[1], net[0], net[0])
+		VADDPS(gross[1], gross[0], gross[0])
+		half, result := constant(0.5), newVector()
+		VSUBPS(c.load(levels), half, result)
+		VMULPS(gross[0], result, result)
+		VFNMADD231PS(half, net[0], result)
+		VMULPS(scalar(Param("scale")), result, result)
+		c.store(result, grad)
+	})
+	end()
+}
+
 func peak() {
 	begin("peakSIMD")
 	x := base("x")

@@ -32,12 +32,14 @@ func main() {
 	gate()
 	adam()
 	quantile("quantileSIMD")
+	pull("pullSIMD")
 	peak()
 	exp()
 
 	wide = true
 	stripKernel("stripWide", 2, 8, 4, 2, 1)
 	quantile("quantileWide")
+	pull("pullWide")
 	spin("spinWide")
 
 	Generate()

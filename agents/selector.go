@@ -1,0 +1,75 @@
+package agents
+
+import (
+	"github.com/drl-trade/drl-trade/internal/flat"
+	"github.com/drl-trade/drl-trade/risk"
+)
+
+// targetSelector chooses the next actions of Bellman targets.
+type targetSelector interface {
+	// choose writes the best next action, after its cost, for each reward of the
+	// batch, from what ranker predicted at the next states.
+	choose(dst []int, ranker *Predictor, b *Batch)
+}
+
+func newTargetSelector(t Training) targetSelector {
+	if t.Settings.Target == TargetMean {
+		return make(meanSelector, t.Settings.Batch*t.Problem.Actions)
+	}
+	chooser, _ := t.Source.(NextChooser)
+	return &ruleSelector{rule: t.Rule, chooser: chooser, choices: make([]risk.Choice, t.Problem.Actions)}
+}
+
+// meanSelector holds each row's mean for each action, and so decodes nothing.
+type meanSelector []float32
+
+func (all meanSelector) choose(dst []int, ranker *Predictor, b *Batch) {
+	ranker.means(all)
+	actions, taught := len(all)/b.Rows, len(dst)/b.Rows
+	for row := range b.Rows {
+		means := flat.Row(all, row, actions)
+		for i := row * taught; i < (row+1)*taught; i++ {
+			dst[i] = bestAfterCosts(means, b.costsAfter(i, actions))
+		}
+	}
+}
+
+// bestAfterCosts takes nil costs as zero.
+func bestAfterCosts(means, costs []float32) (best int) {
+	var highest float32
+	for action, value := range means {
+		if costs != nil {
+			value -= costs[action]
+		}
+		if action == 0 || value > highest {
+			best, highest = action, value
+		}
+	}
+	return best
+}
+
+// ruleSelector asks the source if it is a chooser, and otherwise the rule.
+type ruleSelector struct {
+	rule    risk.Rule
+	chooser NextChooser
+	choices []risk.Choice
+	outcome risk.Distribution
+}
+
+func (p *ruleSelector) choose(dst []int, ranker *Predictor, b *Batch) {
+	taught := len(dst) / b.Rows
+	for row := range b.Rows {
+		ranker.describe(p.choices, row)
+		ranker.Outcome(&p.outcome, row)
+		for i := row * taught; i < (row+1)*taught; i++ {
+			for action, cost := range b.costsAfter(i, len(p.choices)) {
+				p.choices[action].Cost = float64(cost)
+			}
+			if p.chooser != nil {
+				dst[i] = p.chooser.ChooseNext(row, p.choices, p.outcome)
+			} else {
+				dst[i] = choose(p.rule, flat.Row(b.Next, row, len(b.Next)/b.Rows), p.choices)
+			}
+		}
+	}
+}
