@@ -90,6 +90,18 @@ func (c *Checkpoints) parse(data []byte) error {
 	return nil
 }
 
+// Settings returns those of the file's first run, if it holds any.
+func (c *Checkpoints) Settings() (s Settings, found bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.contents.Runs) == 0 {
+		return s, false
+	}
+	given, err := json.Marshal(c.contents.Runs[slices.Min(slices.Collect(maps.Keys(c.contents.Runs)))].Given)
+	found = err == nil && json.Unmarshal(given, &s) == nil
+	return s, found
+}
+
 // Remove deletes the file, if one was written.
 func (c *Checkpoints) Remove() error {
 	if err := os.Remove(c.path); !errors.Is(err, fs.ErrNotExist) {
@@ -201,7 +213,13 @@ func takeSnapshot(parts []any) (s snapshot, err error) {
 	return s, nil
 }
 
+// optionalPart is a last part that the checkpoints of earlier releases lack.
+type optionalPart interface{ optional() }
+
 func (s snapshot) restore(parts []any) error {
+	if _, ok := parts[len(parts)-1].(optionalPart); ok && len(s) == len(parts)-1 {
+		parts = parts[:len(s)]
+	}
 	if len(s) != len(parts) {
 		return flat.ErrMismatch
 	}

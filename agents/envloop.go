@@ -2,14 +2,11 @@ package agents
 
 import (
 	"context"
-	"math"
-	"math/rand/v2"
 	"sync"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/agents/explore"
 	"github.com/drl-trade/drl-trade/agents/replay"
+	"github.com/drl-trade/drl-trade/market/env"
 )
 
 // firstCorrection is how much of prioritised replay's bias is undone at the start. All of it is by the end.
@@ -56,7 +53,20 @@ func newEnvLoop(task Task, seed uint64) (*envLoop, error) {
 	if s.Planning > 0 {
 		p.planner = explore.NewPlanner(config)
 	}
-	return p, r.resume(p.state())
+	if err := r.resume(p.state()); err != nil {
+		return nil, err
+	}
+	return p, p.broken()
+}
+
+// broken reports why an actor's environment has broken, if one has.
+func (p *envLoop) broken() error {
+	for _, e := range p.actors {
+		if err := env.Err(e.world); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *envLoop) state() []any {
@@ -67,7 +77,7 @@ func (p *envLoop) state() []any {
 	if p.planner != nil {
 		state = append(state, p.planner)
 	}
-	return state
+	return append(state, savedCurve{&p.evaluator.curve})
 }
 
 func (p *envLoop) finished() bool {
@@ -78,14 +88,19 @@ func (p *envLoop) finished() bool {
 func (p *envLoop) advance(ctx context.Context) error {
 	s, step := &p.Settings, p.progress.Step
 	if step > p.evaluator.lastStep && (step%s.EvalEvery == 0 || step >= s.Steps) {
-		p.progress.Evaluation = p.evaluator.evaluate(ctx, step)
+		mean, err := p.evaluator.evaluate(ctx, step)
+		if err != nil {
+			return err
+		}
+		p.progress.Evaluation = &mean
 		if p.finished() {
 			p.memory.Clear() // It would only swell the checkpoint that waits for the other seeds.
 		}
 		return nil
 	}
-	p.progress.Step++
-	p.act()
+	if err := p.act(); err != nil {
+		return err
+	}
 	if step < p.warmup() || p.progress.Step%s.TrainEvery != 0 || p.memory.Len() == 0 {
 		return nil
 	}
@@ -104,21 +119,29 @@ func (p *envLoop) epsilon() float64 {
 }
 
 // act gives each actor one step in turn. They all take theirs at the first of those steps.
-func (p *envLoop) act() {
-	before := p.progress.Step - 1
+func (p *envLoop) act() error {
+	before := p.progress.Step
+	p.progress.Step++
 	turn := before % len(p.actors)
 	if turn == 0 {
-		p.playRound(p.actors[:min(len(p.actors), p.Settings.Steps-before)])
+		if err := p.playRound(p.actors[:min(len(p.actors), p.Settings.Steps-before)]); err != nil {
+			p.progress.Step = before
+			return err
+		}
 	}
 	if e := p.actors[turn]; !e.record.Open {
 		p.progress.Episode = &e.earned
 	}
+	return nil
 }
 
 // playRound steps the actors' environments in parallel. Random draws and the
 // replay take them in order, so the result is the same on any number of threads.
-func (p *envLoop) playRound(actors []*episode) {
+// If an environment breaks, what a checkpoint holds is put back as it was before the round.
+func (p *envLoop) playRound(actors []*episode) error {
+	generator := *p.generator
 	for _, e := range actors {
+		e.earlier = e.record
 		if !e.record.Open {
 			e.open(p.rng.Uint64())
 			e.setThreshold(e.pickThreshold(p.rng))
@@ -132,6 +155,13 @@ func (p *envLoop) playRound(actors []*episode) {
 	}
 	actors[0].step()
 	p.playing.Wait()
+	if err := p.broken(); err != nil {
+		*p.generator = generator
+		for _, e := range actors {
+			e.record = e.earlier
+		}
+		return err
+	}
 	for _, e := range actors {
 		done := !e.record.Open
 		e.nStep.Push(e.latest, done, p.memory.Add)
@@ -140,6 +170,7 @@ func (p *envLoop) playRound(actors []*episode) {
 			p.planner.Observe(e.latest, done, p.rng)
 		}
 	}
+	return nil
 }
 
 // learn makes one update on remembered transitions, then any on imagined ones.
@@ -174,48 +205,4 @@ func (p *envLoop) sample(planner *explore.Planner) {
 		}
 		b.Actions[row], b.Rewards[row], b.Discounts[row] = t.Action, t.Reward, t.Discount
 	}
-}
-
-// evaluator tries a network in training on the same episodes each time, and keeps its best state.
-type evaluator struct {
-	rollout
-	seed       uint64
-	live, best *Network
-	// highest is the score of best, and lastStep the step last evaluated.
-	highest  float64
-	lastStep int
-}
-
-func newEvaluator(task Task, live *Network, seed uint64) *evaluator {
-	return &evaluator{rollout: task.newRollout(live), seed: seed, live: live, best: live.frozen(), highest: math.Inf(-1)}
-}
-
-// evaluate returns the live network's mean return, or nil if ctx ended first.
-func (e *evaluator) evaluate(ctx context.Context, step int) *float64 {
-	returns, err := e.play(ctx, e.live.settings.EvalEpisodes, rand.NewPCG(e.seed, evaluationStream))
-	if err != nil {
-		return nil
-	}
-	mean, score := stat.Mean(returns, nil), e.score(returns)
-	if e.lastStep = step; score >= e.highest {
-		e.highest = score
-		e.best.copyWeights(e.live)
-	}
-	return &mean
-}
-
-// kept is the best network evaluated, or the latest before there is one.
-func (e *evaluator) kept() *Network {
-	if e.lastStep == 0 {
-		return e.live.frozen()
-	}
-	return e.best
-}
-
-func (e *evaluator) state() []any {
-	state := []any{&e.highest, &e.lastStep}
-	for _, part := range e.best.parts {
-		state = append(state, part.Params)
-	}
-	return state
 }

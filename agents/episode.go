@@ -34,7 +34,7 @@ func (p *rollout) take(action env.Action) env.Step {
 }
 
 // play returns the undiscounted returns of whole episodes, without exploring.
-// It stops short only when ctx ends.
+// It stops short only when ctx ends or the environment breaks.
 func (p *rollout) play(ctx context.Context, episodes int, seeds rand.Source) ([]float64, error) {
 	returns := make([]float64, episodes)
 	for i := range returns {
@@ -47,6 +47,9 @@ func (p *rollout) play(ctx context.Context, episodes int, seeds rand.Source) ([]
 			action, _ := p.policy.decide(p.observation)
 			done = p.take(action).Done()
 		}
+		if err := env.Err(p.world); err != nil {
+			return nil, err
+		}
 		returns[i] = p.earned
 	}
 	return returns, nil
@@ -56,10 +59,11 @@ func (p *rollout) play(ctx context.Context, episodes int, seeds rand.Source) ([]
 // keeps the seed and the actions that lead to the same state again.
 type episode struct {
 	rollout
-	spec   env.Spec
-	gamma  float32
-	nStep  *replay.NStep
-	record episodeRecord
+	spec  env.Spec
+	gamma float32
+	nStep *replay.NStep
+	// earlier is the record before the latest step.
+	record, earlier episodeRecord
 	// planned is the next action, and latest the last transition.
 	planned env.Action
 	latest  replay.Transition
@@ -118,7 +122,10 @@ func (e *episode) UnmarshalBinary(data []byte) error {
 	e.open(saved.Seed)
 	e.setThreshold(saved.Threshold)
 	for i, index := range saved.Actions {
-		if !e.record.Open || index < 0 || index >= max(e.spec.Actions, 1) {
+		if !e.record.Open {
+			return nil // The environment has broken or is not repeatable, so another episode will begin.
+		}
+		if index < 0 || index >= max(e.spec.Actions, 1) {
 			return flat.ErrMismatch
 		}
 		e.planned = env.Action{Index: index, Controls: flat.Row(saved.Controls, i, controls)}

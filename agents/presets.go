@@ -17,6 +17,9 @@ var agentHeads = map[string]string{
 	"rainbow": HeadCategorical, "qr-rainbow": HeadQuantile, "ddpg": HeadScalar, "d4pg": HeadQuantile,
 }
 
+// ExternalTask names the settings for an environment that is not one of ours.
+const ExternalTask = "external"
+
 // Preset returns an agent's settings for a control task, or its plain ones where task is empty.
 func Preset(agent, task string) (Settings, error) {
 	s := plainSettings()
@@ -89,6 +92,12 @@ var taskPresets = map[string]func(*Settings){
 		s.InputScale = []float64{1, 30}
 		s.SupportMin, s.SupportMax = -100, 0
 		s.NStep, s.FinalRate, s.EvalEvery = 3, 0.1, 2500
+	},
+	ExternalTask: func(s *Settings) {
+		s.Steps, s.Hidden = 200_000, []int{128, 128}
+		s.SupportMin, s.SupportMax = -300, 300
+		s.NStep, s.FinalRate, s.TargetEvery = 3, 0.1, 200
+		s.ExploreSteps, s.EvalEvery, s.EvalEpisodes = 20_000, 10_000, 10
 	},
 	"gamble": suitTable, "chain": suitTable, "comeback": suitTable,
 	"pendulum": func(s *Settings) {

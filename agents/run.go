@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ type Progress struct {
 // loop is where a run's experience comes from, and when it is enough.
 type loop interface {
 	finished() bool
-	// advance does the least work after which the run can be saved.
+	// advance does the least work after which the run can be saved, even if it fails other than by diverging.
 	advance(ctx context.Context) error
 }
 
@@ -132,8 +133,10 @@ func (r *run) resume(loopState []any) (err error) {
 func (r *run) train(ctx context.Context, l loop) error {
 	for !l.finished() && ctx.Err() == nil {
 		began, step := time.Now(), r.progress.Step
-		if err := l.advance(ctx); err != nil {
+		if err := l.advance(ctx); errors.Is(err, ErrDiverged) {
 			return err
+		} else if err != nil {
+			return cmp.Or(r.saved.keep(true), err)
 		}
 		if r.progress.Step > step {
 			r.elapsed += time.Since(began)

@@ -44,6 +44,8 @@ type Solution struct {
 	// Returns are those of fresh episodes, acting on the networks' average.
 	Returns    []float64
 	MeanReturn float64
+	// Curve holds the evaluations, averaged over the seeds.
+	Curve Curve
 	// Steps, Updates and Seconds are sums over the seeds. Seconds leaves out evaluation.
 	Steps, Updates int
 	Seconds        float64
@@ -80,8 +82,8 @@ func (t Task) Validate() error {
 // Solve trains the task's networks and scores them. The same Task gives the same
 // networks and returns, whatever the number of threads.
 //
-// When ctx ends, or with [ErrDiverged], it returns the best networks so far,
-// unscored, beside the error.
+// When ctx ends or an [env.Fallible] breaks, or with [ErrDiverged], it returns the
+// best networks so far, unscored, beside the error.
 func Solve(ctx context.Context, t Task) (Solution, error) {
 	if err := t.Validate(); err != nil {
 		return Solution{}, err
@@ -98,11 +100,13 @@ func Solve(ctx context.Context, t Task) (Solution, error) {
 	}
 	err := group.Wait()
 	var all Solution
+	var curves []Curve
 	for _, one := range seeds {
+		curves = append(curves, one.Curve)
 		all.Networks = append(all.Networks, one.Networks...)
 		all.Steps, all.Updates, all.Seconds = all.Steps+one.Steps, all.Updates+one.Updates, all.Seconds+one.Seconds
 	}
-	if err != nil {
+	if all.Curve = meanCurve(curves); err != nil {
 		return all, err
 	}
 	scorer := t.newRollout(all.Networks...)
@@ -119,7 +123,7 @@ func (t Task) trainSeed(ctx context.Context, seed uint64) (Solution, error) {
 		return Solution{}, err
 	}
 	err = p.train(ctx, p)
-	one := Solution{Steps: p.progress.Step, Updates: p.progress.Updates, Seconds: p.elapsed.Seconds()}
+	one := Solution{Curve: p.evaluator.curve, Steps: p.progress.Step, Updates: p.progress.Updates, Seconds: p.elapsed.Seconds()}
 	if one.Steps > 0 {
 		one.Networks = []*Network{p.evaluator.kept()}
 	}

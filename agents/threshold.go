@@ -55,6 +55,8 @@ func (e *thresholdEnv) Spec() env.Spec {
 	return spec
 }
 
+func (e *thresholdEnv) Err() error { return env.Err(e.Env) }
+
 func (e *thresholdEnv) Reset(rng *rand.Rand) []float32 {
 	e.observation = append(append(e.observation[:0], e.Env.Reset(rng)...), 0)
 	return e.set(0)

@@ -15,6 +15,20 @@ type Env interface {
 	Step(Action) Step
 }
 
+// Fallible is an Env that can break, as one in another program can. Once it has,
+// its observations and rewards mean nothing, and every step ends the episode.
+type Fallible interface {
+	Err() error
+}
+
+// Err reports why an Env broke, if it is [Fallible] and has.
+func Err(e Env) error {
+	if fallible, ok := e.(Fallible); ok {
+		return fallible.Err()
+	}
+	return nil
+}
+
 // Spec gives the sizes of what an Env shows and accepts.
 type Spec struct {
 	// Features is the length of an observation.

@@ -1,0 +1,172 @@
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+
+	"github.com/drl-trade/drl-trade/market/env"
+)
+
+// Host describes the environments to serve.
+type Host struct {
+	// NewEnv makes one for each number that the other program resets.
+	NewEnv func() env.Env
+	// Name, and FeatureNames with one for each feature, are optional.
+	Name         string
+	FeatureNames []string
+}
+
+// Informer is an Env with more to say than its observation.
+type Informer interface {
+	// Info describes the state after the latest Reset or Step, in values that JSON can hold.
+	Info() map[string]any
+}
+
+// Serve answers spec, reset and step requests, until it is told to close, the input
+// ends or ctx does. A bad request gets an error for an answer, and changes nothing.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, host Host) error {
+	s := &envServer{Host: host, spec: host.NewEnv().Spec(), worlds: map[int]*world{}}
+	return serve(ctx, in, out, s.answer)
+}
+
+type envServer struct {
+	Host
+	spec   env.Spec
+	worlds map[int]*world
+}
+
+// world is a served environment. Its generator goes on through resets that name no seed.
+type world struct {
+	env.Env
+	rng     *rand.Rand
+	playing bool
+}
+
+func (s *envServer) answer(r request) (any, error) {
+	id := 0
+	if r.Env != nil {
+		id = *r.Env
+	}
+	switch r.Op {
+	case opSpec:
+		d := describe(s.Name, s.spec)
+		d.FeatureNames = s.FeatureNames
+		return d, nil
+	case opReset:
+		return s.reset(id, r.Seed)
+	case opStep:
+		return s.step(s.worlds[id], r.Action)
+	}
+	return nil, fmt.Errorf(`"op" is %q: choose spec, reset, step or close`, r.Op)
+}
+
+func (s *envServer) reset(id int, seed *uint64) (outcome, error) {
+	if id < 0 || id >= maxEnvs {
+		return outcome{}, fmt.Errorf(`"env" must be from 0 to %d`, maxEnvs-1)
+	}
+	w := s.worlds[id]
+	if w == nil {
+		w = &world{Env: s.NewEnv(), rng: rand.New(rand.NewPCG(rand.Uint64(), 0))}
+		s.worlds[id] = w
+	}
+	if seed != nil {
+		w.rng = rand.New(rand.NewPCG(*seed, 0))
+	}
+	w.playing = true
+	return w.outcome(w.Reset(w.rng))
+}
+
+func (s *envServer) step(w *world, text json.RawMessage) (outcome, error) {
+	if w == nil || !w.playing {
+		return outcome{}, errors.New("no episode is in progress: reset first")
+	}
+	action, err := parseAction(text, s.spec)
+	if err != nil {
+		return outcome{}, err
+	}
+	step := w.Step(action)
+	w.playing = !step.Done()
+	o, err := w.outcome(step.Observation)
+	o.Reward, o.Terminated, o.Truncated = &step.Reward, &step.Terminated, &step.Truncated
+	return o, err
+}
+
+func (w *world) outcome(observation []float32) (outcome, error) {
+	o := outcome{Observation: convert[feature](nil, observation)}
+	if informer, ok := w.Env.(Informer); ok {
+		o.Info = informer.Info()
+	}
+	return o, env.Err(w.Env)
+}
+
+// Agent acts in an environment that another program runs.
+type Agent interface {
+	Spec() env.Spec
+	// Begin acts on the first observation of an episode.
+	Begin(observation []float32) env.Action
+	// Continue acts on a later one, which came with a reward.
+	Continue(observation []float32, reward float64) env.Action
+}
+
+// ServeAgent is [Serve] for spec and act requests. The name is that of the agent's environment.
+func ServeAgent(ctx context.Context, in io.Reader, out io.Writer, name string, agent Agent) error {
+	spec := agent.Spec()
+	return serve(ctx, in, out, func(r request) (any, error) {
+		if r.Op == opSpec {
+			return describe(name, spec), nil
+		}
+		if r.Op != opAct {
+			return nil, fmt.Errorf(`"op" is %q: choose spec, act or close`, r.Op)
+		}
+		if err := checkObservation(r.Observation, spec); err != nil {
+			return nil, err
+		}
+		var action env.Action
+		if observation := convert[float32](nil, r.Observation); r.Reward == nil {
+			action = agent.Begin(observation)
+		} else {
+			action = agent.Continue(observation, *r.Reward)
+		}
+		return map[string]any{"action": actionValue(action, spec)}, nil
+	})
+}
+
+// serve leaves its goroutine waiting on the input if ctx ends first, since a read cannot be called off.
+func serve(ctx context.Context, in io.Reader, out io.Writer, answer func(request) (any, error)) error {
+	done := make(chan error, 1)
+	go func() { done <- answerAll(in, out, answer) }()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case err := <-done:
+		return err
+	}
+}
+
+func answerAll(in io.Reader, out io.Writer, answer func(request) (any, error)) error {
+	lines, encoder := newScanner(in), json.NewEncoder(out)
+	for lines.Scan() {
+		var r request
+		var reply any
+		err := decode(lines.Bytes(), &r)
+		if r.Op == opClose {
+			return nil
+		}
+		if err == nil {
+			reply, err = answer(r)
+		}
+		if err == nil {
+			err = encoder.Encode(reply) // It writes nothing of an answer that JSON cannot hold.
+		}
+		if err != nil {
+			if err := encoder.Encode(refusal{err.Error()}); err != nil {
+				return err
+			}
+		}
+	}
+	return lines.Err()
+}
