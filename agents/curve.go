@@ -1,9 +1,6 @@
 package agents
 
-import (
-	"encoding/json"
-	"slices"
-)
+import "slices"
 
 // Evaluation is the mean return of the episodes played, without exploring, after some steps of training.
 type Evaluation struct {
@@ -13,13 +10,6 @@ type Evaluation struct {
 
 // Curve holds a run's evaluations, in order.
 type Curve []Evaluation
-
-// savedCurve is a curve as a part of a checkpoint.
-type savedCurve struct{ *Curve }
-
-func (c savedCurve) MarshalBinary() ([]byte, error)    { return json.Marshal(c.Curve) }
-func (c savedCurve) UnmarshalBinary(data []byte) error { return json.Unmarshal(data, c.Curve) }
-func (savedCurve) optional()                           {}
 
 // meanCurve averages some seeds' curves. A seed that has stopped keeps its last value.
 func meanCurve(curves []Curve) (mean Curve) {

@@ -77,7 +77,7 @@ func (p *envLoop) state() []any {
 	if p.planner != nil {
 		state = append(state, p.planner)
 	}
-	return append(state, savedCurve{&p.evaluator.curve})
+	return append(state, &p.evaluator.history)
 }
 
 func (p *envLoop) finished() bool {

@@ -2,10 +2,13 @@ package agents
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/drl-trade/drl-trade/risk"
 )
 
 // evaluator tries a network in training on the same episodes each time, and keeps its best state.
@@ -16,11 +19,17 @@ type evaluator struct {
 	// highest is the score of best, and lastStep the step last evaluated.
 	highest  float64
 	lastStep int
-	curve    Curve
+	history  history
+	// limit is nil unless the rule keeps one.
+	limit risk.Rule
 }
 
 func newEvaluator(task Task, live *Network, seed uint64) *evaluator {
-	return &evaluator{rollout: task.newRollout(live), seed: seed, live: live, best: live.frozen(), highest: math.Inf(-1)}
+	e := &evaluator{rollout: task.newRollout(live), seed: seed, live: live, best: live.frozen(), highest: math.Inf(-1)}
+	if limit, ok := risk.LimitOf(task.Rule); ok {
+		e.limit = limit
+	}
+	return e
 }
 
 // evaluate returns the live network's mean return.
@@ -30,12 +39,20 @@ func (e *evaluator) evaluate(ctx context.Context, step int) (float64, error) {
 		return 0, err
 	}
 	mean, score := stat.Mean(returns, nil), e.score(returns)
-	e.curve = append(e.curve, Evaluation{step, mean})
-	if e.lastStep = step; score >= e.highest {
-		e.highest = score
+	e.history.Curve = append(e.history.Curve, Evaluation{step, mean})
+	if e.lastStep = step; e.isBest(score, returns) {
+		e.highest, e.history.BestReturns = score, returns
 		e.best.copyWeights(e.live)
 	}
 	return mean, nil
+}
+
+// isBest leaves the choice to any limit, or an early network that breaks it would win on its mean.
+func (e *evaluator) isBest(score float64, returns []float64) bool {
+	if e.limit == nil || len(e.history.BestReturns) == 0 {
+		return score >= e.highest
+	}
+	return e.limit.Choose([]risk.Choice{{Return: risk.Empirical(returns)}, {Return: risk.Empirical(e.history.BestReturns)}}) == 0
 }
 
 // kept is the best network evaluated, or the latest before there is one.
@@ -53,3 +70,13 @@ func (e *evaluator) state() []any {
 	}
 	return state
 }
+
+// history is what an evaluator remembers beyond what the first checkpoints held.
+type history struct {
+	Curve       Curve     `json:"curve"`
+	BestReturns []float64 `json:"best_returns"`
+}
+
+func (h *history) MarshalBinary() ([]byte, error)    { return json.Marshal(h) }
+func (h *history) UnmarshalBinary(data []byte) error { return json.Unmarshal(data, h) }
+func (*history) optional()                           {}

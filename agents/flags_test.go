@@ -71,7 +71,7 @@ func TestNonsenseIsRefusedByTheFlagsName(t *testing.T) {
 
 func TestEveryPresetFitsItsTaskOrSaysWhyNot(t *testing.T) {
 	for task := range taskPresets {
-		world, err := classic.New(task)
+		world, err := classic.New(strings.Replace(task, ExternalTask, "cartpole", 1))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -92,6 +92,8 @@ var taskPresets = map[string]func(*Settings){
 		s.InputScale = []float64{1, 30}
 		s.SupportMin, s.SupportMax = -100, 0
 		s.NStep, s.FinalRate, s.EvalEvery = 3, 0.1, 2500
+		s.Explore = "gaussian" // Random actions may never reach the top, and nothing pays before it.
+		s.StopEarly, s.Goal = true, -103
 	},
 	ExternalTask: func(s *Settings) {
 		s.Steps, s.Hidden = 200_000, []int{128, 128}

@@ -123,7 +123,7 @@ func (t Task) trainSeed(ctx context.Context, seed uint64) (Solution, error) {
 		return Solution{}, err
 	}
 	err = p.train(ctx, p)
-	one := Solution{Curve: p.evaluator.curve, Steps: p.progress.Step, Updates: p.progress.Updates, Seconds: p.elapsed.Seconds()}
+	one := Solution{Curve: p.evaluator.history.Curve, Steps: p.progress.Step, Updates: p.progress.Updates, Seconds: p.elapsed.Seconds()}
 	if one.Steps > 0 {
 		one.Networks = []*Network{p.evaluator.kept()}
 	}

@@ -2,13 +2,18 @@ package agents
 
 import (
 	"bytes"
+	"errors"
 	"math"
+	"math/rand/v2"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/drl-trade/drl-trade/agents/tabular"
 	"github.com/drl-trade/drl-trade/market/classic"
+	"github.com/drl-trade/drl-trade/market/env"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
@@ -114,7 +119,11 @@ func TestSolveCountsItsWorkAndKeepsTheBestNetwork(t *testing.T) {
 	if solution.Steps != 2000 || solution.Updates != 900 || len(evaluations) != 7 {
 		t.Errorf("%d steps, %d updates, %d evaluations", solution.Steps, solution.Updates, len(evaluations))
 	}
-	wantNear(t, "the kept network's evaluation", *newEvaluator(task, solution.Networks[0], 1).evaluate(t.Context(), 1), slices.Max(evaluations), 0)
+	kept, err := newEvaluator(task, solution.Networks[0], 1).evaluate(t.Context(), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantNear(t, "the kept network's evaluation", kept, slices.Max(evaluations), 0)
 
 	task.Observe, task.Settings.StopEarly, task.Settings.Goal = nil, true, math.Floor(evaluations[0])
 	if steps := solved(t, task).Steps; steps != 300 {
@@ -148,5 +157,88 @@ func TestSeveralNetworksActOnTheirAverage(t *testing.T) {
 	}
 	if action, _ := newPolicy(networks, nil, nil).decide([]float32{0}); action.Index != 1 {
 		t.Errorf("chose %d", action.Index)
+	}
+}
+
+func TestALimitDecidesWhichNetworkIsKept(t *testing.T) {
+	task := Task{NewEnv: classic.Gamble().Env, Settings: presetOf(t, "iqn", "gamble"), Seed: 1, Rule: risk.CVaRLimit{Alpha: 0.05}}
+	task.Settings.Steps, task.Settings.EvalEvery = 2000, 100
+	solution := solved(t, task)
+	if !slices.ContainsFunc(solution.Curve, func(e Evaluation) bool { return e.MeanReturn > 0.6 }) {
+		t.Fatalf("no early network took the bet: %v", solution.Curve)
+	}
+	wantNear(t, "the worst return", slices.Min(solution.Returns), 0.5, 0)
+}
+
+func TestAStoppedSeedKeepsItsLastValueInTheCurve(t *testing.T) {
+	got := meanCurve([]Curve{{{10, 1}, {20, 5}}, {{10, 3}, {20, 1}, {25, 7}}})
+	if want := (Curve{{10, 2}, {20, 3}, {25, 6}}); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// brittle breaks, with all its fellows, once they have taken so many steps.
+type brittle struct {
+	env.Env
+	left *atomic.Int64
+}
+
+var errBroken = errors.New("broken")
+
+func (e brittle) Step(action env.Action) env.Step {
+	step := e.Env.Step(action)
+	if e.left.Add(-1) < 0 {
+		step.Reward, step.Truncated = math.NaN(), true
+	}
+	return step
+}
+
+func (e brittle) Err() error {
+	if e.left.Load() < 0 {
+		return errBroken
+	}
+	return nil
+}
+
+func TestTrainingResumesExactlyAfterItsEnvironmentBreaks(t *testing.T) {
+	for agent, newEnv := range map[string]func() env.Env{"iqn": classic.CartPole, "d4pg": classic.Pendulum} {
+		task := Task{NewEnv: newEnv, Settings: presetOf(t, agent, ""), Seed: 1}
+		s := &task.Settings
+		s.Hidden, s.Quantiles, s.Batch, s.Steps, s.Warmup, s.EvalEvery, s.EvalEpisodes = []int{4}, 3, 4, 300, 20, 100, 1
+		whole := solved(t, task)
+		for _, steps := range []int64{0, 57, 103, 310} { // At once, in training, in an evaluation, and after one.
+			path, broken, left := filepath.Join(t.TempDir(), "checkpoint"), task, new(atomic.Int64)
+			left.Store(steps)
+			broken.NewEnv, broken.Checkpoints = func() env.Env { return brittle{newEnv(), left} }, NewCheckpoints(path, "job")
+			if _, err := Solve(t.Context(), broken); !errors.Is(err, errBroken) {
+				t.Fatalf("%s after %d steps: %v", agent, steps, err)
+			}
+			broken.NewEnv, broken.Checkpoints = newEnv, resumed(t, path)
+			pieced := solved(t, broken)
+			if !slices.Equal(pieced.Curve, whole.Curve) || !slices.Equal(bytesOf(t, pieced.Networks[0]), bytesOf(t, whole.Networks[0])) {
+				t.Errorf("%s after %d steps: the curve is %v, and unbroken %v", agent, steps, pieced.Curve, whole.Curve)
+			}
+		}
+	}
+}
+
+func TestAnAgentEarnsWhatItsNetworksScored(t *testing.T) {
+	for name, rule := range map[string]risk.Rule{"cartpole": risk.Mean{}, "comeback": risk.StaticCVaR{Alpha: 0.25}} {
+		newEnv := map[string]func() env.Env{"cartpole": classic.CartPole, "comeback": classic.Comeback().Env}[name]
+		task := Task{NewEnv: newEnv, Settings: presetOf(t, "qrdqn", name), Seed: 1, Rule: rule}
+		task.Settings.Steps, task.Settings.Hidden = 1500, []int{16}
+		solution, world, seeds := solved(t, task), newEnv(), rand.NewPCG(task.Seed, scoringStream)
+		agent, err := NewAgent(solution.Networks, rule)
+		if err != nil || agent.Spec().Features != world.Spec().Features {
+			t.Fatalf("%s: %v", name, err)
+		}
+		for _, want := range solution.Returns[:20] {
+			step := world.Step(agent.Begin(world.Reset(rand.New(rand.NewPCG(seeds.Uint64(), episodeStream)))))
+			earned := step.Reward
+			for ; !step.Done(); earned += step.Reward {
+				step = world.Step(agent.Continue(step.Observation, step.Reward))
+			}
+			wantNear(t, name+"'s return", earned, want, 0)
+		}
 	}
 }

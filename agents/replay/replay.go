@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/rand/v2"
+	"runtime"
 
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market/env"
@@ -94,6 +95,16 @@ func (b *Buffer) Draw(slots []int, weights []float32, correction float64, rng *r
 	for i := range slots {
 		slots[i], weights[i] = rng.IntN(b.Len()), 1
 	}
+	b.fetch(slots)
+}
+
+// fetch reads both ends of some rows in one tight loop, so that their cache misses overlap.
+func (b *Buffer) fetch(slots []int) {
+	var sum float32
+	for _, slot := range slots {
+		sum += b.rows[slot*b.width] + b.rows[(slot+1)*b.width-1]
+	}
+	runtime.KeepAlive(sum)
 }
 
 // Prioritise records the errors that a learner made on the transitions drawn.

@@ -20,7 +20,7 @@ func addCompletion(root *cobra.Command) {
 	flags := map[string]cobra.CompletionFunc{
 		"agent":       oneOf(agents.AgentNames()...),
 		"policy":      listOf(risk.RuleNames()...),
-		"env":         oneOf(classic.Names()...),
+		"env":         oneOf(append(classic.Names(), envCommand, envStdio)...),
 		"explore":     oneOf(explore.Names()...),
 		"fill":        oneOf(string(market.FillNext), string(market.FillClose)),
 		"decimal":     oneOf("point", "comma"),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/risk"
 )
 
 // controlJob is what a control task's networks do not say of themselves.
@@ -21,6 +22,10 @@ type controlJob struct {
 	Lambda    *float64 `json:"lambda"`
 	Seed      uint64   `json:"seed"`
 	Seeds     int      `json:"seeds"`
+}
+
+func (j controlJob) rule() (risk.Rule, error) {
+	return risk.NamedRule(j.Policy, risk.Params{Alpha: j.Alpha, Limit: j.CVaRLimit, Lambda: j.Lambda})
 }
 
 // controlRecord is a control model's metadata. It holds no timing, so that a seed gives the same bytes.

@@ -34,7 +34,7 @@ holding less. It does not promise profit.`,
 	root.SetFlagErrorFunc(flagError)
 	root.SetUsageFunc(printUsage)
 	root.AddCommand(newBacktestCommand(), newTrainCommand(), newSignalCommand(), newAuditCommand(), newInspectCommand())
-	root.AddCommand(newSimulateCommand(), newExperimentCommand(), newSweepCommand())
+	root.AddCommand(newSimulateCommand(), newExperimentCommand(), newActCommand(), newSweepCommand())
 	addHelpTopics(root)
 	return root
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"drl-trade": main})
+	testscript.Main(m, map[string]func(){"drl-trade": main, "peer": cartPolePeer})
 }
 
 func TestScripts(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 type trainOptions struct {
 	*studyOptions
-	env    string
+	envOptions
 	resume bool
 	out    destination
 }
@@ -25,7 +25,7 @@ Interrupted training leaves MODEL.checkpoint, and an earlier model as it was.`,
   drl-trade train --env cartpole --agent c51`,
 	}
 	o := trainOptions{studyOptions: newStudyOptions(cmd, "`file` to save the model in")}
-	cmd.Flags().StringVar(&o.env, "env", "", "train on a control `task` instead: cartpole, acrobot, mountaincar, pendulum")
+	o.addEnvFlags(cmd)
 	cmd.Flags().BoolVar(&o.resume, "resume", false, "go on from the checkpoint that the same command left")
 	o.out.addForceFlag(cmd)
 	addTopic(cmd, "control", "Control tasks, with --env", o.addTrainingFlags(cmd))
@@ -35,12 +35,13 @@ Interrupted training leaves MODEL.checkpoint, and an earlier model as it was.`,
 }
 
 func (o *trainOptions) run(cmd *cobra.Command, paths []string) error {
+	envFlag := envFlagGiven(cmd) // A config file may hold them for other uses.
 	if err := o.readConfig(cmd); err != nil {
 		return err
 	}
 	switch {
-	case o.env != "" && len(paths) > 0:
-		return usagef("give price files or --env, not both")
+	case o.env == "" && envFlag != "":
+		return usagef("--%s is for train --env", envFlag)
 	case o.model == "" && (o.env == "" || o.resume):
 		return usagef("say where to save the model, as in --model spy.model")
 	case o.model != "":
@@ -49,7 +50,7 @@ func (o *trainOptions) run(cmd *cobra.Command, paths []string) error {
 		}
 	}
 	if o.env != "" {
-		return o.runEnv(cmd)
+		return o.runEnv(cmd, paths)
 	}
 	return o.runPrices(cmd, paths)
 }

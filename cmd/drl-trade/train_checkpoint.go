@@ -11,6 +11,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/internal/safefile"
+	"github.com/drl-trade/drl-trade/market/env/bridge"
 )
 
 func (o *trainOptions) checkpointPath() string { return o.model + ".checkpoint" }
@@ -49,14 +50,14 @@ func (o *trainOptions) checkpoints(job any) (*agents.Checkpoints, error) {
 	return agents.NewCheckpoints(o.checkpointPath(), string(key)), nil
 }
 
-// stopped says how to go on after Ctrl-C. Training that diverged would do so
-// again, so its checkpoint would only bar the next attempt.
+// stopped says how to go on after Ctrl-C or an environment's failure. Training
+// that diverged would do so again, so its checkpoint would only bar the next attempt.
 func (o *trainOptions) stopped(cmd *cobra.Command, checkpoints *agents.Checkpoints, err error) error {
 	switch {
 	case checkpoints == nil:
 	case errors.Is(err, agents.ErrDiverged):
 		return errors.Join(err, checkpoints.Remove())
-	case errors.Is(err, context.Canceled) && agents.IsArchive(o.checkpointPath()):
+	case (errors.Is(err, context.Canceled) || errors.Is(err, bridge.ErrPeer)) && agents.IsArchive(o.checkpointPath()):
 		note(cmd, "The work so far is in %s. To go on, run the same command with --resume.", o.checkpointPath())
 	}
 	return err

@@ -3,12 +3,11 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -18,25 +17,68 @@ import (
 	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/progress"
+	"github.com/drl-trade/drl-trade/internal/safefile"
 	"github.com/drl-trade/drl-trade/internal/show"
-	"github.com/drl-trade/drl-trade/market/classic"
-	"github.com/drl-trade/drl-trade/market/env"
-	"github.com/drl-trade/drl-trade/risk"
 )
 
-func (o *trainOptions) runEnv(cmd *cobra.Command) error {
-	job, task, err := o.controlTask(cmd)
+func (o *trainOptions) runEnv(cmd *cobra.Command, args []string) error {
+	job, policies, err := o.controlJob(cmd)
 	if err != nil {
 		return err
 	}
-	if o.model != "" {
-		if task.Checkpoints, err = o.checkpoints(map[string]any{"job": job, "agent": task.Settings.Agent}); err != nil {
-			return err
+	folder := destination{path: o.results, force: o.out.force}
+	if err := folder.check([]string{o.config, o.model}, controlOutputs...); err != nil {
+		return err
+	}
+	world, err := o.openEnv(cmd, args)
+	if err != nil {
+		return err
+	}
+	results, err := o.solveEach(cmd, world, job, policies)
+	if world.close(); err != nil {
+		return err
+	}
+	// The results are printed first, so that a full disk does not lose them.
+	if out := cmd.OutOrStdout(); wantsJSON(cmd) {
+		err = results.writeJSON(out)
+	} else if results.printText(out); o.model != "" {
+		show.Fact(out, "Model", "%s", o.model)
+	}
+	if err != nil || folder.path == "" {
+		return err
+	}
+	if err := safefile.WriteFolder(folder.path, results.files()...); err != nil {
+		return err
+	}
+	note(cmd, "Wrote %s, and the learning curve beside it.", filepath.Join(folder.path, controlOutputs[0].Name))
+	return nil
+}
+
+// solveEach trains for each rule, since a rule shapes the experience too. It checks them all first.
+func (o *trainOptions) solveEach(cmd *cobra.Command, world environment, job controlJob, policies []string) (controlResults, error) {
+	job.Env = world.name
+	tasks, results := make([]agents.Task, len(policies)), make(controlResults, len(policies))
+	var err error
+	for i := range policies {
+		job.Policy = policies[i]
+		if tasks[i], err = o.controlTask(job, world); err != nil {
+			return nil, err
 		}
 	}
+	for i := range policies {
+		job.Policy = policies[i]
+		if results[i], err = o.solve(cmd, job, tasks[i]); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// solve trains a task, and saves any model.
+func (o *trainOptions) solve(cmd *cobra.Command, job controlJob, task agents.Task) (controlResult, error) {
 	cores, err := task.Cores()
 	if err != nil {
-		return usagef("%v", err)
+		return controlResult{}, usagef("%v", err)
 	}
 	if cores < task.Seeds {
 		runtime.GOMAXPROCS(cores) // A seed trains on each.
@@ -48,67 +90,71 @@ func (o *trainOptions) runEnv(cmd *cobra.Command) error {
 	record := controlRecord{controlJob: job, Steps: solution.Steps, Updates: solution.Updates}
 	if err != nil {
 		o.rescue(cmd, record, solution.Networks)
-		return o.stopped(cmd, task.Checkpoints, err)
+		return controlResult{}, o.stopped(cmd, task.Checkpoints, err)
 	}
 	record.MeanReturn = &solution.MeanReturn
 	if o.model != "" {
-		if err := saveControlModel(o.model, record, solution.Networks); err != nil {
-			return err
-		}
-		if err := task.Checkpoints.Remove(); err != nil {
-			return err
+		if err = saveControlModel(o.model, record, solution.Networks); err == nil {
+			err = task.Checkpoints.Remove()
 		}
 	}
-	return o.printSolution(cmd, record, solution)
+	return newControlResult(record, solution), err
 }
 
-// controlTask reads the flags. Whatever is wrong with them is bad usage.
-func (o *trainOptions) controlTask(cmd *cobra.Command) (job controlJob, task agents.Task, err error) {
-	world, err := classic.New(o.env)
+// controlTask reads the learner's flags, and any checkpoint.
+func (o *trainOptions) controlTask(job controlJob, world environment) (task agents.Task, err error) {
+	agent := "qrdqn"
+	if world.newEnv().Spec().Continuous() {
+		agent = "d4pg"
+	}
+	defaults, err := agents.Preset(cmp.Or(o.settings.Agent, agent), world.preset)
 	if err != nil {
-		return job, task, usagef("%v", err)
+		return task, usagef("%v", err)
 	}
-	if job, err = o.controlJob(cmd); err != nil {
-		return job, task, err
+	task = agents.Task{Seed: job.Seed, Seeds: job.Seeds, NewEnv: world.newEnv}
+	if o.model != "" {
+		if task.Checkpoints, err = o.checkpoints(map[string]any{"job": job, "agent": defaults.Agent}); err != nil {
+			return task, err
+		}
+		if saved, found := task.Checkpoints.Settings(); found {
+			defaults = saved // The release that began the run may have had other defaults.
+		}
 	}
-	task = agents.Task{Seed: job.Seed, Seeds: job.Seeds, NewEnv: func() env.Env {
-		another, _ := classic.New(job.Env) // The name is known by now.
-		return another
-	}}
-	if task.Settings, err = o.controlSettings(job.Env, world.Spec()); err != nil {
-		return job, task, err
+	if task.Settings, err = o.tuned(defaults); err != nil {
+		return task, usagef("%v", err)
 	}
 	if job.Policy != "mean" && task.Settings.Head == agents.HeadScalar {
-		return job, task, usagef("--policy %s needs a distribution, and a scalar head learns only a mean: leave out --agent", job.Policy)
+		return task, usagef("--policy %s needs a distribution, and a scalar head learns only a mean: leave out --agent", job.Policy)
 	}
-	if task.Rule, err = o.settings.Rule(job.Policy); err != nil {
-		return job, task, err
+	if task.Rule, err = job.rule(); err == nil {
+		err = task.Validate()
 	}
-	if err := task.Validate(); err != nil {
-		return job, task, usagef("%v", err)
+	if err != nil {
+		return task, usagef("%v", err)
 	}
-	return job, task, nil
+	return task, nil
 }
 
-func (o *trainOptions) controlJob(cmd *cobra.Command) (controlJob, error) {
+// controlJob reads the flags that need no environment. The job is yet to be given that, and one of the policies.
+func (o *trainOptions) controlJob(cmd *cobra.Command) (job controlJob, policies []string, err error) {
 	s := o.settings
-	job := controlJob{Env: strings.ToLower(o.env), Policy: "mean", Alpha: s.Alpha, CVaRLimit: s.CVaRLimit, Lambda: s.Lambda, Seed: s.Seed, Seeds: 1}
+	job = controlJob{Alpha: s.Alpha, CVaRLimit: s.CVaRLimit, Lambda: s.Lambda, Seed: s.Seed, Seeds: 1}
 	if name := priceFlagGiven(cmd); name != "" {
-		return job, usagef("--%s is for prices, and means nothing with --env", name)
+		return job, nil, usagef("--%s is for prices, and means nothing with --env", name)
 	}
-	if len(s.Policies) > 1 {
-		return job, usagef("--env acts by one --policy, not %d", len(s.Policies))
+	if policies = s.Policies; len(policies) == 0 {
+		policies = []string{"mean"}
 	}
-	if len(s.Policies) == 1 {
-		job.Policy = s.Policies[0]
+	if len(policies) > 1 && o.model != "" {
+		return job, nil, usagef("a control model keeps one --policy, not %d: leave out --model to compare them", len(policies))
 	}
 	if cmd.Flags().Changed("seeds") {
 		job.Seeds = s.Seeds
 	}
-	if job.Policy == "static-cvar" && s.Alpha == 1 {
+	if slices.Equal(policies, []string{"static-cvar"}) && s.Alpha == 1 {
 		s.Alpha = study.DefaultSettings().Alpha // This rule may take every outcome as its tail.
 	}
-	return job, s.Validate()
+	return job, policies, s.Validate()
 }
 
 // priceFlagGiven names a flag that was set and applies only to prices, if there is one.
@@ -126,26 +172,12 @@ func priceFlagGiven(cmd *cobra.Command) (name string) {
 	return name
 }
 
-func (o *trainOptions) controlSettings(task string, spec env.Spec) (agents.Settings, error) {
-	agent := "qrdqn"
-	if spec.Continuous() {
-		agent = "d4pg"
-	}
-	preset, err := agents.Preset(cmp.Or(o.settings.Agent, agent), task)
-	if err != nil {
-		return preset, usagef("%v", err)
-	}
+func (o *trainOptions) tuned(s agents.Settings) (agents.Settings, error) {
 	// Whoever names a number of steps gets them all, unless they name a goal too.
-	if _, given := o.settings.Tuning["steps"]; given {
-		preset.StopEarly = false
+	if tuning := o.settings.Tuning; tuning.Has("steps") || tuning.Has("goal") {
+		s.StopEarly = tuning.Has("goal")
 	}
-	if _, given := o.settings.Tuning["goal"]; given {
-		preset.StopEarly = true
-	}
-	if preset, err = o.settings.Tuning.Apply(preset); err != nil {
-		return preset, usagef("%v", err)
-	}
-	return preset, nil
+	return o.settings.Tuning.Apply(s)
 }
 
 // summingSeeds reports the steps of all seeds as one count.
@@ -169,35 +201,4 @@ func (o *trainOptions) rescue(cmd *cobra.Command, record controlRecord, networks
 	if saveControlModel(o.model, record, networks) == nil { // If not, the run's own error is the one to show.
 		note(cmd, "The best network so far is in %s.", o.model)
 	}
-}
-
-func (o *trainOptions) printSolution(cmd *cobra.Command, record controlRecord, solution agents.Solution) error {
-	learner, returns, out := solution.Networks[0].Settings(), risk.Empirical(solution.Returns), cmd.OutOrStdout()
-	if wantsJSON(cmd) {
-		return show.JSON(out, struct {
-			controlRecord
-			Seconds float64         `json:"seconds"`
-			Agent   string          `json:"agent"`
-			Learner agents.Settings `json:"learner"`
-			Returns []float64       `json:"returns"`
-		}{record, solution.Seconds, learner.Agent, learner, solution.Returns})
-	}
-	show.Fact(out, "Task", "%s, by %s under the %s rule", record.Env, learner.Agent, record.Policy)
-	show.Fact(out, "Return", "%.2f on average over %d fresh episodes, from %.2f to %.2f",
-		solution.MeanReturn, len(solution.Returns), returns.Quantile(0), returns.Quantile(1))
-	if record.Policy != "mean" {
-		show.Fact(out, "Tail", "%.2f on average over the worst %s of them", 0-returns.CVaR(record.Alpha), show.Exact(record.Alpha))
-	}
-	training := fmt.Sprintf("%s steps and %s updates in %.1f s", show.Count(record.Steps), show.Count(record.Updates), solution.Seconds)
-	if record.Seeds > 1 {
-		training += fmt.Sprintf(", summed over %d networks", record.Seeds)
-	}
-	if record.Steps < record.Seeds*learner.Steps {
-		training += fmt.Sprintf("; it stopped on scoring %g", learner.Goal)
-	}
-	show.Fact(out, "Training", "%s", training)
-	if o.model != "" {
-		show.Fact(out, "Model", "%s", o.model)
-	}
-	return nil
 }

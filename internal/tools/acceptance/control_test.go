@@ -33,20 +33,33 @@ func controlScores(t *testing.T, agent, task string, newEnv func() env.Env, seed
 	return scores
 }
 
+func reaching(goal float64, scores []float64) (seeds float64) {
+	for _, score := range scores {
+		if score >= goal {
+			seeds++
+		}
+	}
+	return seeds
+}
+
+func TestControlMountainCar(t *testing.T) {
+	for _, agent := range []string{"dqn", "qrdqn"} {
+		t.Run(agent, func(t *testing.T) {
+			t.Parallel()
+			within(t, "seeds that reach -110", reaching(-110, controlScores(t, agent, "mountaincar", classic.MountainCar, 10, 120_000)), 9, 10)
+		})
+	}
+}
+
 func TestControlCartPole(t *testing.T) {
 	const solved = 475
 	for _, c := range []struct {
 		agent         string
 		needed, seeds int
-	}{{"dqn", 19, 20}, {"qrdqn", 19, 20}, {"c51", 9, 10}, {"qr-rainbow", 9, 10}, {"erdqn", 3, 5}, {"rainbow", 3, 5}} {
+	}{{"dqn", 19, 20}, {"qrdqn", 19, 20}, {"c51", 9, 10}, {"qr-rainbow", 9, 10}, {"iqn", 5, 5}, {"erdqn", 3, 5}, {"rainbow", 3, 5}} {
 		t.Run(c.agent, func(t *testing.T) {
 			t.Parallel()
-			passed := 0.0
-			for _, score := range controlScores(t, c.agent, "cartpole", classic.CartPole, c.seeds, 50_000) {
-				if score >= solved {
-					passed++
-				}
-			}
+			passed := reaching(solved, controlScores(t, c.agent, "cartpole", classic.CartPole, c.seeds, 50_000))
 			within(t, "seeds that reach 475", passed, float64(c.needed), math.Inf(1))
 		})
 	}

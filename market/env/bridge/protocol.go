@@ -13,6 +13,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/drl-trade/drl-trade/market/env"
 )
@@ -176,7 +177,7 @@ var notFinite = regexp.MustCompile(`[:,\[]\s*(NaN|-?Infinity)\s*[,\]}]`)
 func decode(line []byte, message any) error {
 	err := json.Unmarshal(line, message)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
-		return fmt.Errorf("%q cannot be a JSON %s", mistyped.Field, mistyped.Value)
+		return fmt.Errorf("%q cannot be a JSON %s", mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:], mistyped.Value)
 	}
 	if err == nil || json.Valid(line) && line[0] == '{' {
 		return err

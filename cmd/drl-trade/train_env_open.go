@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/market/classic"
+	"github.com/drl-trade/drl-trade/market/env"
+	"github.com/drl-trade/drl-trade/market/env/bridge"
+)
+
+// The values of --env that name no task of ours.
+const envCommand, envStdio = "command", "stdio"
+
+// envOptions are the flags of train that only control tasks take.
+type envOptions struct {
+	env     string
+	timeout time.Duration
+	results string
+}
+
+func (o *envOptions) addEnvFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.env, "env", "", "train on a control `task` instead: cartpole, acrobot, mountaincar, pendulum; or on your own, by command or stdio")
+	cmd.Flags().DurationVar(&o.timeout, "env-timeout", time.Minute, "longest `wait` for an answer from your own environment")
+	cmd.Flags().StringVar(&o.results, "out", "", "with --env, a `folder` for the results and the learning curve")
+}
+
+// envFlagGiven names a flag that was set and means nothing on prices, if there is one.
+func envFlagGiven(cmd *cobra.Command) string {
+	for _, name := range []string{"out", "env-timeout"} {
+		if cmd.Flags().Changed(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// environment is what --env stands for.
+type environment struct {
+	// name is for people and records, and preset for [agents.Preset].
+	name, preset string
+	newEnv       func() env.Env
+	close        func()
+}
+
+// openEnv takes the arguments of train, which are the program and its own under --env command.
+func (o *envOptions) openEnv(cmd *cobra.Command, args []string) (_ environment, err error) {
+	var peer *bridge.Peer
+	switch name := strings.ToLower(o.env); {
+	case name == envCommand && (len(args) == 0 || cmd.ArgsLenAtDash() != 0):
+		return environment{}, usagef("--env command takes a program after all the flags, as in: --env command -- python3 lander.py")
+	case name != envCommand && len(args) > 0:
+		return environment{}, usagef("give price files or --env, not both")
+	case o.timeout <= 0:
+		return environment{}, usagef("--env-timeout must be above 0, as in 90s")
+	case name == envCommand:
+		peer, err = bridge.Start(cmd.Context(), args, cmd.ErrOrStderr(), o.timeout)
+	case name == envStdio:
+		signal.Ignore(syscall.SIGPIPE) // A parent's death must leave us time to save the checkpoint.
+		peer, err = bridge.Connect(cmd.Context(), os.Stdin, os.Stdout, o.timeout)
+	default:
+		return builtInEnv(name)
+	}
+	if err != nil {
+		return environment{}, err
+	}
+	name := cmp.Or(show.Printable(peer.Name()), agents.ExternalTask)
+	return environment{name: name, preset: agents.ExternalTask, newEnv: peer.NewEnv, close: peer.Close}, nil
+}
+
+func builtInEnv(name string) (environment, error) {
+	if _, err := classic.New(name); err != nil {
+		return environment{}, usagef("%v, or for your own %s or %s", err, envCommand, envStdio)
+	}
+	return environment{name: name, preset: name, close: func() {}, newEnv: func() env.Env {
+		another, _ := classic.New(name) // The name is known by now.
+		return another
+	}}, nil
+}
