@@ -72,6 +72,7 @@ func trainings(o Options, specs []trainSpec, variants []variant, measure probe) 
 				}
 				s.Steps = cmp.Or(o.Steps, c.steps)
 				s.StopEarly, s.EvalEvery, s.EvalEpisodes = false, s.Steps, curveEpisodes
+				s.Explore = "epsilon" // The papers compare under it, whatever suits the task.
 				if v.change != nil {
 					v.change(&s)
 				}
