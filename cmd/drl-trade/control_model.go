@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/cmd/drl-trade/internal/inspection"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -59,7 +60,7 @@ func describeControlModel(cmd *cobra.Command, path string, model agents.Model) e
 		return show.JSON(out, map[string]any{"model": path, "agent": learner.Agent, "networks": names, "learner": learner, "metadata": model.Metadata})
 	}
 	show.Fact(out, "Model", "%s", path)
-	show.Fact(out, "Networks", "%d of %s, with %s", len(names), learner.Agent, describeLearner(learner))
+	show.Fact(out, "Networks", "%d of %s, with %s", len(names), learner.Agent, inspection.Learner(learner))
 	var record controlRecord
 	if json.Unmarshal(model.Metadata, &record) != nil || record.Env == "" {
 		return nil // A Go program saved it, with metadata of its own.

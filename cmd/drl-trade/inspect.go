@@ -67,5 +67,3 @@ func inspectModel(cmd *cobra.Command, paths []string) error {
 	found := inspection.Model{Model: model, Path: paths[0]}
 	return printResult(cmd, found, found.WriteText)
 }
-
-var describeLearner = inspection.Learner

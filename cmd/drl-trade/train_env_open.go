@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/internal/flagvalue"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market/classic"
 	"github.com/drl-trade/drl-trade/market/env"
@@ -29,8 +30,10 @@ type envOptions struct {
 
 func (o *envOptions) addEnvFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.env, "env", "", "train on a control `task` instead: cartpole, acrobot, mountaincar, pendulum; or on your own, by command or stdio")
-	cmd.Flags().DurationVar(&o.timeout, "env-timeout", time.Minute, "longest `wait` for an answer from your own environment")
-	cmd.Flags().StringVar(&o.results, "out", "", "with --env, a `folder` for the results and the learning curve")
+	flags := flagvalue.NewSet()
+	flags.DurationVar(&o.timeout, "env-timeout", time.Minute, "longest `wait` for an answer from your own environment")
+	flags.StringVar(&o.results, "out", "", "`folder` for the results and the learning curve")
+	addTopic(cmd, "control", "Results, and your own environment", flags)
 }
 
 // envFlagGiven names a flag that was set and means nothing on prices, if there is one.
