@@ -115,7 +115,7 @@ func TestLayouts(t *testing.T) {
 var refusals = []struct{ name, text, want string }{
 	{"empty", "", "standard input: the file is empty"},
 	{"header only", "Date,Close\n", "no rows"},
-	{"workbook", "PK\x03\x04\x14\x00", "Excel workbook"},
+	{"workbook", "PK\x03\x04\x14\x00", "damaged or cut short"},
 	{"web page", "<!DOCTYPE html>\n<html><body>429</body></html>", "web page"},
 	{"JSON", "{\n \"error\": \"limit reached\"\n}", "JSON"},
 	{"transposed", "Asset,2021-03-15,2021-03-16,2021-03-17\nAAA,1,2,3\n", "transpose"},

@@ -25,6 +25,7 @@ func Load(paths []string, options Options) (*Prices, error) {
 	if len(paths) == 0 {
 		return loadSample(o)
 	}
+	o.file.Secondary = false
 	var files []*pricefile.File
 	assets := 0
 	for _, path := range paths {

@@ -22,6 +22,7 @@ type Options struct {
 	PriceColumn string    // --price-column: its name, or its number from 1
 	Decimal     string    // --decimal: point or comma
 	Encoding    string    // --encoding: such as gbk, for a file that is not UTF-8, UTF-16 or Western
+	Sheet       string    // --sheet: of each workbook; a side table or holdings without one of that name need none
 	Splits      []string  // --split: [ASSET@]DATE=RATIO, such as 2003-02-18=2; a ratio of 1 says that the move was real
 	Drops       []string  // --drop: [ASSET@]DATE or [ASSET@]DATE..DATE, the bars to leave out
 	Remembered  []Answer  // from Prices.Answers of an earlier download; each applies only if its fault is still there
@@ -40,6 +41,7 @@ type settings struct {
 func (o Options) check() (settings, error) {
 	s := settings{Options: o, end: math.MaxInt64}
 	s.file.Encoding, s.file.Assets, s.file.PriceColumn, s.file.Features = o.Encoding, o.Assets, o.PriceColumn, o.Features
+	s.file.Sheet, s.file.Secondary = o.Sheet, true
 	var err error
 	if s.file.Order, err = dates.ParseOrder(o.DateFormat); err != nil {
 		return s, err

@@ -62,7 +62,7 @@ func Load(path string, options data.Options) (*Statement, error) {
 		return nil, err
 	}
 	statement, err := formats.ReadPath(path, options.Stdin, func(_ string, r io.Reader) (*Statement, error) {
-		text, err := formats.Decode(r, options.Encoding)
+		text, err := formats.Open(r, formats.Options{Encoding: options.Encoding, Decimal: decimal, Sheet: options.Sheet, Secondary: true, Undated: true})
 		if err != nil {
 			return nil, err
 		}

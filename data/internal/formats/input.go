@@ -1,5 +1,5 @@
 // Package formats turns a file's bytes into records of cells, within the limits. A new
-// file format goes here: Decode knows each by its first bytes, and either hands on
+// file format goes here: Open knows each by its first bytes, and either hands on
 // its rows as delimited text or refuses it with advice.
 package formats
 
@@ -21,13 +21,16 @@ import (
 
 	"github.com/drl-trade/drl-trade/data/internal/celltext"
 	"github.com/drl-trade/drl-trade/data/internal/message"
+	"github.com/drl-trade/drl-trade/data/internal/numbers"
 )
 
-// How standard input and gzip data are known.
+// How standard input and the packed formats are known.
 const (
-	stdinPath = "-"
-	StdinName = "standard input"
-	gzipMagic = "\x1f\x8b"
+	stdinPath    = "-"
+	StdinName    = "standard input"
+	gzipMagic    = "\x1f\x8b"
+	zipMagic     = "PK\x03\x04"
+	parquetMagic = "PAR1"
 )
 
 // ErrEmpty says that a file has no text.
@@ -35,10 +38,8 @@ var ErrEmpty = errors.New("the file is empty")
 
 // otherFormats are the files that people give by mistake, by their first bytes.
 var otherFormats = []struct{ start, advice string }{
-	{"PK\x03\x04", "this is an Excel workbook or a zip archive; save the sheet as CSV, or unpack it"},
-	{"\xd0\xcf\x11\xe0", "this is an Excel workbook; save the sheet as CSV"},
-	{"PAR1", "this is a Parquet file; export it as CSV"},
-	{"ARROW1", "this is an Arrow file; export it as CSV"},
+	{"\xd0\xcf\x11\xe0", "this is an old Excel workbook (.xls), or one with a password; save it as .xlsx without one, or as CSV"},
+	{"ARROW1", "this is an Arrow file; export it as Parquet or CSV"},
 	{"%PDF", "this is a PDF document; download the prices as CSV"},
 	{"SQLite format", "this is an SQLite database; export the table as CSV"},
 	{"\xfd7zXZ", "this is an xz archive; unpack it"},
@@ -105,25 +106,63 @@ func damagedGzip(err error) error {
 	return fmt.Errorf("the gzip data is damaged or cut short (%s); download it again", err.Error())
 }
 
-// Decode turns a file's bytes into UTF-8 text.
-func Decode(r io.Reader, encoding string) (io.Reader, error) {
+// Options settle what a file's bytes cannot.
+type Options struct {
+	Encoding  string
+	Decimal   numbers.Mark
+	Sheet     string
+	Secondary bool // the file comes beside prices, so Sheet may be meant for those alone
+	Undated   bool // a list is wanted, not a history
+}
+
+// Delimited is the Format of a file that is text already.
+const Delimited = "text"
+
+// Text is a file's table in UTF-8.
+type Text struct {
+	io.Reader
+	Format string // Delimited, "workbook" or "parquet"
+	Sheet  string
+}
+
+// packedFormat returns what opens a file that starts so, or nil if it is not read whole.
+func packedFormat(start []byte) func([]byte, Options) (Text, error) {
+	switch {
+	case bytes.HasPrefix(start, []byte(zipMagic)):
+		return openWorkbook
+	case bytes.HasPrefix(start, []byte(parquetMagic)):
+		return openParquet
+	}
+	return nil
+}
+
+// Open turns a file's bytes into text.
+func Open(r io.Reader, o Options) (_ Text, err error) {
 	raw, _, err := unzip(r)
 	if err != nil {
-		return nil, err
+		return Text{}, err
 	}
 	start, err := io.ReadAll(io.LimitReader(raw, headBytes))
 	if err != nil {
-		return nil, withoutPath(err)
+		return Text{}, withoutPath(err)
+	}
+	if open := packedFormat(start); open != nil {
+		whole, errReading := readWhole(start, raw)
+		if errReading != nil {
+			return Text{}, errReading
+		}
+		defer reportDamage(&err)
+		return open(whole, o)
 	}
 	for _, format := range otherFormats {
 		if bytes.HasPrefix(start, []byte(format.start)) {
-			return nil, errors.New(format.advice)
+			return Text{}, errors.New(format.advice)
 		}
 	}
 	// The library looks at 1,024 bytes only, so it is not given the plain ASCII that comes first.
 	telling := bytes.TrimLeftFunc(start, func(r rune) bool { return r <= unicode.MaxASCII })
-	e, _, _ := charset.DetermineEncoding(telling, "text/csv; charset="+encoding)
-	return e.NewDecoder().Reader(io.MultiReader(bytes.NewReader(start), raw)), nil
+	e, _, _ := charset.DetermineEncoding(telling, "text/csv; charset="+o.Encoding)
+	return Text{Reader: e.NewDecoder().Reader(io.MultiReader(bytes.NewReader(start), raw)), Format: Delimited}, nil
 }
 
 // ReadAhead moves the work behind r, its hashing, unzipping and decoding, to another

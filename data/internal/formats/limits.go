@@ -22,14 +22,20 @@ const (
 	// MaxKeys bounds the assets that a few are chosen from, and the series of a side table.
 	MaxKeys = 100 * MaxAssets
 
+	// A workbook or a Parquet file is held in memory, and a workbook also unzipped.
+	maxPackedBytes   = 1 << 30
+	maxWorkbookBytes = 512 << 20
+	maxPartBytes     = 64 << 20 // a part that is parsed whole, such as a workbook's styles
+
 	// The layout is worked out from the start of a file; the rest is only scanned.
 	headBytes   = 4 * MaxLineBytes
 	HeadRecords = 1000
 )
 
 var (
-	errTooLarge = fmt.Errorf("the file is past the limit of %d GB; keep fewer rows or columns", MaxFileBytes>>30)
-	errTooLong  = fmt.Errorf("the file is past the limit of %d million lines; use longer bars or a shorter span", MaxRows/1_000_000)
+	errTooLarge       = fmt.Errorf("the file is past the limit of %d GB; keep fewer rows or columns", MaxFileBytes>>30)
+	errPackedTooLarge = fmt.Errorf("the file is past the limit of %d GB for workbooks and Parquet; save it as CSV", maxPackedBytes>>30)
+	errTooLong        = fmt.Errorf("the file is past the limit of %d million lines; use longer bars or a shorter span", MaxRows/1_000_000)
 )
 
 // lineGuard enforces the limits on a text, and turns the lone carriage returns
@@ -99,6 +105,12 @@ func checkSize(f *os.File) error {
 	r, zipped, err := unzip(io.NewSectionReader(f, 0, info.Size()))
 	if err != nil || !zipped && info.Size() < 8*MaxRows {
 		return err
+	}
+	if start, _ := r.Peek(len(zipMagic)); packedFormat(start) != nil {
+		if info.Size() > maxPackedBytes {
+			return errPackedTooLarge
+		}
+		return nil
 	}
 	_, err = io.Copy(io.Discard, newLineGuard(r))
 	return err

@@ -194,7 +194,7 @@ func stem(path string) string {
 		return "stdin"
 	}
 	name := filepath.Base(path)
-	for _, ending := range []string{".gz", ".csv", ".tsv", ".txt", ".dat"} {
+	for _, ending := range []string{".gz", ".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".parquet", ".pq"} {
 		if rest := len(name) - len(ending); rest > 0 && strings.EqualFold(name[rest:], ending) {
 			name = name[:rest]
 		}

@@ -39,9 +39,8 @@ type Grid struct {
 
 // Options settle what a file cannot. Their zero values leave it to the file.
 type Options struct {
-	Encoding string
-	Order    dates.Order
-	Decimal  numbers.Mark
+	formats.Options
+	Order dates.Order
 }
 
 // Planner says which columns to read, given a file's layout, and returns the key columns.
@@ -50,11 +49,11 @@ type Planner func(s *Sheet, g *Grid) (keys []int, err error)
 // Read reads a file from its bytes.
 func Read(name string, r io.Reader, o Options, plan Planner) (*Sheet, *Grid, error) {
 	hash := sha256.New()
-	text, err := formats.Decode(io.TeeReader(r, hash), o.Encoding)
+	file, err := formats.Open(io.TeeReader(r, hash), o.Options)
 	if err != nil {
 		return nil, nil, err
 	}
-	text, stop := formats.ReadAhead(text)
+	text, stop := formats.ReadAhead(file)
 	defer stop()
 	s, text, err := survey(text)
 	if err != nil {
@@ -64,7 +63,7 @@ func Read(name string, r io.Reader, o Options, plan Planner) (*Sheet, *Grid, err
 		return nil, nil, err
 	}
 	s.Times.order = o.Order
-	g := &Grid{Source: Source{Name: name}, byIndex: map[int]*NumberColumn{}}
+	g := &Grid{Source: Source{Name: name, Format: file.Format, Sheet: file.Sheet}, byIndex: map[int]*NumberColumn{}}
 	keys, err := plan(s, g)
 	if err != nil {
 		return nil, nil, err
@@ -144,6 +143,9 @@ func (g *Grid) Conflict(columns []int, a, b int32, same func(x, y float64) bool)
 func (g *Grid) describe(s *Sheet, keys []int, decimal numbers.Mark) {
 	src := &g.Source
 	src.Separator, src.Decimal, src.HeaderLine, src.Rows = s.Dialect.Name, decimal.String(), s.Main.Line, len(g.Lines)
+	if src.Format != formats.Delimited {
+		src.Separator = ""
+	}
 	src.TimeColumn, src.TimeFormat = strings.Join(s.Names(s.Times.columns()), " + "), s.Times.describe()
 	src.KeyColumns = s.Names(keys)
 	src.Unused = seq.Unique(s.Names(s.ColumnsWhere(func(c int) bool {
@@ -156,6 +158,9 @@ func (g *Grid) describe(s *Sheet, keys []int, decimal numbers.Mark) {
 // RowNotes returns what a user should know about the rows.
 func (g *Grid) RowNotes() []string {
 	var notes []string
+	if g.Source.Sheet != "" {
+		notes = append(notes, fmt.Sprintf("%s: sheet %s was read.", g.Source.Name, message.Quoted(g.Source.Sheet)))
+	}
 	slices.SortStableFunc(g.Source.Dropped, func(a, b Dropped) int { return a.FirstLine - b.FirstLine })
 	for _, d := range g.Source.Dropped {
 		notes = append(notes, fmt.Sprintf("%s: %s.", g.Source.Name, d))

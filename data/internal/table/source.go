@@ -9,7 +9,9 @@ import (
 type Source struct {
 	Name       string    `json:"name"`   // the path as given, "standard input" or SampleName
 	SHA256     string    `json:"sha256"` // of the file's bytes, in hexadecimal
-	Separator  string    `json:"separator"`
+	Format     string    `json:"format"` // "text", "workbook" or "parquet"
+	Sheet      string    `json:"sheet,omitempty"`
+	Separator  string    `json:"separator"`   // of a text
 	Decimal    string    `json:"decimal"`     // "point" or "comma"
 	HeaderLine int       `json:"header_line"` // 0 without a header
 	TimeColumn string    `json:"time_column"`
