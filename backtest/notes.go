@@ -18,6 +18,11 @@ func (r *mentions) addOn(prices *data.Prices, asset, bar int) {
 	r.add("%s on %s", prices.Assets[asset].Name, prices.FormatBar(bar))
 }
 
+// addSince dates an asset's last price by the bar that set it.
+func (r *mentions) addSince(prices *data.Prices, asset, last int) {
+	r.addOn(prices, asset, prices.PriceSetAt(&prices.Assets[asset], last))
+}
+
 // note is empty if no asset was added.
 func (r mentions) note(treatment string) []string {
 	if len(r) == 0 {
@@ -42,9 +47,9 @@ func (p Plan) Notes() []string {
 		case asset.Close[last] == 0:
 			lost.addOn(prices, i, last)
 		case market.Ended(prices.Times, last, prices.Len()-1):
-			ended.addOn(prices, i, last)
+			ended.addSince(prices, i, last)
 		case !market.TakesOrders(prices, i):
-			silent.addOn(prices, i, last)
+			silent.addSince(prices, i, last)
 		}
 		if waited := halted.addHalts(prices, i, from); waited > 0 {
 			gapped.add("%s (%s)", asset.Name, show.Count(waited))
@@ -87,11 +92,11 @@ func SilenceNotes(prices *data.Prices, held []float64) []string {
 			lost.addOn(prices, i, last)
 		case last < 0 || last == prices.Len()-1:
 		case market.TakesOrders(prices, i):
-			stale.addOn(prices, i, last)
+			stale.addSince(prices, i, last)
 		case held[i] != 0:
-			frozen.addOn(prices, i, last)
+			frozen.addSince(prices, i, last)
 		default:
-			passed.addOn(prices, i, last)
+			passed.addSince(prices, i, last)
 		}
 	}
 	return slices.Concat(

@@ -12,7 +12,7 @@ import (
 
 // Cautions returns what should be named beside results on these prices: bars left
 // out, moves that may be splits, wild opens, long gaps, price columns that may lack
-// dividends, columns that may be assets, and a last line that was cut short.
+// dividends, columns that may be assets, bars of another length, and a last line that was cut short.
 func (p *Prices) Cautions() []string {
 	if p.IsSample() {
 		return append([]string{sampleNote}, p.omissionCautions()...)
@@ -33,8 +33,10 @@ func (p *Prices) Cautions() []string {
 		if columns := p.passedOver[s.Name]; len(columns) > 0 {
 			cautions = append(cautions, fmt.Sprintf("%s: not taken for an asset, because of its name: column %s. If it is one, rename it.", s.Name, show.Few(columns, 8)))
 		}
-		if i := slices.IndexFunc(s.Dropped, func(d Dropped) bool { return d.Reason == table.DropCut }); i >= 0 {
-			cautions = append(cautions, fmt.Sprintf("%s: %s.", s.Name, s.Dropped[i]))
+		for _, d := range s.Dropped {
+			if d.Reason == table.DropCut || d.Reason == table.DropLength {
+				cautions = append(cautions, fmt.Sprintf("%s: %s.", s.Name, d))
+			}
 		}
 	}
 	return cautions
@@ -90,7 +92,7 @@ func (p *Prices) possibleSplits(a *Asset) []string {
 			continue
 		}
 		_, off := nearestRatio(from, to)
-		if factor := max(from/to, to/from); factor > 4 || !a.Adjusted && (factor > 1.8 || to < from && off < 0.045) {
+		if factor := max(from/to, to/from); factor > 4 || !a.Adjusted && (factor > 1.8 || off < 0.045) {
 			jumps = append(jumps, fmt.Sprintf("%s %+.0f%% on %s", a.Name, 100*(to/from-1), b.date(k)))
 		}
 	}

@@ -1,10 +1,8 @@
 package data
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
@@ -27,13 +25,13 @@ func (p *Prices) omitFrozen(a *Asset) {
 	}
 	for previous, i := range a.Steps() {
 		switch price := a.Close[run.since]; {
-		case !same(a.Close[i], price):
+		case !same(a.Close[i], price) && !past.flickers(a, i, price):
 			end(i)
 			past.add(math.Abs(a.Close[i]/price-1), a.hasRange(i))
 		case a.tradedAt(previous, i):
 			end(i)
 			past.add(0, false)
-		case run.extend(&past) || price == 0 || past.showsRanges() && a.isFlat(i):
+		case run.extend(&past) || price == 0 || past.showsNoTrade(a, previous, i):
 			run.frozen = append(run.frozen, i)
 		}
 	}
@@ -78,9 +76,10 @@ func (a *Asset) tradedAt(previous, i int) bool {
 type habits struct {
 	sizes   [250]float64 // of each move, as a fraction; a ring
 	ranged  [250]bool
-	bars    int // ever added
-	repeats int // in the ring
-	ranges  int // among its moves
+	bars    int     // ever added
+	repeats int     // in the ring
+	ranges  int     // among its moves
+	sum     float64 // of the sizes
 }
 
 func (h *habits) add(size float64, ranged bool) {
@@ -88,6 +87,7 @@ func (h *habits) add(size float64, ranged bool) {
 	if h.bars >= len(h.sizes) {
 		h.repeats, h.ranges = h.repeats-seq.OneIf(h.sizes[i] == 0), h.ranges-seq.OneIf(h.ranged[i])
 	}
+	h.sum += size - h.sizes[i]
 	h.sizes[i], h.ranged[i] = size, ranged
 	h.bars, h.repeats, h.ranges = h.bars+1, h.repeats+seq.OneIf(size == 0), h.ranges+seq.OneIf(ranged)
 }
@@ -104,40 +104,35 @@ func (h *habits) showsRanges() bool {
 	return moves >= leastMoves && 10*h.ranges >= 9*moves
 }
 
+// showsNoTrade reports whether a bar that repeats a close is frozen by its own look: it has
+// no range, or the very range of the bar before although closes seldom repeat.
+func (h *habits) showsNoTrade(a *Asset, previous, i int) bool {
+	const seldom = 0.05
+	return h.showsRanges() && (a.isFlat(i) || a.hasRange(i) && a.isCopy(previous, i) && h.chanceOfRepeat(1) < seldom)
+}
+
+// flickers reports whether bar i differs from a standing price by rounding alone: by a tenth
+// of a usual move at most, and without a range or only in the decimals that it is written with.
+func (h *habits) flickers(a *Asset, i int, price float64) bool {
+	if near := 10*math.Abs(a.Close[i]/price-1)*float64(h.len()-h.repeats) < h.sum; !near || a.hasRange(i) {
+		return false
+	}
+	roundsTo := func(long, short float64) bool {
+		return slices.ContainsFunc([]float64{1e2, 1e3, 1e4}, func(scale float64) bool { return same(math.Round(long*scale)/scale, short) })
+	}
+	return h.showsRanges() && a.isFlat(i) || roundsTo(price, a.Close[i]) || roundsTo(a.Close[i], price)
+}
+
+// A peg's mean move is tiny, and a few times its least at most.
+const tinyMove, fewTicks = 0.001, 3
+
 // pegged reports whether the price moves by a tiny tick or two at most, as a money fund's does.
 func (h *habits) pegged() bool {
-	const tiny, fewTicks = 0.001, 3
 	least, sum := math.Inf(1), 0.0
 	for _, size := range h.sizes {
 		if size > 0 {
 			least, sum = min(least, size), sum+size
 		}
 	}
-	return sum <= float64(h.len()-h.repeats)*min(tiny, fewTicks*least)
-}
-
-// LastTrade returns the time of an asset's last bar or, if it ends frozen, of the bar that set that price.
-// That is hindsight, which suits a report and no decision.
-func (p *Prices) LastTrade(a *Asset) time.Time {
-	_, last, _ := a.Span()
-	if i := slices.IndexFunc(a.Omissions, func(o Omission) bool { return o.Cause == Frozen && o.To.After(p.Times[last]) }); i >= 0 {
-		return a.Omissions[i].Since
-	}
-	return p.Times[last]
-}
-
-// Live returns an error if the files go on past the last bar with frozen prices
-// alone, for longer than a holiday that was filled forward explains.
-func (p *Prices) Live() error {
-	const longestHoliday = 2
-	last := p.Len() - 1
-	for _, a := range p.Assets {
-		for _, o := range a.Omissions {
-			if o.Cause == Frozen && o.To.After(p.Times[last]) && !math.IsNaN(a.Close[last]) && last-p.Search(o.Since)+o.Bars > longestHoliday {
-				return fmt.Errorf("the prices are stale: %s last traded on %s, and its price is frozen from there to %s; download fresh prices",
-					a.Name, p.Clock.Format(o.Since), p.Clock.Format(o.To))
-			}
-		}
-	}
-	return nil
+	return sum <= float64(h.len()-h.repeats)*min(tinyMove, fewTicks*least)
 }

@@ -22,6 +22,7 @@ func (p *Prices) judge(o settings) error {
 		p.omitOtherUnits(a)
 		p.omitFrozen(a)
 		p.omitWildOpens(a)
+		slices.SortStableFunc(a.Omissions, func(x, y Omission) int { return x.From.Compare(y.From) })
 	}
 	if slices.ContainsFunc(p.Assets, func(a Asset) bool { return len(a.Omissions) > 0 }) {
 		p.closeUp()
@@ -71,10 +72,10 @@ func (b bars) usual(from, to int, most float64, skipped ...int) float64 {
 	return sum / float64(max(n, 1))
 }
 
-// afterHalt reports whether bar k follows a silence longer than a long weekend and five bars.
+// afterHalt reports whether bar k follows a silence longer than two weeks and five bars.
 func (b bars) afterHalt(k int) bool {
 	const leastBars = 5
-	return b.time(k).Sub(b.time(k-1)) > max(leastBars*b.length, 6*dates.Day)
+	return b.time(k).Sub(b.time(k-1)) > max(leastBars*b.length, 2*dates.Week)
 }
 
 // freshOpen returns the open of bar k if it shows how the move into the bar began, and else NaN.

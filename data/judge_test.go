@@ -87,7 +87,19 @@ func TestFaultsOfScaleStopWithFlagsThatSettleThem(t *testing.T) {
 		"a year in pounds":     {clean.scaled(100, 350, 0.01), nil, []string{on(100) + "=100:1", on(350) + "=1:100"}},
 		"spikes close by":      {clean.scaled(200, 201, 1.17).scaled(210, 212, 0.8), []string{on(200), on(210) + ".." + on(211)}, nil},
 		"3:2":                  {clean.scaled(200, 400, 1/1.5), nil, []string{on(200) + "=3:2"}},
-		"a split on the last":  {clean.scaled(399, 400, 0.5), nil, []string{on(399) + "=2:1"}},
+		"a split on the last":  {clean.scaled(399, 400, 0.5), []string{on(399)}, nil},
+		"a long end in pounds": {clean.scaled(350, 400, 0.01).scaled(370, 371, 1.3), []string{on(350) + ".." + on(399)}, nil},
+		"both ends in pounds":  {clean.scaled(0, 9, 0.01).scaled(391, 400, 0.01), []string{on(0) + ".." + on(8), on(391) + ".." + on(399)}, nil},
+		"a last rise":          {clean.scaled(399, 400, 1.7), []string{on(399)}, nil},
+		"a late fall":          {clean.scaled(398, 400, 0.28), []string{on(398) + ".." + on(399)}, nil},
+		"2:3":                  {clean.scaled(200, 400, 1.5), nil, []string{on(200) + "=2:3"}},
+		"2:5 and back":         {clean.scaled(200, 207, 2.5), nil, []string{on(200) + "=2:5", on(207) + "=5:2"}},
+		"off any usual ratio":  {clean.scaled(100, 400, 3.5).scaled(300, 400, 1/3.5), nil, []string{on(100) + "=2:7", on(300) + "=7:2"}},
+		"a rise after a halt":  {clean.scaled(230, 400, 3.5).scaled(200, 230, math.NaN()), nil, []string{on(230) + "=2:7"}},
+		"a split after a week": {clean.scaled(206, 400, 0.1).scaled(200, 206, math.NaN()), nil, []string{on(206) + "=10:1"}},
+		"pence, then a split":  {clean.scaled(200, 201, 100).scaled(201, 400, 0.5), []string{on(200)}, []string{on(201) + "=2:1"}},
+		"a leap, then a split": {clean.scaled(200, 201, 1.35).scaled(201, 400, 0.5), []string{on(200)}, []string{on(201) + "=2:1"}},
+		"filled backward":      {clean.with(0, 300, func(float64) float64 { return clean[300][3] }).frozen(300, 301), []string{on(0) + ".." + on(299)}, nil},
 		"a rare reverse split": {clean.scaled(200, 400, 9), nil, []string{on(200) + "=1:9"}},
 		"all at once":          {clean.scaled(50, 51, 2).scaled(200, 400, 0.25).scaled(300, 400, 10), []string{on(50)}, []string{on(200) + "=4:1", on(300) + "=1:10"}},
 	} {
@@ -118,6 +130,65 @@ func TestOneMessageListsEveryDoubt(t *testing.T) {
 	}
 }
 
+func TestADropIsOfferedBesideALateSplit(t *testing.T) {
+	e := doubtsIn(t, newTape(1, 0.01).scaled(100, 400, 0.5).scaled(398, 400, 0.1).closes(), data.Options{})
+	wantError(t, e, "add --drop "+on(398)+".."+on(399)+" --split "+on(100)+"=2:1;", "that drop --split "+on(398)+"=10:1;")
+	e.InPlan = true
+	wantError(t, e, `add drop = "`+on(398), `split = "`+on(100)+`=2:1";`)
+}
+
+func TestACloseOutsideItsRangeStops(t *testing.T) {
+	bars := newTape(1, 0.01)
+	bars[200][1], bars[200][2] = 2*bars[200][1], 2*bars[200][2] // Here the range is at fault.
+	bars[399][3] *= 0.85
+	if e := doubtsIn(t, bars.ranges(), data.Options{}); !slices.Equal(e.Drops, []string{on(399)}) {
+		t.Error(e)
+	}
+}
+
+func TestLongerBarsFilledForwardStop(t *testing.T) {
+	for _, every := range []int{5, 21, 63} {
+		bars := newTape(1, 0.01)
+		for i := 1; i < len(bars); i += every {
+			bars = bars.frozen(i, min(i+every-1, len(bars)))
+		}
+		e := doubtsIn(t, bars.closes(), data.Options{})
+		wantError(t, e, "filled forward", "--asset")
+		if left := doubtsIn(t, bars.closes(), data.Options{Splits: e.Real}); left.Doubts != nil {
+			t.Error(left)
+		}
+	}
+}
+
+func TestUnitsTakenForASplitStayOpen(t *testing.T) {
+	clean := newTape(1, 0.01)
+	into, back := on(300)+"=100:1", on(350)+"=1:100"
+	wantError(t, mustRead(t, clean.scaled(300, 400, 0.01).closes(), data.Options{Splits: []string{into}}).CheckUnits(), on(300), "--position")
+	if err := mustRead(t, clean.scaled(300, 350, 0.01).closes(), data.Options{Splits: []string{into, back}}).CheckUnits(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestMostAssetsFrozenAtOnceAreADeadFeed(t *testing.T) {
+	for second, stale := range map[int]bool{360: true, 300: false, 400: false} {
+		a, b, c := newTape(1, 0.01).frozen(360, 400), newTape(2, 0.01).frozen(second, 400), newTape(3, 0.01)
+		text := "Date,AAA,BBB,CCC\n"
+		for i := range a {
+			text += fmt.Sprintf("%s,%.4f,%.4f,%.4f\n", on(i), a[i][3], b[i][3], c[i][3])
+		}
+		p := mustRead(t, text, data.Options{})
+		if err := p.Live(); (err != nil) != stale {
+			t.Errorf("the second frozen from %d: %v", second, err)
+		}
+		// The repeats at 360 and 361 pass for real until the third.
+		for bars, want := range map[int]int{362: 361, 363: 359} {
+			if past := p.Slice(0, bars); past.PriceSetAt(&past.Assets[0], 361) != want {
+				t.Errorf("after %d bars, the price was not set at %d", bars, want)
+			}
+		}
+	}
+}
+
 func TestRealMovesRun(t *testing.T) {
 	clean, wild := newTape(1, 0.01), newTape(3, 0.12)
 	crash := slices.Concat(clean[:200], wild[200:].scaled(0, 200, 0.5*clean[199][3]/wild[200][3]))
@@ -125,7 +196,7 @@ func TestRealMovesRun(t *testing.T) {
 		"a halving, and wild days after it": crash.closes(),
 		"a collapse after a halt":           clean.scaled(230, 400, 0.1).scaled(200, 230, math.NaN()).closes(),
 		"the same, filled forward":          clean.scaled(230, 400, 0.1).frozen(200, 230).closes(),
-		"a takeover":                        clean.scaled(200, 400, 1.5).closes(),
+		"a takeover":                        clean.scaled(200, 400, 1.65).closes(),
 		"a total loss, filled forward":      clean.scaled(200, 400, 0).closes(),
 		"a wild market":                     wild.ranges(),
 	} {
@@ -142,6 +213,11 @@ func TestWhatIsCertainlyWrongIsLeftOut(t *testing.T) {
 		copied[i] = clean[299]
 	}
 	wildOpen[200][0] /= 10
+	lowOpen, flickering := slices.Clone(clean), clean.frozen(300, 320)
+	lowOpen[200][0] *= 0.9
+	for i := 300; i < 320; i += 2 {
+		flickering = flickering.with(i, i+1, func(price float64) float64 { return math.Round(100*price) / 100 })
+	}
 	stretch := func(cause data.Cause, from, to, since int) data.Omission {
 		o := data.Omission{Cause: cause, From: tapeDays[from], To: tapeDays[to-1], Bars: to - from}
 		if cause == data.Frozen {
@@ -157,9 +233,12 @@ func TestWhatIsCertainlyWrongIsLeftOut(t *testing.T) {
 		"three in pence":    {clean.scaled(200, 203, 100).closes(), stretch(data.OtherUnits, 200, 203, 0)},
 		"flat bars":         {clean.frozen(300, 320).ranges(), stretch(data.Frozen, 300, 320, 299)},
 		// After 250 moves, three repeats have a chance of 1·2·3 / (252·253·254), under one in a million.
-		"closes filled forward": {clean.frozen(300, 400).closes(), stretch(data.Frozen, 302, 400, 299)},
-		"a bar copied":          {copied.ranges(), stretch(data.Frozen, 302, 320, 299)},
-		"a wild open":           {wildOpen.ranges(), stretch(data.WildOpen, 200, 201, 0)},
+		"closes filled forward":  {clean.frozen(300, 400).closes(), stretch(data.Frozen, 302, 400, 299)},
+		"a bar copied":           {copied.ranges(), stretch(data.Frozen, 300, 320, 299)},
+		"flat bars that flicker": {flickering.ranges(), stretch(data.Frozen, 300, 320, 299)},
+		"closes that flicker":    {flickering.closes(), stretch(data.Frozen, 302, 320, 299)},
+		"an open below the low":  {lowOpen.ranges(), stretch(data.WildOpen, 200, 201, 0)},
+		"a wild open":            {wildOpen.ranges(), stretch(data.WildOpen, 200, 201, 0)},
 	} {
 		p := mustRead(t, c.text, data.Options{})
 		kept := len(clean) - c.want.Bars

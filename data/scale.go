@@ -17,7 +17,7 @@ const (
 )
 
 // splitRatios are the usual numbers of new shares for an old one, or of old for a new one.
-var splitRatios = []float64{1.5, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100, 1000}
+var splitRatios = []float64{1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100, 1000}
 
 // isJump reports whether a move is as large as the smallest split could make it.
 func isJump(from, to float64) bool { return from > leastJump*to || to > leastJump*from }
@@ -29,12 +29,6 @@ func nearestRatio(from, to float64) (ratio, off float64) {
 	return ratio, apart(factor, ratio)
 }
 
-// changesUnits reports whether a move is that from pence to pounds or the like, either way.
-func changesUnits(from, to float64) bool {
-	ratio, off := nearestRatio(from, to)
-	return ratio >= 100 && off < 0.2
-}
-
 // isCoarse reports whether two prices are so few cents that one tick doubles or halves them.
 func isCoarse(a, b float64) bool {
 	fewTicks := func(v float64) bool {
@@ -44,124 +38,84 @@ func isCoarse(a, b float64) bool {
 	return fewTicks(a) && fewTicks(b) && max(a/b, b/a) < 10
 }
 
-// omitOtherUnits leaves out a few bars in other units, after which the price comes back. Were it
-// not to, the change would stop the run. So whatever later rows say, no decision is made on them.
-func (p *Prices) omitOtherUnits(a *Asset) {
-	b := p.barsOf(a)
-	for k := 1; k < b.len(); k++ {
-		if !isJump(b.close(k-1), b.close(k)) || !changesUnits(b.close(k-1), b.close(k)) || a.isReal(b.time(k)) {
-			continue
-		}
-		end := k + 1
-		for end < min(b.len(), k+longestSpike) && changesUnits(b.close(k-1), b.close(end)) {
-			end++
-		}
-		if end < b.len() && !isJump(b.close(k-1), b.close(end)) {
-			p.omit(a, Omission{Cause: OtherUnits}, b.index[k:end])
-			k = end
-		}
-	}
-}
-
-// omitWildOpens leaves out the opens that lie far from two closes which agree.
-// No close shows such a fault, yet one fill there can make a backtest.
-func (p *Prices) omitWildOpens(a *Asset) {
-	if a.Open == nil {
-		return
-	}
-	b := p.barsOf(a)
-	for k := 1; k < b.len(); k++ {
-		open := b.open(k)
-		if !(open > 0) || !isJump(b.close(k-1), open) || !isJump(open, b.close(k)) || a.isReal(b.time(k)) {
-			continue
-		}
-		away := min(apart(open, b.close(k-1)), apart(open, b.close(k)))
-		if away > 4*math.Abs(b.moves[k]) && away > 6*b.usual(k-nearby, k, away) {
-			p.omit(a, Omission{Cause: WildOpen}, b.index[k:k+1])
-		}
-	}
-}
-
-// scaleDoubts finds the moves that are more like faults than like markets.
+// scaleDoubts finds the moves that are more like faults than like markets. Splits
+// are looked for without the bad prices, so that one beside them shows at once.
 func (b bars) scaleDoubts() []doubtfulBar {
-	var doubts []doubtfulBar
-	for k := 1; k < b.len(); k++ {
-		if back := b.spikeEnd(k); back > 0 {
-			if !b.isReal(b.time(k)) {
-				doubts = append(doubts, b.doubt(k, "and is back at %.6g on %s, like a bad price", b.close(back), b.date(back)).dropping(b, k, back-1))
-			}
-			k = back
-		} else if ratio := b.splitAt(k); ratio != 0 && !b.isReal(b.time(k)) {
-			doubts = append(doubts, b.splitDoubt(k, ratio))
+	doubts, sound := b.badPrices()
+	first, last := sound.mainUnitSpan()
+	for k := 1; k < sound.len(); k++ {
+		ratio := sound.splitAt(k)
+		if ratio == 0 || sound.isReal(sound.time(k)) {
+			continue
 		}
+		inUnits := changesUnits(sound.close(k-1), sound.close(k))
+		d := sound.doubt(k, "like an unadjusted %s split", ratioText(ratio))
+		if inUnits {
+			d = sound.doubt(k, "like a change of units")
+		}
+		// Taken for a split, a wrong last price would value the holdings and size the orders.
+		switch d.ratio = ratio; {
+		case inUnits && k == first:
+			d = d.dropping(sound, 0, k-1)
+		case inUnits && k == last+1, sound.isRecent(k) && !(inUnits && k <= last):
+			d = d.dropping(sound, k, sound.len()-1)
+		}
+		doubts = append(doubts, d)
 	}
 	return doubts
 }
 
-// splitDoubt takes a few bars in other units at either end of the history for the ones at fault.
-func (b bars) splitDoubt(k int, ratio float64) doubtfulBar {
-	if !changesUnits(b.close(k-1), b.close(k)) {
-		return b.doubt(k, "like an unadjusted %s split", ratioText(ratio)).splitting(ratio)
-	}
-	d := b.doubt(k, "like a change of units")
-	switch {
-	case b.len()-k <= longestSpike:
-		return d.dropping(b, k, b.len()-1)
-	case k <= longestSpike:
-		return d.dropping(b, 0, k-1)
-	}
-	return d.splitting(ratio)
-}
-
-// spikeEnd returns the bar at which a price that leaps at bar k is back, amid
-// calm, and else 0. A real shock is followed by wild bars, or does not wholly revert.
-func (b bars) spikeEnd(k int) int {
-	const least, calmMoves, leastBars = 0.03, 6, 10
-	if math.Abs(b.moves[k]) < least || b.len() < leastBars {
-		return 0
-	}
-	for back := k + 1; back < min(b.len(), k+longestSpike+1); back++ {
-		size := min(math.Abs(b.moves[k]), math.Abs(b.moves[back]))
-		if size < least || b.moves[k]*b.moves[back] > 0 || apart(b.close(back), b.close(k-1)) > size/3 {
-			continue
-		}
-		// If the bar opened where the last one closed, and the next where this one did, the market was there.
-		traded := apart(b.open(k), b.close(k-1)) < size/3 && apart(b.open(back), b.close(back-1)) < size/3 && size < math.Log(leastJump)
-		if !traded && !isCoarse(b.close(k-1), b.close(k)) && size > least+calmMoves*b.usual(k-nearby, back+nearby+1, size/3, k, back) {
-			return back
-		}
-	}
-	return 0
-}
+// isRecent reports whether too few bars follow bar k to show that it is no spike.
+func (b bars) isRecent(k int) bool { return b.len()-k <= longestSpike }
 
 // splitAt returns the ratio, in new shares to old, of a split that would explain
 // the move into bar k as well as the market does, and else 0.
 func (b bars) splitAt(k int) float64 {
-	const huge, absurd = 4, 50
 	from, to := b.close(k-1), b.close(k)
 	if !isJump(from, to) || isCoarse(from, to) {
 		return 0
 	}
-	factor, fell := max(from/to, to/from), to < from
 	ratio, fits := b.fitsSplit(k)
-	switch {
-	case factor > absurd, !fell && (factor > huge || fits && ratio >= 2):
-	case !fell, b.stormFollows(k):
+	if !b.isDoubtful(k, ratio, fits) {
 		return 0
-	case b.afterHalt(k): // Prices do collapse then, so only an open at a common ratio is in doubt.
-		if !fits || ratio > huge || math.IsNaN(b.freshOpen(k)) {
-			return 0
+	}
+	if factor := max(from/to, to/from); apart(factor, ratio) > 0.1 {
+		if ratio = math.Round(factor); factor < 4 {
+			ratio = math.Round(2*factor) / 2
 		}
-	case !fits && (factor < huge || isJump(b.freshOpen(k), to)):
-		return 0
 	}
-	if apart(factor, ratio) > 0.1 {
-		ratio = math.Round(factor)
-	}
-	if fell {
+	if to < from {
 		return ratio
 	}
 	return 1 / ratio
+}
+
+// isDoubtful reports whether nothing shows that the market made the jump into bar k.
+func (b bars) isDoubtful(k int, ratio float64, fits bool) bool {
+	const large, huge, absurd = 1.8, 4, 50
+	from, to, open := b.close(k-1), b.close(k), b.freshOpen(k)
+	factor, fell := max(from/to, to/from), to < from
+	switch {
+	case factor > absurd, !fell && (factor > huge || fits && ratio >= 2):
+		return true
+	case b.stormFollows(k):
+		return false
+	case fell && b.afterHalt(k): // Prices do collapse then, so only an open at a common ratio is in doubt.
+		return fits && ratio <= huge && !math.IsNaN(open)
+	case fits:
+		return true
+	case isJump(open, to): // It was traded through.
+		return false
+	case b.isRecent(k):
+		return factor >= huge || b.dwarfsNearby(k, 9)
+	}
+	return factor >= huge || factor >= large && b.dwarfsNearby(k, 30)
+}
+
+// dwarfsNearby reports whether the move into bar k is over so many times the usual one around it.
+func (b bars) dwarfsNearby(k int, times float64) bool {
+	size := math.Abs(b.moves[k])
+	return b.len() >= nearby && size > times*b.usual(k-nearby, k+nearby+1, size/3, k)
 }
 
 // fitsSplit returns the ratio nearest to the move into bar k, and whether what it leaves is an ordinary move.
@@ -192,12 +146,14 @@ func (b bars) stormFollows(k int) bool {
 	return seq.Count(b.moves[k+1:min(b.len(), k+1+after)], func(move float64) bool { return math.Abs(move) >= wild }) > after/2
 }
 
+// ratioText writes new shares to old, of which the greater is a whole number or a half.
 func ratioText(ratio float64) string {
-	switch {
-	case ratio == 1.5:
-		return "3:2"
-	case ratio < 1:
-		return fmt.Sprintf("1:%.0f", 1/ratio)
+	many, few := math.Round(2*max(ratio, 1/ratio)), 2.0
+	if math.Mod(many, 2) == 0 {
+		many, few = many/2, 1
 	}
-	return fmt.Sprintf("%.0f:1", ratio)
+	if ratio < 1 {
+		many, few = few, many
+	}
+	return fmt.Sprintf("%.0f:%.0f", many, few)
 }

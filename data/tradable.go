@@ -12,7 +12,7 @@ import (
 )
 
 // Tradable returns a *DoubtError if p has prices that only the user can settle: at or
-// below zero, in other units, or moving as a split or a bad price does. A last
+// below zero, in other units, filled, or moving as a split or a bad price does. A last
 // price of 0 is a total loss, and no fault.
 func (p *Prices) Tradable() error {
 	if err := p.checkCurrencies(); err != nil {
@@ -21,9 +21,10 @@ func (p *Prices) Tradable() error {
 	var doubts []doubtfulBar
 	for i := range p.Assets {
 		a := &p.Assets[i]
-		own := append(p.signDoubts(a), p.barsOf(a).scaleDoubts()...)
+		b := p.barsOf(a)
+		own := slices.Concat(p.signDoubts(a), b.scaleDoubts(), b.fillDoubts())
 		slices.SortStableFunc(own, func(a, b doubtfulBar) int { return a.bar - b.bar })
-		doubts = append(doubts, own...)
+		doubts = append(doubts, withoutOverlaps(own)...)
 	}
 	if doubts == nil {
 		return nil
@@ -36,9 +37,26 @@ type doubtfulBar struct {
 	asset     *Asset
 	bar       int // in the calendar
 	text      string
-	drop      string  // the dates to leave out, if that is the likely cure
-	ratio     float64 // of the split, if that is
+	drop      []int   // the first and last bars to leave out, if that is the safe cure
+	ratio     float64 // of the split that would explain it, if any
 	mayBeReal bool
+	covered   bool // by the drop of another
+}
+
+// withoutOverlaps marks the doubts, in the order of their bars, that a longer drop settles too. Their own cure would find no bar.
+func withoutOverlaps(doubts []doubtfulBar) []doubtfulBar {
+	for i, d := range doubts {
+		if d.drop == nil || doubts[i].covered {
+			continue
+		}
+		for j := i - 1; j >= 0 && doubts[j].bar >= d.drop[0]; j-- {
+			doubts[j].covered = true
+		}
+		for j := i + 1; j < len(doubts) && doubts[j].bar <= d.drop[1]; j++ {
+			doubts[j].covered = true
+		}
+	}
+	return doubts
 }
 
 // doubt describes the move into bar k.
@@ -47,13 +65,8 @@ func (b bars) doubt(k int, format string, args ...any) doubtfulBar {
 	return doubtfulBar{asset: b.Asset, bar: b.index[k], text: text + fmt.Sprintf(format, args...), mayBeReal: true}
 }
 
-func (d doubtfulBar) splitting(ratio float64) doubtfulBar {
-	d.ratio = ratio
-	return d
-}
-
 func (d doubtfulBar) dropping(b bars, first, last int) doubtfulBar {
-	d.drop = b.prices.dates(b.index[first], b.index[last])
+	d.drop = []int{b.index[first], b.index[last]}
 	return d
 }
 
@@ -90,7 +103,7 @@ func (p *Prices) signDoubts(a *Asset) []doubtfulBar {
 			doubts, within = append(doubts, doubtfulBar{asset: a, bar: i, text: text}), true
 		}
 		d := &doubts[len(doubts)-1]
-		d.drop = p.dates(d.bar, i)
+		d.drop = []int{d.bar, i}
 	}
 	return doubts
 }
@@ -102,6 +115,10 @@ type DoubtError struct {
 	Drops, Splits []string
 	// Real are the Splits that would instead take the moves as they are.
 	Real []string
+	// OrSplits would take for splits the moves that Drops leaves out for safety.
+	OrSplits []string
+	// InPlan words the advice as the lines of a plan, and not as flags.
+	InPlan bool
 }
 
 func (p *Prices) doubtError(doubts []doubtfulBar) *DoubtError {
@@ -116,9 +133,14 @@ func (p *Prices) doubtError(doubts []doubtfulBar) *DoubtError {
 		}
 		e.Doubts = append(e.Doubts, text)
 		move := asset + p.FormatBar(d.bar) + "="
-		if d.drop != "" {
-			e.Drops = append(e.Drops, asset+d.drop)
-		} else {
+		if d.drop != nil && !d.covered {
+			e.Drops = append(e.Drops, asset+p.dates(d.drop[0], d.drop[1]))
+		}
+		switch {
+		case d.ratio == 0:
+		case d.drop != nil || d.covered:
+			e.OrSplits = append(e.OrSplits, move+ratioText(d.ratio))
+		default:
 			e.Splits = append(e.Splits, move+ratioText(d.ratio))
 		}
 		if d.mayBeReal {
@@ -139,12 +161,26 @@ func (e *DoubtError) Listed() []string {
 
 // Advice returns lines that end in the flags for all the doubts, ready to paste.
 func (e *DoubtError) Advice() []string {
-	lines := []string{"if the file is wrong, add" + flagText("drop", e.Drops) + flagText("split", e.Splits)}
+	var lines []string
+	cure, option := flagText("drop", e.Drops)+flagText("split", e.Splits), flagText
+	if e.InPlan {
+		cure, option = planText("drop", e.Drops), planText
+		if cure != "" && e.Splits != nil {
+			cure += " and, on another line,"
+		}
+		cure += planText("split", e.Splits)
+	}
+	if cure != "" {
+		lines = append(lines, "if the file is wrong, add"+cure)
+	}
+	if e.OrSplits != nil {
+		lines = append(lines, "if the shares were split, give in place of that drop"+option("split", e.OrSplits))
+	}
 	switch {
 	case len(e.Real) > 1:
-		lines = append(lines, "for each move that was real, give instead its part of"+flagText("split", e.Real))
+		lines = append(lines, "for each move that was real, give instead its part of"+option("split", e.Real))
 	case len(e.Real) == 1:
-		lines = append(lines, "if the move was real, give instead"+flagText("split", e.Real))
+		lines = append(lines, "if the move was real, give instead"+option("split", e.Real))
 	}
 	return lines
 }
@@ -163,6 +199,14 @@ func flagText(name string, values []string) string {
 		text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 	}
 	return " --" + name + " " + text
+}
+
+// planText writes a setting of a plan after a space.
+func planText(name string, values []string) string {
+	if len(values) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" %s = %q", name, strings.Join(values, ","))
 }
 
 // checkCurrencies refuses assets in different currencies, whose values cannot be added up.

@@ -47,8 +47,15 @@ func Quote(past *data.Prices, asset int) (price float64, listed bool) {
 }
 
 // TakesOrders reports whether an asset has had a price above 0 within a long
-// weekend of the last bar of past. A holding in any other is frozen.
-func TakesOrders(past *data.Prices, asset int) bool { return longWeekend.quote(past, asset) > 0 }
+// weekend of the last bar of past. A holding in any other is frozen. Repeats
+// that have since turned out to be frozen are no prices.
+func TakesOrders(past *data.Prices, asset int) bool {
+	if !(longWeekend.quote(past, asset) > 0) {
+		return false
+	}
+	_, bar := LastPrice(past.Assets[asset])
+	return !longWeekend.passed(past.Times, past.PriceSetAt(&past.Assets[asset], bar), past.Len()-1)
+}
 
 // Ended reports whether an asset last priced at one bar is taken to be gone at
 // another: after three months and five bars.

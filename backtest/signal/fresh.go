@@ -36,6 +36,24 @@ func CheckFresh(prices *data.Prices, now time.Time, maxAge time.Duration) error 
 	return nil
 }
 
+// checkLastPrices fails if the last closes cannot be trusted to value what is held, in units or not.
+func checkLastPrices(prices *data.Prices, held []float64, inUnits bool) error {
+	if err := prices.Live(); err != nil {
+		return err
+	}
+	last := prices.Len() - 1
+	for i, asset := range prices.Assets {
+		if held[i] != 0 && asset.Close[last] == 0 { // No later row tells a total loss from a cell that is not yet filled.
+			return fmt.Errorf("%s is held, and is 0 on the last bar, %s: if that price is missing, empty its cell; if it is a total loss, leave it out of what is held",
+				asset.Name, prices.FormatBar(last))
+		}
+	}
+	if inUnits {
+		return prices.CheckUnits()
+	}
+	return nil
+}
+
 // longestAge keeps a count of days from overflowing a duration.
 const longestAge = 100_000
 

@@ -1,0 +1,93 @@
+package data
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/drl-trade/drl-trade/data/internal/dates"
+)
+
+// Prices that are filled from their first bar on look like a peg's at the time, so
+// omitFrozen keeps them. Only later bars show what they are, and so they stop the run.
+
+// A plateau is the bars from first to last, which share one close and show no trade after the first.
+type plateau struct{ first, last int }
+
+func (p plateau) len() int { return p.last - p.first + 1 }
+
+func (b bars) repeats(k int) bool {
+	return same(b.close(k), b.close(k-1)) && !b.tradedAt(b.index[k-1], b.index[k])
+}
+
+func (b bars) plateauAt(k int) plateau {
+	p := plateau{k, k}
+	for p.last+1 < b.len() && b.repeats(p.last+1) {
+		p.last++
+	}
+	return p
+}
+
+// fillDoubts finds a first price that was filled backward, and prices of longer bars that were filled forward.
+func (b bars) fillDoubts() (doubts []doubtfulBar) {
+	const leastBars = 3
+	for k := 0; k < b.len(); {
+		var steps []plateau
+		for p := b.plateauAt(k); p.len() >= leastBars; p = b.plateauAt(k) {
+			steps, k = append(steps, p), p.last+1
+		}
+		switch {
+		case steps == nil:
+			k++
+		case b.isReal(b.time(steps[0].first + 1)):
+		case b.filledForward(steps):
+			doubts = append(doubts, b.forwardDoubt(steps))
+		case steps[0].first == 0 && b.filledBackward(steps[0]):
+			text := fmt.Sprintf("%s stays at %.6g from its first bar to %s and then moves freely, like a price filled backward", b.Name, b.close(0), b.date(steps[0].last))
+			doubts = append(doubts, doubtfulBar{asset: b.Asset, bar: b.index[1], text: text, mayBeReal: true}.dropping(b, 0, steps[0].last-1))
+		}
+	}
+	return doubts
+}
+
+// filledForward reports whether the moves between plateaus are too large and free for ticks,
+// which are all of a size and often go back to the price before.
+func (b bars) filledForward(steps []plateau) bool {
+	const leastSteps, leastSpan = 6, 8 * dates.Week
+	if len(steps) < leastSteps || b.time(steps[len(steps)-1].last).Sub(b.time(steps[0].first)) < leastSpan {
+		return false
+	}
+	least, sum, returns := math.Inf(1), 0.0, 0
+	for i, p := range steps[1:] {
+		size := math.Abs(b.moves[p.first])
+		least, sum = min(least, size), sum+size
+		if i > 0 && same(b.close(p.first), b.close(steps[i-1].first)) {
+			returns++
+		}
+	}
+	return sum/float64(len(steps)-1) > max(tinyMove, fewTicks*least) && 10*returns < len(steps)
+}
+
+func (b bars) forwardDoubt(steps []plateau) doubtfulBar {
+	first, last := steps[0].first, steps[len(steps)-1].last
+	d := doubtfulBar{asset: b.Asset, bar: b.index[first+1], mayBeReal: true}
+	d.text = fmt.Sprintf("%s has only %d prices in the %d bars from %s to %s, like longer bars filled forward", b.Name, len(steps), last-first+1, b.date(first), b.date(last))
+	if b.len()-(last-first) < 2*nearby {
+		d.text += " (remove the repeats, or leave it out with --asset)"
+		return d
+	}
+	return d.dropping(b, first, last)
+}
+
+// filledBackward reports whether the bars after the first plateau make it past belief.
+func (b bars) filledBackward(start plateau) bool {
+	const leastBars, beyondBelief = 10, 1e-4
+	var later habits
+	for k := start.last + 1; k < min(b.len(), start.last+1+len(later.sizes)); k++ {
+		later.add(math.Abs(b.moves[k]), false)
+	}
+	chance := 1.0
+	for n := 1; n < start.len(); n++ {
+		chance *= later.chanceOfRepeat(n)
+	}
+	return start.len() >= leastBars && chance < beyondBelief && !later.pegged()
+}
