@@ -174,6 +174,18 @@ func TestMidnightSnapshotsCloseTheDayBefore(t *testing.T) {
 	}
 }
 
+func TestATableIsNotKnownAtTheMidnightThatBeginsItsDay(t *testing.T) {
+	p := mustRead(t, "snapped_at,price,market_cap,total_volume\n2021-03-15 00:00:00 UTC,10,1000,5\n2021-03-16 00:00:00 UTC,11,1100,6\n2021-03-17 00:00:00 UTC,12,1200,7\n", data.Options{})
+	for _, clock := range []string{"", " 16:00"} {
+		series := mustTable(t, "time,x\n2021-03-15"+clock+",1\n2021-03-16"+clock+",2\n").Series[0]
+		known, err := series.AsOf(p, 0)
+		match, errExact := series.Exact(p)
+		if got := fmt.Sprint(known, err, match.Values, errExact); got != "[NaN 1 2] <nil> [NaN 1 2] <nil>" {
+			t.Errorf("%q: %s", clock, got)
+		}
+	}
+}
+
 // withRepeats writes bars whose opens copy the close before where repeats says so.
 func withRepeats(name string, times []time.Time, repeats func(i int) bool) string {
 	before := 500.0

@@ -3,8 +3,10 @@ package data
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/drl-trade/drl-trade/data/internal/dates"
+	"github.com/drl-trade/drl-trade/data/internal/seq"
 )
 
 // Prices that are filled from their first bar on look like a peg's at the time, so
@@ -50,21 +52,25 @@ func (b bars) fillDoubts() (doubts []doubtfulBar) {
 }
 
 // filledForward reports whether the moves between plateaus are too large and free for ticks,
-// which are all of a size and often go back to the price before.
+// which are of one size and often go back to the price before.
 func (b bars) filledForward(steps []plateau) bool {
 	const leastSteps, leastSpan = 6, 8 * dates.Week
 	if len(steps) < leastSteps || b.time(steps[len(steps)-1].last).Sub(b.time(steps[0].first)) < leastSpan {
 		return false
 	}
-	least, sum, returns := math.Inf(1), 0.0, 0
+	var changes []float64
+	sum, returns := 0.0, 0
 	for i, p := range steps[1:] {
-		size := math.Abs(b.moves[p.first])
-		least, sum = min(least, size), sum+size
+		changes, sum = append(changes, math.Abs(b.close(p.first)-b.close(p.first-1))), sum+math.Abs(b.moves[p.first])
 		if i > 0 && same(b.close(p.first), b.close(steps[i-1].first)) {
 			returns++
 		}
 	}
-	return sum/float64(len(steps)-1) > max(tinyMove, fewTicks*least) && 10*returns < len(steps)
+	tick := slices.Min(changes)
+	inTicks := seq.Count(changes, func(change float64) bool {
+		return change < (fewTicks+0.5)*tick && math.Abs(math.Remainder(change, tick)) < tick/10
+	})
+	return sum > tinyMove*float64(len(changes)) && 4*inTicks < 3*len(changes) && 10*returns < len(steps)
 }
 
 func (b bars) forwardDoubt(steps []plateau) doubtfulBar {

@@ -31,7 +31,7 @@ func (p *Prices) omitFrozen(a *Asset) {
 		case a.tradedAt(previous, i):
 			end(i)
 			past.add(0, false)
-		case run.extend(&past) || price == 0 || past.showsNoTrade(a, previous, i):
+		case run.extend(&past) || price == 0 || past.showsNoTrade(a, previous, i, run.repeats):
 			run.frozen = append(run.frozen, i)
 		}
 	}
@@ -104,11 +104,11 @@ func (h *habits) showsRanges() bool {
 	return moves >= leastMoves && 10*h.ranges >= 9*moves
 }
 
-// showsNoTrade reports whether a bar that repeats a close is frozen by its own look: it has
-// no range, or the very range of the bar before although closes seldom repeat.
-func (h *habits) showsNoTrade(a *Asset, previous, i int) bool {
+// showsNoTrade reports whether the nth repeat of a close is frozen by its own look: it has no range
+// or, from the second on, the very range of the bar before although closes seldom repeat.
+func (h *habits) showsNoTrade(a *Asset, previous, i, n int) bool {
 	const seldom = 0.05
-	return h.showsRanges() && (a.isFlat(i) || a.hasRange(i) && a.isCopy(previous, i) && h.chanceOfRepeat(1) < seldom)
+	return h.showsRanges() && (a.isFlat(i) || n > 1 && a.hasRange(i) && a.isCopy(previous, i) && h.chanceOfRepeat(1) < seldom)
 }
 
 // flickers reports whether bar i differs from a standing price by rounding alone: by a tenth

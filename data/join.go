@@ -21,6 +21,8 @@ import (
 //     year counts from its end; see Months.
 //   - A row with a time of day counts from the next date's daily bar, since it
 //     may be later than the close.
+//   - Daily prices that are taken at midnight close the day before, so there a
+//     table's row counts from the bar of the next date.
 func (s *Series) AsOf(p *Prices, lag int) ([]float64, error) {
 	if lag < 0 {
 		return nil, Usagef("a lag of %d bars would take values from the future", lag)
@@ -30,7 +32,7 @@ func (s *Series) AsOf(p *Prices, lag int) ([]float64, error) {
 	}
 	joined := seq.NaNs(p.Len())
 	months, wait := s.Months(p), time.Duration(0)
-	if s.Clock == Dates && p.Clock != Dates && p.BarLength() < dates.Day {
+	if s.Clock == Dates && (p.Clock != Dates && p.BarLength() < dates.Day || s.closesNextDate(p)) {
 		wait = dates.Day
 	}
 	knownAt := func(row int) time.Time { return s.Times[row].AddDate(0, months, -min(months, 1)).Add(wait) }
@@ -60,6 +62,10 @@ func (s *Series) Months(p *Prices) int {
 	}
 	return step * seq.OneIf(p.BarLength() < time.Duration(step)*shortestMonth)
 }
+
+// closesNextDate reports whether the day of a row ends with the bar that p dates a day later.
+// A price file's own columns, which have no file, are dated as its bars are.
+func (s *Series) closesNextDate(p *Prices) bool { return p.snapshots && s.file != "" }
 
 func (s *Series) checkClock(p *Prices) error {
 	if s.Clock == p.Clock || s.Clock == Dates || p.Clock == Dates {
@@ -94,6 +100,9 @@ func (s *Series) Exact(p *Prices) (Match, error) {
 	}
 	m := Match{Values: seq.NaNs(p.Len()), Rows: slices.Repeat([]int{-1}, p.Len())}
 	for row, t := range times {
+		if s.closesNextDate(p) {
+			t = t.Add(dates.Day)
+		}
 		if i := p.Search(t); i < p.Len() && p.Times[i].Before(t.Add(reach)) {
 			m.Values[i], m.Rows[i] = s.Values[row], row
 		} else if s.has(row) {

@@ -234,7 +234,7 @@ func TestWhatIsCertainlyWrongIsLeftOut(t *testing.T) {
 		"flat bars":         {clean.frozen(300, 320).ranges(), stretch(data.Frozen, 300, 320, 299)},
 		// After 250 moves, three repeats have a chance of 1·2·3 / (252·253·254), under one in a million.
 		"closes filled forward":  {clean.frozen(300, 400).closes(), stretch(data.Frozen, 302, 400, 299)},
-		"a bar copied":           {copied.ranges(), stretch(data.Frozen, 300, 320, 299)},
+		"a bar copied":           {copied.ranges(), stretch(data.Frozen, 301, 320, 299)},
 		"flat bars that flicker": {flickering.ranges(), stretch(data.Frozen, 300, 320, 299)},
 		"closes that flicker":    {flickering.closes(), stretch(data.Frozen, 302, 320, 299)},
 		"an open below the low":  {lowOpen.ranges(), stretch(data.WildOpen, 200, 201, 0)},
@@ -260,6 +260,7 @@ func TestQuietPricesAreNotFrozen(t *testing.T) {
 		"a money fund":           rounded(newTape(1, 0), 0.01),
 		"short bonds":            rounded(newTape(1, 0.0001), 0.01),
 		"a penny stock":          rounded(newTape(1, 0.02).scaled(0, 400, 0.003), 0.01),
+		"a thin penny stock":     rounded(newTape(4, 0.01).scaled(0, 400, 0.001), 0.01),
 		"a peg that grows tight": rounded(newTape(1, 0.0001), 0.01).frozen(300, 400),
 	} {
 		if p := mustRead(t, bars.closes(), data.Options{}); p.Len() != len(bars) || p.Tradable() != nil {

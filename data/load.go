@@ -58,6 +58,7 @@ func assemble(files []*pricefile.File, o settings) (*Prices, error) {
 	if p.Clock, err = pricefile.CommonClock(used); err != nil {
 		return nil, err
 	}
+	p.snapshots = pricefile.AllSnapshots(used)
 	for _, f := range files {
 		if err := f.KeepBars(o.end); err != nil {
 			return nil, message.InFile(f.Source.Name, err)

@@ -25,6 +25,7 @@ type Prices struct {
 	Notes   []string // what a user should know about the reading
 
 	chosen     bool                // whether Select left out assets, so that a flag must name even a lone one
+	snapshots  bool                // whether each date is the midnight that ends the day before, as CoinGecko's are
 	passedOver map[string][]string // by file, the columns that hold decimals, but are not named like assets
 }
 

@@ -102,8 +102,8 @@ func (b bars) isDoubtful(k int, ratio float64, fits bool) bool {
 		return false
 	case fell && b.afterHalt(k): // Prices do collapse then, so only an open at a common ratio is in doubt.
 		return fits && ratio <= huge && !math.IsNaN(open)
-	case fits:
-		return true
+	case fits: // Markets rise by half more readily than they fall by a third.
+		return fell || b.dwarfsNearby(k, 18)
 	case isJump(open, to): // It was traded through.
 		return false
 	case b.isRecent(k):

@@ -33,7 +33,8 @@ func (p *Prices) omitOtherUnits(a *Asset) {
 	}
 }
 
-// mainUnitSpan returns the first and last bars that are in the unit which most bars are in.
+// mainUnitSpan returns the first and last bars that are in the unit which most bars are
+// in or, if the history comes back for long to the one it began in, in that.
 func (b bars) mainUnitSpan() (first, last int) {
 	type span struct{ first, last, bars int }
 	var main span
@@ -47,7 +48,8 @@ func (b bars) mainUnitSpan() (first, last int) {
 			s.first = start
 		}
 		s.last, s.bars = k-1, s.bars+k-start
-		if spans[power] = s; s.bars > main.bars {
+		cameBack := k == b.len() && power == 0 && k-start > nearby
+		if spans[power] = s; s.bars > main.bars || cameBack {
 			main = s
 		}
 		if start = k; k < b.len() {

@@ -41,7 +41,7 @@ type Account struct {
 	ledger *backtest.Ledger
 }
 
-// Value prices the holding at the last close.
+// Value prices the holding at the last close. It refuses prices that end frozen or in doubt.
 func (h Holding) Value(prices *data.Prices, terms market.Terms) (Account, error) {
 	account := Account{names: prices.Names(), marks: make([]float64, len(prices.Assets))}
 	if h.Statement != nil {
@@ -60,6 +60,9 @@ func (h Holding) Value(prices *data.Prices, terms market.Terms) (Account, error)
 	}
 	amounts, err := byAsset(account.names, given)
 	if err != nil {
+		return account, err
+	}
+	if err := checkLastPrices(prices, amounts, h.Units != nil); err != nil {
 		return account, err
 	}
 	traded := prices.AsTraded()

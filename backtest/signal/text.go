@@ -47,7 +47,7 @@ func (s *Signal) positionTable() show.Table {
 func (s *Signal) orderText() string {
 	var text string
 	if s.Value.Defined() {
-		text = show.Lines(fmt.Sprintf("The account is worth %s.", show.Number(s.Value, 2)))
+		text = show.Lines(fmt.Sprintf("The account is worth %s.", money(float64(s.Value))))
 	}
 	for _, order := range s.Orders {
 		verb, units := "Buy", order.Units
@@ -55,10 +55,13 @@ func (s *Signal) orderText() string {
 			verb, units = "Sell", -units
 		}
 		text += show.Lines(fmt.Sprintf("%s %s units of %s, sized at the last close of %s: about %s.",
-			verb, digits(units), order.Asset, digits(order.Price), show.Number(math.Abs(order.Amount), 2)))
+			verb, digits(units), order.Asset, digits(order.Price), money(math.Abs(order.Amount))))
 	}
 	return text
 }
+
+// money keeps every digit, however large the account.
+func money(amount float64) string { return strconv.FormatFloat(amount, 'f', 2, 64) }
 
 // digits keeps seven significant ones, without an exponent.
 func digits(x float64) string {

@@ -125,9 +125,12 @@ func (f *File) closesAtNextMidnight() bool {
 	return snapshots && f.Layout.Column(heading.Open) < 0 && f.Clock == dates.Dates && f.AtMidnight()
 }
 
+// AllSnapshots reports whether the files' bars are all stamped with the midnight after the day that they close.
+func AllSnapshots(files []*File) bool { return seq.All(files, (*File).closesAtNextMidnight) }
+
 // dateSnapshotsByTheirDay moves such prices to the day that they close, if other files are dated so.
 func dateSnapshotsByTheirDay(files []*File) {
-	if seq.All(files, (*File).closesAtNextMidnight) {
+	if AllSnapshots(files) {
 		return
 	}
 	for _, f := range files {

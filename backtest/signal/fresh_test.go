@@ -1,0 +1,56 @@
+package signal_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/drl-trade/drl-trade/backtest/signal"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// endingWith gives two assets, of which the first has some last cells in place of its prices.
+func endingWith(t *testing.T, cells ...string) *data.Prices {
+	t.Helper()
+	const bars = 300
+	text := "Date,AAA,BBB\n"
+	for i := range bars {
+		cell := fmt.Sprint(100 + i*i%7 + i%2*7)
+		if k := i - bars + len(cells); k >= 0 {
+			cell = cells[k]
+		}
+		text += fmt.Sprintf("%s,%s,%d\n", time.Date(2021, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), cell, 50+i%2)
+	}
+	prices, err := data.Load([]string{"-"}, data.Options{Stdin: strings.NewReader(text)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return prices
+}
+
+func TestAHoldingIsNotValuedAtADoubtfulLastPrice(t *testing.T) {
+	frozen := endingWith(t, strings.Fields(strings.Repeat("99 ", 6))...)
+	if market.TakesOrders(frozen, 0) {
+		t.Error("an asset that has been frozen for five days takes orders")
+	}
+	alone, err := frozen.Select("AAA")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, prices := range map[string]*data.Prices{"stale": alone, "0 on the last bar": endingWith(t, "0"), "<nil>": endingWith(t, "0", "")} {
+		_, err := signal.Holding{Units: map[string]float64{"AAA": 10}, Cash: 100}.Value(prices, market.DefaultTerms())
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestLargeSumsKeepTheirDigits(t *testing.T) {
+	var text strings.Builder
+	s := signal.Signal{Value: 190055, Orders: []signal.Order{{Asset: "A", Units: -1000, Price: 141.05, Amount: -141050}}}
+	if err := s.WriteText(&text); err != nil || !strings.Contains(text.String(), "190055.00") || !strings.Contains(text.String(), "141050.00") {
+		t.Error(err, text.String())
+	}
+}
