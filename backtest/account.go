@@ -13,13 +13,14 @@ import (
 
 // account takes one strategy's ledger from bar to bar and writes its track.
 type account struct {
-	plan   Plan
-	carry  market.Carry
-	ledger *Ledger
-	track  Track
-	names  []string
-	orders []Order
-	peak   float64
+	plan     Plan
+	carry    market.Carry
+	calendar calendar
+	ledger   *Ledger
+	track    Track
+	names    []string
+	orders   []Order
+	peak     float64
 	// marks holds each asset's latest price; quotes is scratch for a bar's fill prices.
 	marks, quotes []float64
 	// priced holds the bar of each asset's latest price, and paidOut the units that were turned to cash when it seemed to have ended.
@@ -30,15 +31,16 @@ type account struct {
 func openAccount(plan Plan, entry Entry) *account {
 	assets, bars := len(plan.Prices.Assets), plan.Prices.Len()-plan.From()
 	return &account{
-		plan:    plan,
-		carry:   plan.Terms.Carry(plan.BarsPerYear),
-		ledger:  NewLedger(plan.Terms, plan.Terms.Capital, make([]float64, assets)),
-		track:   Track{Entry: entry, Equity: make([]float64, bars), Held: grid(bars, assets), Target: grid(bars, assets)},
-		names:   plan.Prices.Names(),
-		marks:   make([]float64, assets),
-		quotes:  make([]float64, assets),
-		priced:  make([]int, assets),
-		paidOut: make([]decimal.Decimal, assets),
+		plan:     plan,
+		carry:    plan.Terms.Carry(plan.BarsPerYear),
+		calendar: calendar{expected: plan.BarsPerYear},
+		ledger:   NewLedger(plan.Terms, plan.Terms.Capital, make([]float64, assets)),
+		track:    Track{Entry: entry, Equity: make([]float64, bars), Held: grid(bars, assets), Target: grid(bars, assets)},
+		names:    plan.Prices.Names(),
+		marks:    make([]float64, assets),
+		quotes:   make([]float64, assets),
+		priced:   make([]int, assets),
+		paidOut:  make([]decimal.Decimal, assets),
 	}
 }
 
@@ -54,7 +56,7 @@ func (a *account) step(bar int, policy Policy) error {
 		return nil
 	}
 	if row > 0 {
-		a.track.Costs += a.ledger.Accrue(a.carry.Over(a.plan.periods(bar)), a.marks)
+		a.track.Costs += a.ledger.Accrue(a.carry.Over(a.calendar.step(past.Times[bar-1], past.Times[bar])), a.marks)
 	}
 	a.reopen(bar)
 	if a.plan.Decides(bar) && a.plan.Terms.Fill.Delay() == 0 {

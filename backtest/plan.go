@@ -60,24 +60,6 @@ func (p Plan) SpanAfter(past *data.Prices) int {
 // Tested is the view of the bars that the plan tests.
 func (p Plan) Tested() *data.Prices { return p.Prices.Slice(p.From(), p.Prices.Len()) }
 
-// periods is how many bars' worth of time ends at a bar.
-func (p Plan) periods(bar int) float64 {
-	return market.Periods(p.Prices.Times[bar-1], p.Prices.Times[bar], p.BarsPerYear)
-}
-
-// TestedPerYear is the rate at which the tested bars came. A gap counts for all
-// its time, or the move across it would pass for one bar's in every yearly figure.
-func (p Plan) TestedPerYear() float64 {
-	bars, periods := 0.0, 0.0
-	for bar := p.From() + 1; bar < p.Prices.Len(); bar++ {
-		bars, periods = bars+1, periods+p.periods(bar)
-	}
-	if periods == bars {
-		return p.BarsPerYear
-	}
-	return p.BarsPerYear * bars / periods
-}
-
 // Decides reports whether a decision falls on a bar.
 func (p Plan) Decides(bar int) bool { return p.Rebalance <= 1 || (bar-p.Anchor)%p.Rebalance == 0 }
 

@@ -51,26 +51,36 @@ func (b bars) fillDoubts() (doubts []doubtfulBar) {
 	return doubts
 }
 
-// filledForward reports whether the moves between plateaus are too large and free for ticks,
-// which are of one size and often go back to the price before.
+// filledForward reports whether the moves between plateaus are unlike ticks, which often go back to the price before.
 func (b bars) filledForward(steps []plateau) bool {
 	const leastSteps, leastSpan = 6, 8 * dates.Week
 	if len(steps) < leastSteps || b.time(steps[len(steps)-1].last).Sub(b.time(steps[0].first)) < leastSpan {
 		return false
 	}
+	returns := 0
+	for i, p := range steps[2:] {
+		returns += seq.OneIf(same(b.close(p.first), b.close(steps[i].first)))
+	}
+	return 10*returns < len(steps) && b.movesFreely(steps[0].first, steps[len(steps)-1].last)
+}
+
+// movesFreely reports whether the moves from one bar to another are neither tiny nor mostly a few whole ticks.
+func (b bars) movesFreely(first, last int) bool {
 	var changes []float64
-	sum, returns := 0.0, 0
-	for i, p := range steps[1:] {
-		changes, sum = append(changes, math.Abs(b.close(p.first)-b.close(p.first-1))), sum+math.Abs(b.moves[p.first])
-		if i > 0 && same(b.close(p.first), b.close(steps[i-1].first)) {
-			returns++
+	sum := 0.0
+	for k := first + 1; k <= last; k++ {
+		if !same(b.close(k), b.close(k-1)) {
+			changes, sum = append(changes, math.Abs(b.close(k)-b.close(k-1))), sum+math.Abs(b.moves[k])
 		}
+	}
+	if sum <= tinyMove*float64(len(changes)) {
+		return false
 	}
 	tick := slices.Min(changes)
 	inTicks := seq.Count(changes, func(change float64) bool {
 		return change < (fewTicks+0.5)*tick && math.Abs(math.Remainder(change, tick)) < tick/10
 	})
-	return sum > tinyMove*float64(len(changes)) && 4*inTicks < 3*len(changes) && 10*returns < len(steps)
+	return 4*inTicks < 3*len(changes) || len(changes) == 1
 }
 
 func (b bars) forwardDoubt(steps []plateau) doubtfulBar {
@@ -95,5 +105,5 @@ func (b bars) filledBackward(start plateau) bool {
 	for n := 1; n < start.len(); n++ {
 		chance *= later.chanceOfRepeat(n)
 	}
-	return start.len() >= leastBars && chance < beyondBelief && !later.pegged()
+	return start.len() >= leastBars && chance < beyondBelief && b.movesFreely(start.last, start.last+later.len())
 }

@@ -260,7 +260,7 @@ func TestQuietPricesAreNotFrozen(t *testing.T) {
 		"a money fund":           rounded(newTape(1, 0), 0.01),
 		"short bonds":            rounded(newTape(1, 0.0001), 0.01),
 		"a penny stock":          rounded(newTape(1, 0.02).scaled(0, 400, 0.003), 0.01),
-		"a thin penny stock":     rounded(newTape(4, 0.01).scaled(0, 400, 0.001), 0.01),
+		"a thin penny stock":     rounded(newTape(4, 0.01).scaled(0, 400, 0.0007), 0.01),
 		"a peg that grows tight": rounded(newTape(1, 0.0001), 0.01).frozen(300, 400),
 	} {
 		if p := mustRead(t, bars.closes(), data.Options{}); p.Len() != len(bars) || p.Tradable() != nil {

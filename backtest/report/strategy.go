@@ -57,15 +57,16 @@ func measureAll(record *backtest.Record, tracks []backtest.Track) []Strategy {
 func Measure(record *backtest.Record, track *backtest.Track) Strategy {
 	returns, perYear := track.Returns(), record.BarsPerYear
 	excess := metrics.Excess(returns, cashPerBar(record))
+	gapRisk := record.GapRisk(returns)
 	s := Strategy{
 		Name: track.Name, Role: track.Role, Limited: track.Limited,
 
 		TotalReturn:         Figure(metrics.TotalReturn(returns)),
 		CAGR:                Figure(metrics.CAGR(returns, perYear)),
-		Volatility:          Figure(metrics.Volatility(returns, perYear)),
-		Sharpe:              Figure(metrics.Sharpe(excess, perYear)),
+		Volatility:          Figure(metrics.Volatility(returns, perYear) * gapRisk),
+		Sharpe:              Figure(metrics.Sharpe(excess, perYear) / gapRisk),
 		ProbabilisticSharpe: Figure(stats.TrackRecordOf(excess).ProbabilisticSharpe(0)),
-		Sortino:             Figure(metrics.Sortino(excess, perYear)),
+		Sortino:             Figure(metrics.Sortino(excess, perYear) / gapRisk),
 		Calmar:              Figure(metrics.Calmar(returns, perYear)),
 		MaxDrawdown:         Figure(metrics.MaxDrawdown(returns)),
 		WorstYear:           worstLoss(track.Equity, calendarYears(record.Prices.Times)),

@@ -36,6 +36,8 @@ const (
 type Bootstrap struct {
 	Alpha, BarsPerYear, CashPerBar float64
 	Seed                           uint64
+	// HiddenRisk, if set, gives the factor by which a series understates its deviation. It divides the Sharpe ratios.
+	HiddenRisk func(returns []float64) float64
 }
 
 // Interval is an estimate with its 95% confidence interval, and the two-sided
@@ -54,10 +56,14 @@ type Resampled struct {
 func (b Bootstrap) Run(series ...[]float64) *Resampled {
 	r := &Resampled{drawn: make([][measures][]float64, len(series))}
 	indexes := make([]*index, len(series))
+	hidden := make([]float64, len(series))
 	for i, returns := range series {
+		if hidden[i] = 1; b.HiddenRisk != nil {
+			hidden[i] = b.HiddenRisk(returns)
+		}
 		r.bars = len(returns)
 		r.actual = append(r.actual, [measures]float64{
-			Sharpe:   metrics.Sharpe(metrics.Excess(returns, b.CashPerBar), b.BarsPerYear),
+			Sharpe:   metrics.Sharpe(metrics.Excess(returns, b.CashPerBar), b.BarsPerYear) / hidden[i],
 			CVaR:     metrics.CVaR(returns, b.Alpha),
 			Drawdown: metrics.MaxDrawdown(returns),
 		})
@@ -77,7 +83,7 @@ func (b Bootstrap) Run(series ...[]float64) *Resampled {
 			for draw := worker; draw < Resamples; draw += workers {
 				h.redraw(rand.New(rand.NewPCG(b.Seed, uint64(draw))), r.bars)
 				for i, x := range indexes {
-					r.drawn[i][Sharpe][draw] = x.moments(&h).sharpe(b.BarsPerYear)
+					r.drawn[i][Sharpe][draw] = x.moments(&h).sharpe(b.BarsPerYear) / hidden[i]
 					r.drawn[i][CVaR][draw] = x.cvar(&h, b.Alpha)
 					r.drawn[i][Drawdown][draw] = x.drawdown(&h)
 				}

@@ -33,6 +33,9 @@ func loadDataSet(files inputs.Files) (dataSet, study.Inputs) {
 	if err == nil {
 		err = inputs.Prices.Tradable()
 	}
+	if doubts, ok := errors.AsType[*data.DoubtError](err); ok {
+		doubts.InPlan = true
+	}
 	if set.err = err; err == nil {
 		set.assets, set.notes, set.unadjusted = inputs.Prices.Names(), inputs.Cautions(), inputs.Prices.Unadjusted()
 		set.hash = fmt.Sprint(inputs.Hash(), inputs.Prices.Clock)

@@ -22,12 +22,16 @@ func (r Reading) WriteText(w io.Writer) error {
 	r.printCalendar(&text)
 	r.printAssets(&text)
 	notes := r.Notes
-	if doubts, ok := errors.AsType[*data.DoubtError](r.prices.Tradable()); ok {
+	stop := r.prices.Tradable()
+	if doubts, ok := errors.AsType[*data.DoubtError](stop); ok {
 		notes = notes[1:]
 		text.WriteString("\n" + show.Bullets("Cannot be traded", doubts.Listed()))
 		for _, line := range doubts.Advice() { // not wrapped, so that the flags can be pasted
 			text.WriteString("  " + show.Printable(line) + "\n")
 		}
+	} else if stop != nil {
+		notes = notes[1:]
+		text.WriteString("\n" + show.Bullets("Cannot be traded", []string{stop.Error()}))
 	}
 	if len(notes) > 0 {
 		text.WriteString("\n" + show.Bullets("Notes", notes))
