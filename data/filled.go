@@ -30,8 +30,12 @@ func (b bars) plateauAt(k int) plateau {
 }
 
 // fillDoubts finds a first price that was filled backward, and prices of longer bars that were filled forward.
+// Like omitFrozen, it judges only what was read from a file.
 func (b bars) fillDoubts() (doubts []doubtfulBar) {
 	const leastBars = 3
+	if b.File == "" {
+		return nil
+	}
 	for k := 0; k < b.len(); {
 		var steps []plateau
 		for p := b.plateauAt(k); p.len() >= leastBars; p = b.plateauAt(k) {

@@ -72,10 +72,14 @@ func (b bars) usual(from, to int, most float64, skipped ...int) float64 {
 	return sum / float64(max(n, 1))
 }
 
-// afterHalt reports whether bar k follows a silence longer than two weeks and five bars.
+// afterHalt reports whether bar k follows a silence, or a standstill, longer than two weeks and five bars.
 func (b bars) afterHalt(k int) bool {
 	const leastBars = 5
-	return b.time(k).Sub(b.time(k-1)) > max(leastBars*b.length, 2*dates.Week)
+	since := k - 1
+	for since > 0 && b.repeats(since) {
+		since--
+	}
+	return b.time(k).Sub(b.time(since)) > max(leastBars*b.length, 2*dates.Week)
 }
 
 // freshOpen returns the open of bar k if it shows how the move into the bar began, and else NaN.
