@@ -25,6 +25,7 @@ func (p *Prices) Cautions() []string {
 	cautions := slices.Concat(p.omissionCautions(),
 		naming("Taken as real, though it may be an unadjusted split or a bad price: %s. If it is, use --split or --drop.", jumps, 12),
 		naming("Taken as real, though far from the closes on both sides: the open of %s. Orders fill at it, so empty its cell if it is wrong.", opens, 12),
+		naming("Without a return, which counts as no gain or loss: %s.", p.blankReturns, 8),
 		naming("Without bars from %s. Yearly figures count such a gap for its full time, but it may hide a drawdown.", p.longGaps(), 3))
 	if columns := p.Unadjusted(); len(columns) > 0 {
 		cautions = append(cautions, UnadjustedCaution(columns))
@@ -84,6 +85,9 @@ func (p *Prices) longGaps() []string {
 
 // possibleSplits names the moves of a split's size that pass for real. In an adjusted column only far larger ones count.
 func (p *Prices) possibleSplits(a *Asset) []string {
+	if a.Compounded {
+		return nil
+	}
 	var jumps []string
 	b := p.barsOf(a)
 	for k := 1; k < b.len(); k++ {

@@ -15,7 +15,7 @@ func (p *Prices) omitFrozen(a *Asset) {
 	first, _, _ := a.Span()
 	run := standstill{since: first, chance: 1}
 	end := func(next int) {
-		if len(run.frozen) > 0 && !a.isReal(p.Times[run.frozen[0]]) {
+		if len(run.frozen) > 0 && !a.isReal(p.Times[run.frozen[0]]) && !a.fadedOut(run.since) {
 			p.omit(a, Omission{Cause: Frozen, Since: p.Times[run.since]}, run.frozen)
 		}
 		for range run.repeats - len(run.frozen) {

@@ -22,12 +22,15 @@ func Load(paths []string, options Options) (*Prices, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(paths) == 0 && o.Returns != "" {
+		return nil, Usagef("--returns needs a file of returns")
+	}
 	if len(paths) == 0 {
 		return loadSample(o)
 	}
 	o.file.Secondary = false
 	var files []*pricefile.File
-	assets := 0
+	names := map[string]bool{}
 	for _, path := range paths {
 		f, err := formats.ReadPath(path, o.Stdin, func(name string, r io.Reader) (*pricefile.File, error) { return pricefile.Read(name, r, o.file) })
 		if err != nil {
@@ -36,7 +39,10 @@ func Load(paths []string, options Options) (*Prices, error) {
 		if slices.ContainsFunc(files, func(g *pricefile.File) bool { return g.Source.Name == f.Source.Name }) {
 			return nil, Usagef("%s is given twice", f.Source.Name)
 		}
-		if assets += len(f.Series); assets > MaxAssets && len(o.Assets) == 0 {
+		for _, s := range f.Series {
+			names[s.Name] = true
+		}
+		if len(names) > MaxAssets && len(o.Assets) == 0 {
 			return nil, message.InFile(f.Source.Name, formats.ErrTooManyAssets)
 		}
 		files = append(files, f)
@@ -46,6 +52,9 @@ func Load(paths []string, options Options) (*Prices, error) {
 
 // assemble chooses the files' assets and aligns them.
 func assemble(files []*pricefile.File, o settings) (*Prices, error) {
+	if err := pricefile.JoinUpdates(files, o.file); err != nil {
+		return nil, err
+	}
 	if err := pricefile.NameApart(files); err != nil {
 		return nil, err
 	}
@@ -69,10 +78,14 @@ func assemble(files []*pricefile.File, o settings) (*Prices, error) {
 	if chosen, err = p.withBars(chosen, o); err != nil {
 		return nil, err
 	}
-	if err := p.align(files, chosen, o.Features); err != nil {
+	if err := p.align(files, chosen, o); err != nil {
 		return nil, err
 	}
-	if err := p.judge(o); err != nil {
+	judge := p.judge
+	if o.Returns != "" {
+		judge = p.judgeReturns
+	}
+	if err := judge(o); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -83,18 +96,28 @@ func choose(files []*pricefile.File, wanted []string) ([]*pricefile.Series, erro
 	var every []*pricefile.Series
 	var inFiles []string
 	for _, f := range files {
-		every, inFiles = append(every, f.Series...), append(inFiles, f.AssetNames()...)
+		every, inFiles = append(every, f.Latest()...), append(inFiles, f.AssetNames()...)
+	}
+	if len(wanted) == 0 && len(every) > MaxAssets {
+		return nil, formats.ErrTooManyAssets
 	}
 	if len(wanted) == 0 {
 		return every, nil
 	}
-	picked, err := pick(seq.Map(every, func(s *pricefile.Series) string { return s.Name }), wanted, inFiles)
+	picked, err := pick(seq.Map(every, func(s *pricefile.Series) string { return s.Name }), wanted, seq.Unique(inFiles))
 	if err != nil {
 		return nil, err
 	}
 	chosen := seq.Gather(every, picked)
+	used := map[*pricefile.Series]bool{}
+	for _, s := range chosen {
+		used[s] = true
+		for _, earlier := range s.Earlier {
+			used[earlier] = true
+		}
+	}
 	for _, f := range files {
-		f.Series = slices.DeleteFunc(f.Series, func(s *pricefile.Series) bool { return !slices.Contains(chosen, s) })
+		f.Series = slices.DeleteFunc(f.Series, func(s *pricefile.Series) bool { return !used[s] })
 	}
 	return chosen, nil
 }
@@ -104,11 +127,11 @@ func (p *Prices) withBars(chosen []*pricefile.Series, o settings) ([]*pricefile.
 	var full []*pricefile.Series
 	var empty []string
 	for _, s := range chosen {
-		if len(s.Rows) > 0 {
+		if len(s.Parts()) > 0 {
 			full = append(full, s)
 			continue
 		}
-		needed := len(o.Assets) > 0 || seq.All(s.File.Series, func(s *pricefile.Series) bool { return len(s.Rows) == 0 })
+		needed := len(o.Assets) > 0 || seq.All(s.File.Series, func(s *pricefile.Series) bool { return len(s.Parts()) == 0 })
 		switch {
 		case needed && o.To != "":
 			return nil, Usagef("%s has no bar up to --to %s", s.Name, celltext.Printable(o.To))

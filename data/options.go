@@ -3,6 +3,7 @@ package data
 import (
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,7 @@ type Options struct {
 	PriceColumn string    // --price-column: its name, or its number from 1
 	Decimal     string    // --decimal: point or comma
 	Encoding    string    // --encoding: such as gbk, for a file that is not UTF-8, UTF-16 or Western
+	Returns     string    // --returns: fraction or percent, if the files hold returns in place of prices
 	Sheet       string    // --sheet: of each workbook; a side table or holdings without one of that name need none
 	Splits      []string  // --split: [ASSET@]DATE=RATIO, such as 2003-02-18=2; a ratio of 1 says that the move was real
 	Drops       []string  // --drop: [ASSET@]DATE or [ASSET@]DATE..DATE, the bars to leave out
@@ -59,8 +61,21 @@ func (o Options) check() (settings, error) {
 		}
 		s.end = end.UnixMicro()
 	}
-	s.requests, err = parseRequests(o.Drops, o.Splits)
-	return s, err
+	if s.requests, err = parseRequests(o.Drops, o.Splits); err != nil {
+		return s, err
+	}
+	return s, s.checkReturns()
+}
+
+func (s *settings) checkReturns() error {
+	switch s.file.Returns = strings.ToLower(s.Returns); {
+	case s.Returns == "":
+	case s.file.Returns != pricefile.Fraction && s.file.Returns != pricefile.Percent:
+		return Usagef("--returns %s is not understood; use fraction, for 0.015, or percent, for 1.5", message.Quoted(s.Returns))
+	case slices.ContainsFunc(s.requests, func(r request) bool { return r.ratio != 0 && r.ratio != 1 }):
+		return Usagef("--split adjusts prices, not returns; correct the return, or leave it out with --drop")
+	}
+	return nil
 }
 
 // ParseTime reads a time that has one reading only, such as 2020-03-16,

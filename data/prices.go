@@ -24,9 +24,10 @@ type Prices struct {
 	Sources []Source
 	Notes   []string // what a user should know about the reading
 
-	chosen     bool                // whether Select left out assets, so that a flag must name even a lone one
-	snapshots  bool                // whether each date is the midnight that ends the day before, as CoinGecko's are
-	passedOver map[string][]string // by file, the columns that hold decimals, but are not named like assets
+	chosen       bool                // whether Select left out assets, so that a flag must name even a lone one
+	snapshots    bool                // whether each date is the midnight that ends the day before, as CoinGecko's are
+	blankReturns []string            // the assets whose returns have holes, for Cautions
+	passedOver   map[string][]string // by file, the columns that hold decimals, but are not named like assets
 }
 
 // Asset is one series of prices, with a value for each of the calendar's times.
@@ -36,6 +37,8 @@ type Asset struct {
 	Column   string // the price column used
 	Adjusted bool   // whether that column is an adjusted close
 	Currency string // as the file names it; empty if it does not
+	// Compounded says that Close is an index made of returns. No split shows in it, and no unit has its price.
+	Compounded bool
 
 	// Open is nil where the file has no opens, and NaN on a bar that lacks one.
 	// It is rescaled by the same adjustment as Close.

@@ -41,6 +41,9 @@ func isCoarse(a, b float64) bool {
 // scaleDoubts finds the moves that are more like faults than like markets. Splits
 // are looked for without the bad prices, so that one beside them shows at once.
 func (b bars) scaleDoubts() []doubtfulBar {
+	if b.Compounded {
+		return nil
+	}
 	doubts, sound := b.badPrices()
 	first, last := sound.mainUnitSpan()
 	for k := 1; k < sound.len(); k++ {

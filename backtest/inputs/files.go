@@ -39,6 +39,7 @@ func (f *Files) PriceFlags() *pflag.FlagSet {
 	flags.StringVar(&f.PriceColumn, "price-column", f.PriceColumn, "`column` of prices, by name or number, where the file leaves it open")
 	flags.StringVar(&f.Decimal, "decimal", f.Decimal, "decimal `mark`, where 1,234 could be either: point or comma")
 	flags.StringVar(&f.Encoding, "encoding", f.Encoding, "`name`, such as gbk, for a file that is not UTF-8, UTF-16 or Western")
+	flags.StringVar(&f.Returns, "returns", f.Returns, "`unit` of files that hold returns in place of prices: fraction or percent")
 	flags.StringVar(&f.Sheet, "sheet", f.Sheet, "`name` of the sheet, where a workbook has several")
 	flags.Var(flagvalue.GrowingList(&f.Splits), "split", "`splits` to adjust for, as [ASSET@]2003-02-18=2; a ratio of 1 says that the move was real")
 	flags.Var(flagvalue.GrowingList(&f.Drops), "drop", "`bars` to leave out, as [ASSET@]2023-04-24 or [ASSET@]2023-04-24..2023-04-26")

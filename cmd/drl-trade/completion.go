@@ -23,6 +23,7 @@ func addCompletion(root *cobra.Command) {
 		"env":         oneOf(append(classic.Names(), envCommand, envStdio)...),
 		"explore":     oneOf(explore.Names()...),
 		"fill":        oneOf(string(market.FillNext), string(market.FillClose)),
+		"returns":     oneOf("fraction", "percent"),
 		"decimal":     oneOf("point", "comma"),
 		"date-format": oneOf("dmy", "mdy", "ymd"),
 	}

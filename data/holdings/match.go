@@ -38,6 +38,9 @@ type position struct {
 // Match sums the statement by asset. It fails for a holding that has no prices, is in
 // another currency than the rest, or is valued in the file at quite another price.
 func (s *Statement) Match(prices *data.Prices, choices Choices) (Portfolio, error) {
+	if slices.ContainsFunc(prices.Assets, func(a data.Asset) bool { return a.Compounded }) {
+		return Portfolio{}, data.Usagef("returns do not say what a unit is worth; give prices with --holdings, or weights with --position")
+	}
 	positions, balances, ignored, err := s.assign(prices, choices)
 	if err != nil {
 		return Portfolio{}, err

@@ -76,7 +76,7 @@ func (s priceSheet) holdsReturns(column int) bool {
 			values, changes, last = values+1, changes+seq.OneIf(n.Value*last < 0), n.Value
 		}
 	}
-	return changes > max(2, values/8) || !s.Labels[column].Role.IsPrice() && growthFactors(s.logs(column)[0])
+	return changes > max(2, values/8)
 }
 
 // growthFactors recognises returns written as 1.02. They jump about 1 without

@@ -24,6 +24,7 @@ type Options struct {
 	table.Options
 	Assets, Features []string
 	PriceColumn      string
+	Returns          string // Fraction, Percent, or empty for prices
 }
 
 // priceSheet tells which columns of a sheet hold prices.
@@ -38,6 +39,7 @@ type File struct {
 	names      []string // of the assets in a wide file, chosen or not
 	Notes      []string
 	calendar   []int64  // the times of the bars that are kept
+	daily      bool     // whether downloads are compared by their dates alone
 	PassedOver []string // the columns that could have been further assets
 }
 
@@ -51,14 +53,18 @@ func Read(name string, r io.Reader, o Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.readMidpoints()
+	if o.Returns != "" {
+		f.readReturns(o.Returns)
+	} else {
+		f.readMidpoints()
+	}
 	return f, f.nameSeries()
 }
 
 // plan picks the columns to read. Those of assets that were not chosen are left alone.
 func (f *File) plan(o Options) (keys []int, err error) {
 	s, g := f.Layout, f.Grid
-	g.Prices, g.MaxGroups = true, formats.MaxAssets
+	g.Prices, g.Returns, g.InPercent, g.MaxGroups = true, o.Returns != "", map[int]bool{}, formats.MaxAssets
 	if len(o.Assets) > 0 {
 		g.MaxGroups = formats.MaxKeys
 	}
@@ -81,7 +87,7 @@ func (f *File) plan(o Options) (keys []int, err error) {
 		keys = []int{key}
 	}
 	for i := 0; i < len(f.quotes) && err == nil; i++ {
-		err = f.wantQuote(&f.quotes[i], o.Features)
+		err = f.wantQuote(&f.quotes[i], o)
 	}
 	f.trackCurrencies(keys)
 	if len(g.Columns) == 0 { // none of the chosen assets is here, but the file is still recorded
@@ -106,12 +112,13 @@ func (s priceSheet) passedOver(quotes []quote, features []int) []string {
 }
 
 // wantQuote finds a quote's features, and has all its columns read.
-func (f *File) wantQuote(q *quote, features []string) error {
+func (f *File) wantQuote(q *quote, o Options) error {
 	s, g := f.Layout, f.Grid
-	if s.holdsReturns(q.Price) && !s.isCRSP(q.Price) {
-		return fmt.Errorf("column %s %w", s.Name(q.Price), errReturns)
+	if err := s.refuseReturns(q.Price); err != nil && !g.Returns {
+		return err
 	}
-	for _, name := range features {
+	g.InPercent[q.Price] = o.Returns == Percent
+	for _, name := range o.Features {
 		column, err := s.featureColumn(name, s.Labels[q.Price].Owner)
 		if err != nil {
 			return err
@@ -172,7 +179,7 @@ func (f *File) nameSeries() error {
 	}
 	for _, q := range f.quotes {
 		for i, rows := range f.Groups {
-			s := &Series{File: f, quote: q, Rows: rows}
+			s := &Series{File: f, quote: q, Rows: rows, Scale: 1}
 			if keys := f.GroupKeys[i]; len(keys) > 0 {
 				if keys[0] == "" && len(f.Groups) > 1 {
 					return message.Linef(f.Lines[slices.Min(rows)], "column %s does not say which asset the row is for; fill it in", f.Source.KeyColumns[0])

@@ -30,11 +30,12 @@ func priceOnly(name string, column int) quote {
 	return quote{Name: name, Price: column, Raw: -1, Open: -1, High: -1, Low: -1, volume: -1}
 }
 
-var errReturns = errors.New("holds returns, not prices; compound them into an index, or give the prices they came from")
-
 // quotes finds the columns of prices, leaving out those that are features.
 func (s priceSheet) quotes(o Options, features []int) ([]quote, error) {
 	numeric := slices.DeleteFunc(s.NumericColumns(), func(c int) bool { return slices.Contains(features, c) })
+	if o.Returns != "" {
+		return s.returnQuotes(numeric, o.PriceColumn)
+	}
 	s.readLetters(numeric)
 	s.readTotalReturns(numeric)
 	switch {
@@ -190,7 +191,7 @@ func (s priceSheet) quoteAround(price int, fields map[heading.Label]int) quote {
 func (s priceSheet) chosenQuotes(name string) ([]quote, error) {
 	columns := s.FieldsNamed(name)
 	if len(columns) == 0 {
-		return nil, message.Usagef("--price-column %s is none of the columns: %s", message.Quoted(name), show.Few(s.Names(s.ValueColumns()), 12))
+		return nil, s.noSuchColumn(name)
 	}
 	fields := s.fields()
 	quotes := make([]quote, len(columns))
@@ -201,6 +202,10 @@ func (s priceSheet) chosenQuotes(name string) ([]quote, error) {
 		}
 	}
 	return quotes, nil
+}
+
+func (s priceSheet) noSuchColumn(name string) error {
+	return message.Usagef("--price-column %s is none of the columns: %s", message.Quoted(name), show.Few(s.Names(s.ValueColumns()), 12))
 }
 
 func (s priceSheet) whichPrice(columns []int) error {

@@ -17,6 +17,11 @@ type Series struct {
 	File     *File
 	Rows     []int32
 	Currency string
+	Blanks   int // rows without a value, between its bars
+
+	Earlier    []*Series // downloads of the same asset, the latest first
+	Superseded bool      // it is among another's Earlier
+	Scale      float64   // puts its prices on the level of the latest download
 }
 
 // fate is what became of a row. In a row of several assets the highest counts.
@@ -45,7 +50,7 @@ func (s *Series) keepBars(end int64, fates []fate) error {
 		s.Price, s.Raw = s.Raw, -1
 	}
 	prices := f.Values(s.Price)
-	bars := make([]int32, 0, len(s.Rows))
+	bars, blanks := make([]int32, 0, len(s.Rows)), 0
 	for _, row := range s.Rows {
 		if f.Time(row) >= end {
 			break
@@ -53,7 +58,7 @@ func (s *Series) keepBars(end int64, fates []fate) error {
 		fate := notChosen
 		switch {
 		case math.IsNaN(prices[row]):
-			fate = noPrice
+			fate, blanks = noPrice, blanks+min(len(bars), 1)
 		case prices[row] == 0 && s.untraded(row):
 			fate = suspended
 		case len(bars) > 0 && f.Time(bars[len(bars)-1]) == f.Time(row):
@@ -62,7 +67,7 @@ func (s *Series) keepBars(end int64, fates []fate) error {
 				return err
 			}
 		default:
-			bars = append(bars, row)
+			bars, s.Blanks = append(bars, row), blanks
 		}
 		fates[row] = max(fates[row], fate)
 	}

@@ -23,8 +23,13 @@ func Union(files []*File) ([]int64, error) {
 	if calendar := slices.Compact(times); len(calendar) < len(times) {
 		return calendar, nil
 	}
-	return nil, fmt.Errorf("%s and %s have no time in common; if they are parts of one history, join them into one file",
+	return nil, fmt.Errorf("%s and %s have no time in common; if they are parts of one history, download them so that they overlap",
 		files[0].Source.Name, files[1].Source.Name)
+}
+
+// Latest returns the file's series that no later download has superseded.
+func (f *File) Latest() []*Series {
+	return slices.DeleteFunc(slices.Clone(f.Series), func(s *Series) bool { return s.Superseded })
 }
 
 // NameApart names assets after their files where two files use one name.
@@ -34,12 +39,12 @@ func NameApart(files []*File) error {
 	for _, rename := range []func(*File) string{fileStem, folderAndStem, nil} {
 		owners := map[string][]*Series{}
 		for _, f := range files {
-			for _, s := range f.Series {
+			for _, s := range f.Latest() {
 				owners[s.Name] = append(owners[s.Name], s)
 			}
 		}
 		for _, f := range files {
-			for _, s := range f.Series {
+			for _, s := range f.Latest() {
 				switch rivals := owners[s.Name]; {
 				case len(rivals) == 1:
 				case rename == nil || len(f.Series) > 1:

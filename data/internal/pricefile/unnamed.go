@@ -39,6 +39,8 @@ func (s priceSheet) wideQuotes(numeric []int, wanted []string) ([]quote, error) 
 		return nil, fmt.Errorf("column %s %w", s.Name(s.Column(heading.Return)), errReturns)
 	case len(numeric) == 0:
 		return nil, ErrNoPrices
+	case !named && 2*seq.Count(assets, s.holdsReturns) > len(assets) || seq.All(numeric, s.holdsReturns):
+		return nil, fmt.Errorf("column %s %w", s.Name(numeric[slices.IndexFunc(numeric, s.holdsReturns)]), errReturns)
 	case len(assets) == 0 || len(fields) > 0 && !named || len(assets) > 1 && s.KeyColumn() >= 0:
 		return nil, fmt.Errorf("no column is named as a close, so %w", s.whichPrice(numeric))
 	case len(assets) > 1 && !named && !s.areAssets(assets):

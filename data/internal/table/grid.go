@@ -19,8 +19,10 @@ import (
 // Grid holds the wanted columns of one file, parsed, with rows in the file's order.
 type Grid struct {
 	Source    Source
-	Prices    bool // it is read for prices, not as a side table
-	Strict    bool // a spreadsheet's error is refused, not taken as missing
+	Prices    bool         // it is read for prices, not as a side table
+	Returns   bool         // those prices are written as returns
+	InPercent map[int]bool // the columns in which 1.5% is to be read as 1.5
+	Strict    bool         // a spreadsheet's error is refused, not taken as missing
 	MaxGroups int
 
 	Lines     []int32

@@ -39,6 +39,7 @@ type scanner struct {
 	undated, firstUndated int
 	withNumbers           int
 	unless                error // what they are otherwise
+	retitled              bool  // they were followed by the header again
 }
 
 // scan reads the whole text.
@@ -88,7 +89,12 @@ func (s *Sheet) twinColumns() []int {
 
 func (sc *scanner) row(row formats.Record) error {
 	stamp, ok := sc.Times.Stamp(row)
-	if !ok {
+	if sc.retitled {
+		if first, _ := sc.Times.Stamp(sc.Sample[0]); !ok || stamp == first {
+			return errEnd // Ken French's files go on with yearly returns, or with the same months weighted otherwise.
+		}
+	}
+	if sc.retitled = false; !ok {
 		return sc.undatedRow(row)
 	}
 	if sc.unless != nil {
@@ -137,6 +143,9 @@ func (sc *scanner) parseRow(row formats.Record) (dropped string, err error) {
 				err = message.Linef(row.Line, "%s in column %s is not a number; correct the cell, or empty it if the value is missing", message.Quoted(cell), c.Name)
 			}
 		}
+		if n.Percent && sc.InPercent[c.Index] {
+			n.Value *= 100
+		}
 		sc.parsed[i] = n
 	}
 	if err == nil {
@@ -155,7 +164,7 @@ func (sc *scanner) cutShort(row formats.Record) bool {
 	}
 	last := sc.Columns[len(sc.Columns)-1]
 	n, _ := numbers.Parse(row.Cell(last.Index))
-	return sc.Prices && len(sc.Groups) == 1 && !last.lenient && last.Index == len(row.Cells)-1 &&
+	return sc.Prices && !sc.Returns && len(sc.Groups) == 1 && !last.lenient && last.Index == len(row.Cells)-1 &&
 		celltext.AllDigits(row.Cell(last.Index)) && n.Value > 0 && n.Value < last.Values[len(last.Values)-1]/5
 }
 

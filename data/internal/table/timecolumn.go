@@ -94,7 +94,8 @@ func (b block) evidentTimes(column int, n dates.Notation) bool {
 		return false
 	}
 	sorted := slices.IsSorted(cells) || slices.IsSortedFunc(cells, func(x, y string) int { return cmp.Compare(y, x) })
-	monthly := n.Name == dates.YearMonths.Name && column == 0 && sorted && celltext.AllDigits(cells[0])
+	indexed := len(b.above) > 0 && b.above[len(b.above)-1].Cell(0) == "" // the header leaves room for the times
+	monthly := n.Name == dates.YearMonths.Name && column == 0 && (sorted || indexed) && celltext.AllDigits(cells[0])
 	return monthly || n.Evident && (sorted || column == 0 || n.Name == "")
 }
 

@@ -19,6 +19,7 @@ import (
 func (sc *scanner) undatedRow(row formats.Record) error {
 	if reason := sc.harmless(row); reason != "" {
 		sc.Drop(reason, row.Line, 1)
+		sc.retitled = sc.Returns && reason == dropHeader && sc.undated > 0
 		return nil
 	}
 	if i := slices.IndexFunc(sc.twins, func(c int) bool { return dates.IsDate(row.Cell(c)) }); i >= 0 {

@@ -47,7 +47,11 @@ func (r Reading) printFile(w io.Writer, s data.Source) {
 		header = fmt.Sprintf("header on line %d", s.HeaderLine)
 	}
 	show.Fact(w, "File", "%s", s.Name)
-	show.Fact(w, "Layout", "%s-separated, decimal %s, %s", s.Separator, s.Decimal, header)
+	layout := s.Format
+	if s.Separator != "" {
+		layout = fmt.Sprintf("%s-separated, decimal %s", s.Separator, s.Decimal)
+	}
+	show.Fact(w, "Layout", "%s, %s", layout, header)
 	show.Fact(w, "Time", "column %s: %s", s.TimeColumn, s.TimeFormat)
 	if len(s.KeyColumns) > 0 {
 		show.Fact(w, "Asset", "column %s", show.List(s.KeyColumns))
