@@ -52,6 +52,12 @@ func (a *Allocator) mean(weights []float64) float64 {
 	return weighted(a.edges.means, weights)
 }
 
+// Edges gives what the critic reads from each asset's features, in its unit. It is valid until the next See.
+func (a *Allocator) Edges() []float32 {
+	a.mean(nil)
+	return a.edges.edges
+}
+
 // Outcome writes to dst the distribution of a portfolio's next return, in units
 // of the volatility that it returns. The network must have an Outcome head.
 func (a *Allocator) Outcome(dst *risk.Distribution, weights []float64) (volatility float64) {

@@ -1,6 +1,10 @@
 package trading
 
 import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
@@ -54,4 +58,28 @@ func (d *portfolioDataset) trials(f *portfolioForecaster, bars []int) (trials []
 		}
 	}
 	return trials
+}
+
+// edgeScore sums over the assets before it counts the bars, since assets move together.
+// An asset's record that chance cannot explain is reason enough for a full training.
+func (d *portfolioDataset) edgeScore(networks []*agents.Network) float64 {
+	if d.trust > 0 {
+		return math.Inf(1)
+	}
+	members, source := newEnsemble(networks, (*agents.Network).NewAllocator, nil).members, newPortfolioSource(d, d.bars)
+	residuals := make([]float64, len(d.state.Assets))
+	var gains []float64
+	for i, bar := range d.bars {
+		if member := d.leftOutBy(bar); member < len(members) {
+			source.transitions[i].Residuals(residuals)
+			members[member].See(d.sections[bar])
+			gain := 0.0
+			for asset, edge := range members[member].Edges() {
+				gain += float64(edge) * residuals[asset]
+			}
+			gains = append(gains, gain)
+		}
+	}
+	mean, spread := stat.MeanStdDev(gains, nil)
+	return mean / spread * math.Sqrt(float64(len(gains)))
 }

@@ -104,3 +104,9 @@ func (d *portfolioDataset) training(member int) agents.Training {
 		Problem: portfolioFamily{}.problem(len(d.state.Assets), len(d.state.Scalers)),
 	}
 }
+
+func (d *portfolioDataset) pilot(member int) agents.Training {
+	t := d.training(member)
+	t.Settings.Steps /= 4
+	return t
+}

@@ -42,7 +42,7 @@ func BenchmarkPortfolioUpdate(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			dataset, err := portfolioFamily{}.prepare(market.History{Prices: prices}, 0, settings.trainSpec(plan, tradingDays))
+			dataset, err := portfolioFamily{}.prepare(market.History{Prices: prices}, 0, settings.trainSpec(plan, tradingDays, 0))
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -114,6 +114,12 @@ func (d *qDataset) training(member int) agents.Training {
 	}
 }
 
+func (d *qDataset) pilot(member int) agents.Training {
+	t := d.training(member)
+	t.Settings.Steps /= 5
+	return t
+}
+
 // start is the answer that ignores the state: the examples' own distributions,
 // with the best constant position held from the second bar on. Weight decay
 // pulls the network back toward it.

@@ -42,14 +42,8 @@ func (r *edgeRecord) learn(advantage, outcome float64) {
 func (d *qDataset) testEdge(networks []*agents.Network) edge {
 	e := edge{Usual: meanTilted(d.examples)}
 	tested, advantages, level := d.leftOutAdvantages(networks)
-	outcomes := make([]float64, len(tested))
-	for i, example := range tested {
-		outcomes[i] = example.outcome
-	}
-	if len(tested) < leastExamples {
-		return e
-	}
-	trust := trustIn(stat.Correlation(advantages, outcomes, nil) * math.Sqrt(float64(len(outcomes))))
+	outcomes := outcomesOf(tested)
+	trust := trustIn(correlationScore(advantages, outcomes))
 	if trust == 0 {
 		return e
 	}
@@ -64,6 +58,26 @@ func (d *qDataset) testEdge(networks []*agents.Network) edge {
 	record.Level = level
 	e.Trust, e.Record = trust, &record
 	return e
+}
+
+func (d *qDataset) edgeScore(networks []*agents.Network) float64 {
+	tested, advantages, _ := d.leftOutAdvantages(networks)
+	return correlationScore(advantages, outcomesOf(tested))
+}
+
+func outcomesOf(examples []example) (outcomes []float64) {
+	for _, e := range examples {
+		outcomes = append(outcomes, e.outcome)
+	}
+	return outcomes
+}
+
+// correlationScore is the t-statistic of a correlation, and 0 on too few bars.
+func correlationScore(predicted, outcomes []float64) float64 {
+	if len(outcomes) < leastExamples {
+		return 0
+	}
+	return stat.Correlation(predicted, outcomes, nil) * math.Sqrt(float64(len(outcomes)))
 }
 
 // leftOutAdvantages gives, in order of time, the examples that some member left out and its advantage

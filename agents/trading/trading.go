@@ -45,6 +45,10 @@ func MeanAgent(agent string) string { return familyOf(agent).meanAgent() }
 type dataset interface {
 	// training sets up one member's network, but for its seed and checkpoints.
 	training(member int) agents.Training
+	// pilot is the same, but short.
+	pilot(member int) agents.Training
+	// edgeScore is the t-statistic with which the networks predict the returns of the bars that they left out.
+	edgeScore(networks []*agents.Network) float64
 	// calibrate gives whatever adapts between refits, as of the last training bar.
 	// It is stored as JSON, and must not depend on the order of the assets.
 	calibrate(networks []*agents.Network, alpha float64) any

@@ -38,6 +38,8 @@ type trainSpec struct {
 	Prior   Prior
 	Seed    uint64
 	Members int
+	// Pilot lets a short training stand if it finds no sign of a pattern.
+	Pilot bool
 }
 
 // Train fits a model to each past, the longest last, on as many cores as memory allows.
@@ -60,7 +62,7 @@ func (t Trainer) Train(ctx context.Context, pasts ...market.History) ([]*Model, 
 		models[i] = newModel(t.Settings, past, t.BarsPerYear, len(plans))
 		for j, plan := range plans {
 			group.Go(func() (err error) {
-				models[i].ensembles[j], err = pool.trainEnsemble(ctx, plan, plan.view(past))
+				models[i].ensembles[j], err = pool.trainEnsemble(ctx, plan, past)
 				return err
 			})
 		}
@@ -85,8 +87,11 @@ func (t Trainer) plans(assets int) (plans []plan, _ error) {
 	return plans, nil
 }
 
-func (s Settings) trainSpec(p plan, barsPerYear float64) trainSpec {
-	return trainSpec{Learner: p.learner, Rule: p.trainedRule, Terms: s.Terms, Prior: s.Prior(barsPerYear), Seed: s.Seed, Members: s.Seeds}
+func (s Settings) trainSpec(p plan, barsPerYear float64, features int) trainSpec {
+	// An actor must learn how much to hold, pattern or not, unless a limit says that or it holds all.
+	_, limited := risk.LimitOf(p.trainedRule)
+	pilot := len(s.Tuning) == 0 && features == 0 && (limited || risk.IsNeutral(p.trainedRule))
+	return trainSpec{Pilot: pilot, Learner: p.learner, Rule: p.trainedRule, Terms: s.Terms, Prior: s.Prior(barsPerYear), Seed: s.Seed, Members: s.Seeds}
 }
 
 func (s Settings) firstTrainingBar(bars int) int {
@@ -117,12 +122,13 @@ func (p *pool) trainEnsemble(ctx context.Context, plan plan, past market.History
 	if err := ctx.Err(); err != nil {
 		return storedEnsemble{}, err
 	}
-	spec, first := p.Settings.trainSpec(plan, p.BarsPerYear), p.Settings.firstTrainingBar(past.Len())
+	spec, first := p.Settings.trainSpec(plan, p.BarsPerYear, len(past.Features)), p.Settings.firstTrainingBar(past.Len())
+	past = plan.view(past) // The control without the user's features trains as long as the agent with them.
 	dataset, err := familyOf(plan.Agent).prepare(past, first, spec)
 	if err != nil {
 		return storedEnsemble{}, err
 	}
-	networks, shared, err := p.Cache.networks(past, first, spec, func() ([]*agents.Network, error) { return p.trainMembers(ctx, plan.name, dataset) })
+	networks, shared, err := p.Cache.networks(past, first, spec, func() ([]*agents.Network, error) { return p.trainNetworks(ctx, plan.name, spec, dataset) })
 	if err != nil {
 		return storedEnsemble{}, fmt.Errorf("training %s: %w", plan.name, err)
 	}
@@ -133,7 +139,23 @@ func (p *pool) trainEnsemble(ctx context.Context, plan plan, past market.History
 	return storedEnsemble{Name: plan.name, State: state, networks: networks}, err
 }
 
-func (p *pool) trainMembers(ctx context.Context, name string, dataset dataset) ([]*agents.Network, error) {
+// hintScore is the t-statistic from which a pattern is worth a full training. It is below what earns any trust.
+const hintScore = 1.25
+
+// trainNetworks spends the full training only where there may be something to learn.
+// Otherwise the pretrained forecast and the prior decide, whatever the networks say.
+func (p *pool) trainNetworks(ctx context.Context, name string, spec trainSpec, dataset dataset) ([]*agents.Network, error) {
+	if spec.Pilot {
+		networks, err := p.trainMembers(ctx, name+"/pilot", dataset.pilot, func() {})
+		if err != nil || !(dataset.edgeScore(networks) > hintScore) {
+			p.count(spec.Members)
+			return networks, err
+		}
+	}
+	return p.trainMembers(ctx, name, dataset.training, func() { p.count(1) })
+}
+
+func (p *pool) trainMembers(ctx context.Context, name string, setUp func(member int) agents.Training, done func()) ([]*agents.Network, error) {
 	networks := make([]*agents.Network, p.Settings.Seeds)
 	group, ctx := errgroup.WithContext(ctx)
 	for member := range networks {
@@ -142,10 +164,10 @@ func (p *pool) trainMembers(ctx context.Context, name string, dataset dataset) (
 				return err
 			}
 			defer p.cores.Release(1)
-			training := dataset.training(member)
+			training := setUp(member)
 			training.Seed, training.Checkpoints, training.Name = p.Settings.Seed+uint64(member), p.Checkpoints, memberName(name, member)
 			networks[member], err = agents.Train(ctx, training)
-			p.count(1)
+			done()
 			return err
 		})
 	}
