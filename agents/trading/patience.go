@@ -9,7 +9,7 @@ import (
 
 const (
 	// usualPatience is the no-trade band below the limit, as a share of it, at usualCost.
-	usualPatience, usualCost = 0.25, 5e-4
+	usualPatience, usualCost = 0.22, 5e-4
 	// mixPatience is the band on a portfolio's proportions, as a share of that.
 	mixPatience = 0.8
 	widestBand  = 0.4

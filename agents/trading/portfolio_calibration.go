@@ -23,41 +23,47 @@ func (d *portfolioDataset) calibrate(networks []*agents.Network, alpha float64) 
 	if !networks[0].HasOutcome() {
 		return state
 	}
-	state.Blend, state.Patience = new(blend), usualPatience
-	for _, bar := range d.bars {
-		anchor, _ := d.sections[bar].Anchor()
-		state.Blend.Network.Observe(pretrained.CloseOnly(market.Weighted(anchor, d.labels[bar]) / market.Gross(anchor)))
-	}
+	state.Blend, state.Patience, state.Ladder = new(blend), usualPatience, risk.NewLadder(alpha)
 	forecaster := newPortfolioForecaster(networks, d.universe, d.Rule, state.Blend, forecast.Spec{Alpha: alpha, Delay: d.Terms.Fill.Delay()})
-	bars := d.bars[max(0, len(d.bars)-portfolioCalibrationBars):]
-	state.Blend.Own = ownShare(d.trials(forecaster, bars))
+	var trials []trial
+	d.replay(&forecaster.network, func(bar int) { trials = d.appendTrial(trials, forecaster, bar) })
+	state.Blend.Own, state.Blend.Network.Tracker = ownShare(trials), forecaster.network.earlier
 
-	state.Ladder = risk.NewLadder(alpha)
-	for _, bar := range bars {
+	d.replay(&forecaster.network, func(bar int) {
 		forecaster.see(d.sections[bar])
 		f := forecaster.Forecast(forecaster.Benchmark())
 		state.Ladder.Learn(f.Shape, forecast.Standardise(market.Weighted(forecaster.Benchmark(), d.labels[bar]), f.Scale))
-	}
+	})
 	return state
 }
 
-// trials are of the anchor.
-func (d *portfolioDataset) trials(f *portfolioForecaster, bars []int) (trials []trial) {
-	var own risk.Distribution
-	for _, bar := range bars {
-		member := d.leftOutBy(bar)
-		if member >= len(f.members) {
-			continue
+// replay takes the pretrained network from the first bar to the last, and visits those that calibrate.
+func (d *portfolioDataset) replay(network *portfolioNetwork, visit func(bar int)) {
+	bars := d.bars[max(0, len(d.bars)-portfolioCalibrationBars):]
+	network.earlier, network.section = pretrained.Tracker{}, nil
+	for bar, section := range d.sections[:len(d.sections)-1] {
+		if len(bars) > 0 && bars[0] == bar {
+			visit(bar)
+			bars = bars[1:]
 		}
-		f.section = d.sections[bar]
-		anchor, _ := f.section.Anchor()
-		if start, measured, volatility := f.pretrained(anchor); start.Scale > 0 && measured > 0 {
-			f.members[member].See(f.section)
-			f.members[member].Outcome(&own, anchor)
-			trials = append(trials, newTrial(bar, start, measured, own, forecast.Standardise(market.Weighted(anchor, d.labels[bar]), volatility)))
-		}
+		network.pass(section)
 	}
-	return trials
+}
+
+// appendTrial tries the anchor at a bar, if some member left that out.
+func (d *portfolioDataset) appendTrial(trials []trial, f *portfolioForecaster, bar int) []trial {
+	member, section := d.leftOutBy(bar), d.sections[bar]
+	if member >= len(f.members) {
+		return trials
+	}
+	anchor, _ := section.Anchor()
+	start, measured, volatility := f.network.forecast(section, anchor)
+	if start.Scale == 0 || measured == 0 {
+		return trials
+	}
+	f.members[member].See(section)
+	f.members[member].Outcome(&f.decoded, anchor)
+	return append(trials, newTrial(bar, start, measured, f.decoded, forecast.Standardise(market.Weighted(anchor, d.labels[bar]), volatility)))
 }
 
 // edgeScore sums over the assets before it counts the bars, since assets move together.

@@ -9,7 +9,6 @@ import (
 	"github.com/drl-trade/drl-trade/market/features"
 	"github.com/drl-trade/drl-trade/risk"
 	"github.com/drl-trade/drl-trade/risk/forecast"
-	"github.com/drl-trade/drl-trade/risk/forecast/pretrained"
 )
 
 // portfolioForecaster is an actor-critic's ensemble at one cross-section.
@@ -18,8 +17,7 @@ type portfolioForecaster struct {
 	universe *features.Universe
 	rule     risk.Rule
 	blend    *blend
-	network  forecast.Network
-	recent   []float32
+	network  portfolioNetwork
 
 	section *features.CrossSection
 	// aim is the actors' mean portfolio, before any limit.
@@ -29,13 +27,17 @@ type portfolioForecaster struct {
 
 func newPortfolioForecaster(networks []*agents.Network, universe *features.Universe, rule risk.Rule, b *blend, spec forecast.Spec) *portfolioForecaster {
 	f := &portfolioForecaster{
-		ensemble: newEnsemble(networks, (*agents.Network).NewAllocator, b), universe: universe, rule: rule, blend: b, network: forecast.Network{Spec: spec},
+		ensemble: newEnsemble(networks, (*agents.Network).NewAllocator, b), universe: universe, rule: rule, blend: b, network: portfolioNetwork{Network: forecast.Network{Spec: spec}},
+	}
+	if b != nil {
+		f.network.earlier = b.Network.Tracker
 	}
 	f.see(universe.Latest())
 	return f
 }
 
 func (f *portfolioForecaster) Observe(bar []forecast.Bar) {
+	f.network.pass(f.section)
 	f.universe.Observe(bar)
 	f.see(f.universe.Latest())
 }
@@ -64,27 +66,11 @@ func (f *portfolioForecaster) Benchmark() []float64 {
 
 // Forecast is in units of the portfolio's trailing volatility.
 func (f *portfolioForecaster) Forecast(weights []float64) forecast.Forecast {
-	start, measured, volatility := f.pretrained(weights)
+	start, measured, volatility := f.network.forecast(f.section, weights)
 	f.blend.mix(&f.outcome, start, measured, func() {
 		f.average(&f.outcome, f.outcomeCells, func(member *portfolio.Allocator, dst *risk.Distribution) { member.Outcome(dst, weights) })
 	})
 	return forecast.Scaled(f.outcome, volatility, f.network.Spec.Alpha)
-}
-
-// pretrained runs the network over what the weights would have earned in the last year. Of
-// the years before, it keeps the habits that the anchor showed, which have no scale.
-func (f *portfolioForecaster) pretrained(weights []float64) (start forecast.Forecast, measured, volatility float64) {
-	f.recent, measured, volatility = f.section.Backcast(f.recent[:0], weights)
-	gross := market.Gross(weights)
-	if f.blend == nil || gross == 0 {
-		return start, measured, volatility
-	}
-	tracker := pretrained.Tracker{Habits: f.blend.Network.Habits}
-	for _, r := range f.recent {
-		tracker.Observe(pretrained.CloseOnly(float64(r) / gross))
-	}
-	f.network.Restart(forecast.NetworkState{Tracker: tracker})
-	return f.network.Forecast([]float64{gross}), measured, volatility
 }
 
 // discounted gives the Z that follows a portfolio.
@@ -94,7 +80,9 @@ func (f *portfolioForecaster) discounted(weights []float64) risk.Distribution {
 }
 
 func (f *portfolioForecaster) Clone() forecast.Forecaster {
-	return newPortfolioForecaster(f.networks, f.universe.Clone(), f.rule, f.blend, f.network.Spec)
+	clone := newPortfolioForecaster(f.networks, f.universe.Clone(), f.rule, f.blend, f.network.Spec)
+	clone.network.earlier = f.network.earlier
+	return clone
 }
 
 func (f *portfolioForecaster) doubt(weights []float64) float64 {

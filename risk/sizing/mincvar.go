@@ -19,13 +19,38 @@ const (
 // Simplex is the weights from 0 to Ceiling that sum to Total.
 type Simplex struct{ Total, Ceiling float64 }
 
-// project lifts the weights until their sum has to come down, which leaves the nearest point as it was.
-func (s Simplex) project(weights []float64) {
-	floats.AddConst(s.Ceiling-floats.Min(weights), weights)
-	for i, weight := range weights {
-		weights[i] = max(0, weight) // Rounding must not make a short.
+// project moves weights to the nearest point: all less one amount, and then clipped. It gives
+// that amount, which is a good guess at the next round's. The search is that of [commonCut].
+func (s Simplex) project(weights []float64, cut float64) float64 {
+	low, high := math.Inf(-1), math.Inf(1)
+	for range mostSearches {
+		excess, free := -s.Total, 0.0
+		for _, weight := range weights {
+			if weight <= cut {
+				continue
+			} else if weight-cut < s.Ceiling {
+				excess, free = excess+weight-cut, free+1
+			} else {
+				excess += s.Ceiling
+			}
+		}
+		if math.Abs(excess) <= sumRounding {
+			break
+		} else if excess > 0 {
+			low = cut
+		} else {
+			high = cut
+		}
+		if cut += excess / free; !(low < cut && cut < high) {
+			cut = (max(low, floats.Min(weights)-s.Ceiling) + min(high, floats.Max(weights))) / 2
+		}
 	}
-	Project(weights, min(s.Ceiling, s.Total), s.Total)
+	for i, weight := range weights {
+		if weights[i] = 0; weight > cut {
+			weights[i] = min(weight-cut, s.Ceiling)
+		}
+	}
+	return cut
 }
 
 // extreme is the least, and with sign −1 the greatest, weighted sum of the values.
@@ -51,19 +76,23 @@ func MinimiseCVaR(weights []float64, returns *mat.Dense, alpha float64, allowed 
 	tail := Simplex{Total: 1, Ceiling: min(1, 1/(alpha*float64(bars)))}
 	odds, tailReturns := make([]float64, bars), make([]float64, assets)
 	leap, outcomes := make([]float64, assets), make([]float64, bars)
-	allowed.project(weights)
+	weightCut, oddsCut := allowed.project(weights, 0), 0.0
 	copy(leap, weights)
+	byBar := mat.DenseCopyOf(returns.T())
 	step := 1 / max(coupling(returns), 1e-12)
 
 	for round := 1; round <= mostRounds; round++ {
 		floats.AddScaled(odds, -step, combine(outcomes, returns, leap))
-		tail.project(odds)
-		for i := range tailReturns {
-			tailReturns[i] = floats.Dot(returns.RawRowView(i), odds)
+		oddsCut = tail.project(odds, oddsCut)
+		clear(tailReturns)
+		for bar, odd := range odds {
+			if odd > 0 { // Only the scenarios in the tail have any.
+				floats.AddScaled(tailReturns, odd, byBar.RawRowView(bar))
+			}
 		}
 		floats.ScaleTo(leap, -1, weights)
 		floats.AddScaled(weights, step, tailReturns)
-		allowed.project(weights)
+		weightCut = allowed.project(weights, weightCut)
 		floats.AddScaled(leap, 2, weights)
 
 		if round%checkEvery == 0 {

@@ -2,9 +2,10 @@ package sizing
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/floats"
 )
+
+// A search for a common cut ends within sumRounding of its total, or after mostSearches.
+const sumRounding, mostSearches = 1e-13, 200
 
 // Project moves weights to the nearest whose sizes are each within a ceiling, and
 // together within a total. A weight of 0 stays 0.
@@ -23,9 +24,11 @@ func Project(weights []float64, ceiling, total float64) {
 // they sum to no more than total. The sum is piecewise linear in the amount, so
 // Newton's method ends on the answer; bisection takes over where it overshoots.
 func commonCut(weights []float64, ceiling, total float64) float64 {
-	const rounding = 1e-13
-	cut, low, high := 0.0, 0.0, floats.Norm(weights, math.Inf(1))
-	for range 200 {
+	var cut, low, high float64
+	for _, weight := range weights {
+		high = max(high, math.Abs(weight))
+	}
+	for range mostSearches {
 		excess, free := -total, 0.0
 		for _, weight := range weights {
 			if size := math.Abs(weight) - cut; size > ceiling {
@@ -35,9 +38,9 @@ func commonCut(weights []float64, ceiling, total float64) float64 {
 				free++
 			}
 		}
-		if excess > rounding {
+		if excess > sumRounding {
 			low = cut
-		} else if high = cut; cut == 0 || excess >= -rounding {
+		} else if high = cut; cut == 0 || excess >= -sumRounding {
 			break
 		}
 		if cut += excess / free; !(low < cut && cut < high) {
