@@ -26,7 +26,7 @@ func (e edge) trust() float64 {
 	if e.Record == nil {
 		return e.Trust
 	}
-	return e.Trust * e.Record.Alive
+	return e.Trust * e.Record.standing()
 }
 
 // temper shifts Z at each anchor, so that its advantage over the first strays

@@ -38,6 +38,10 @@ func (r *edgeRecord) learn(advantage, outcome float64) {
 	r.Alive = odds / (1 + odds)
 }
 
+// standing is 1 while the pattern is more likely alive than not, and 0 from one chance in ten down.
+// The chance dips in every run of bad luck, which should not shake a sound pattern.
+func (r *edgeRecord) standing() float64 { return max(0, min((r.Alive-0.1)/0.4, 1)) }
+
 // testEdge holds each network's view of which states are better against the bars that it left out.
 func (d *qDataset) testEdge(networks []*agents.Network) edge {
 	e := edge{Usual: meanTilted(d.examples)}
