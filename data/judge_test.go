@@ -196,6 +196,7 @@ func TestRealMovesRun(t *testing.T) {
 		"a halving, and wild days after it": crash.closes(),
 		"a collapse after a halt":           clean.scaled(230, 400, 0.1).scaled(200, 230, math.NaN()).closes(),
 		"the same, filled forward":          clean.scaled(230, 400, 0.1).frozen(200, 230).closes(),
+		"three crashes at the end":          clean.scaled(397, 400, 0.7).scaled(398, 400, 0.7).scaled(399, 400, 0.7).closes(),
 		"a takeover":                        clean.scaled(200, 400, 1.65).closes(),
 		"a total loss, filled forward":      clean.scaled(200, 400, 0).closes(),
 		"a wild market":                     wild.ranges(),

@@ -95,7 +95,7 @@ func (b bars) splitAt(k int) float64 {
 
 // isDoubtful reports whether nothing shows that the market made the jump into bar k.
 func (b bars) isDoubtful(k int, ratio float64, fits bool) bool {
-	const large, huge, absurd = 1.8, 4, 50
+	const large, steep, huge, absurd = 1.8, 3, 4, 50
 	from, to, open := b.close(k-1), b.close(k), b.freshOpen(k)
 	factor, fell := max(from/to, to/from), to < from
 	switch {
@@ -110,9 +110,18 @@ func (b bars) isDoubtful(k int, ratio float64, fits bool) bool {
 	case isJump(open, to): // It was traded through.
 		return false
 	case b.isRecent(k):
-		return factor >= huge || b.dwarfsNearby(k, 9)
+		return factor >= huge || b.dwarfsNearby(k, 9) && !b.isInRun(k)
+	case fell: // Bad news can halve a calm price.
+		return factor >= huge || factor >= steep && b.dwarfsNearby(k, 30)
 	}
 	return factor >= huge || factor >= large && b.dwarfsNearby(k, 30)
+}
+
+// isInRun reports whether a bar next to bar k jumps the same way, as no bad price does.
+func (b bars) isInRun(k int) bool {
+	return slices.ContainsFunc([]int{k - 1, k + 1}, func(j int) bool {
+		return j < b.len() && b.moves[j]*b.moves[k] > 0 && math.Abs(b.moves[j]) > math.Log(leastJump)
+	})
 }
 
 // dwarfsNearby reports whether the move into bar k is over so many times the usual one around it.
@@ -127,9 +136,9 @@ func (b bars) fitsSplit(k int) (ratio float64, fits bool) {
 	size := math.Abs(b.moves[k])
 	usual := b.usual(k-nearby, k+nearby+1, size/3, k)
 	ratio, off := nearestRatio(from, to)
-	// Markets do fall by a third overnight, so 3:2 must fit closely, and amid deep calm.
+	// Markets do fall by a third overnight, and 5:2 is rare, so both must fit closely, and amid deep calm.
 	calmMoves, tolerance := 9.0, min(max(4*usual, 0.03), 0.12)
-	if ratio < 2 {
+	if ratio != math.Round(ratio) {
 		calmMoves, tolerance = 18, min(max(3*usual, 0.015), 0.04)
 	}
 	if !math.IsNaN(open) { // A split is over by the open, and the day after it is ordinary.
