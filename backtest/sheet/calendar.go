@@ -28,7 +28,7 @@ func barsOf(prices *data.Prices, asset int) []forecast.Bar {
 	return bars
 }
 
-// tradingDays leaves out the weekends of daily bars if some asset rests on them. Bitcoin's
+// tradingDays leaves out the weekends of daily bars if only some assets trade all week. Bitcoin's
 // weekend then falls in the same bar as that of the stocks beside it, and 252 bars are a year.
 // The last bar stays, since it has the latest news.
 func tradingDays(prices *data.Prices) *data.Prices {
@@ -43,11 +43,11 @@ func tradingDays(prices *data.Prices) *data.Prices {
 			sundays = append(sundays, bar)
 		}
 	}
-	rests := func(a data.Asset) bool {
+	allWeek := each(prices.Assets, func(a data.Asset) bool {
 		_, _, bars := a.Span()
-		return 10*min(pricedOn(a, saturdays), pricedOn(a, sundays)) < bars
-	}
-	if len(weekdays) == prices.Len() || prices.BarLength() != 24*time.Hour || !slices.ContainsFunc(prices.Assets, rests) {
+		return 10*min(pricedOn(a, saturdays), pricedOn(a, sundays)) > bars
+	})
+	if prices.BarLength() != 24*time.Hour || !slices.Contains(allWeek, true) || !slices.Contains(allWeek, false) {
 		return prices
 	}
 	return onBars(prices, weekdays)

@@ -121,8 +121,8 @@ func (a Account) Equity() show.Figure {
 	return show.Figure(a.ledger.Equity(a.marks))
 }
 
-// orders are the trades that the backtest's ledger would make at the last close.
-func (a Account) orders(targets []float64) []Order {
+// Orders are the trades that the backtest's ledger would make at the last close.
+func (a Account) Orders(targets []float64) []Order {
 	if a.ledger == nil {
 		return nil
 	}

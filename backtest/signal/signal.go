@@ -83,7 +83,7 @@ type Decision struct {
 func New(prices *data.Prices, account Account, d Decision) *Signal {
 	return &Signal{
 		Time: prices.Clock.Stamp(prices.Times[prices.Len()-1]), Fill: describeFill(prices, d.Settings.Terms.Fill), Strategy: d.Name,
-		Held: byName(prices, account.Held), Targets: byName(prices, d.Targets), Value: account.Equity(), Orders: account.orders(d.Targets),
+		Held: byName(prices, account.Held), Targets: byName(prices, d.Targets), Value: account.Equity(), Orders: account.Orders(d.Targets),
 		VaR: show.Figure(d.Risk.VaR), CVaR: show.Figure(d.Risk.CVaR), HeldVaR: show.Figure(d.HeldRisk.VaR), HeldCVaR: show.Figure(d.HeldRisk.CVaR),
 		Alpha: d.Settings.Alpha, CVaRLimit: d.Settings.CVaRLimit, limited: d.Limited,
 		MarketRisk: show.Figure(d.Risk.Returns.StdDev()), ModelDoubt: show.Figure(d.Risk.Doubt), Unfamiliar: d.Risk.Outlier,

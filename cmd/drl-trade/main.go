@@ -21,6 +21,7 @@ import (
 const (
 	exitFailed      = 1
 	exitUsage       = 2
+	exitOverLimit   = 3
 	exitInterrupted = 130
 )
 
@@ -52,6 +53,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	fmt.Fprintln(stderr, "drl-trade:", message(err))
 	if _, ok := errors.AsType[*data.UsageError](err); ok {
 		return exitUsage
+	}
+	if _, ok := errors.AsType[*overLimitError](err); ok {
+		return exitOverLimit
 	}
 	return exitFailed
 }

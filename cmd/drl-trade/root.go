@@ -33,7 +33,7 @@ holding less. It does not promise profit.`,
 	root.PersistentFlags().Bool("json", false, "print the results as one JSON object")
 	root.SetFlagErrorFunc(flagError)
 	root.SetUsageFunc(printUsage)
-	root.AddCommand(newBacktestCommand(), newTrainCommand(), newSignalCommand(), newAuditCommand(), newInspectCommand())
+	root.AddCommand(newRiskCommand(), newBacktestCommand(), newTrainCommand(), newSignalCommand(), newAuditCommand(), newInspectCommand())
 	root.AddCommand(newSimulateCommand(), newExperimentCommand(), newActCommand(), newSweepCommand())
 	addHelpTopics(root)
 	return root

@@ -1,0 +1,49 @@
+package sheet
+
+import (
+	"slices"
+
+	"github.com/drl-trade/drl-trade/backtest/signal"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/scenario"
+)
+
+// headroom is the share of a limit that orders aim at, so that their costs do not put the account back over it.
+const headroom = 0.995
+
+// Advice says whether the portfolio is within its limit, and what brings it there.
+type Advice struct {
+	CVaRLimit float64 `json:"cvar_limit,omitempty"`
+	Within    bool    `json:"within"`
+	// Keep is the share to keep of every position that can be traded, and CVaR that of the Targets which result.
+	Keep    float64            `json:"keep"`
+	Targets map[string]float64 `json:"targets"`
+	CVaR    float64            `json:"cvar"`
+	// Orders are nil unless the holdings were given in units.
+	Orders []signal.Order `json:"orders,omitzero"`
+}
+
+// advise scales all positions alike, since the sheet has no view on which will do best.
+func (s *Sheet) advise(b book, account signal.Account, parts scenario.Parts, o Options) *Advice {
+	if o.CVaRLimit == 0 {
+		return nil
+	}
+	first := s.Horizons[0]
+	a := &Advice{CVaRLimit: o.CVaRLimit, Within: first.CVaR <= o.CVaRLimit, Keep: 1, Targets: map[string]float64{}, CVaR: first.CVaR}
+	frozen := make([]bool, len(b.weights))
+	for i := range frozen {
+		frozen[i] = !market.TakesOrders(b.prices, i)
+	}
+	if !a.Within {
+		a.Keep, a.CVaR = parts.Within(headroom*o.CVaRLimit, first.Alpha, frozen)
+	}
+	targets := slices.Clone(account.Held)
+	for i, place := range b.places {
+		if !frozen[i] {
+			targets[place] *= a.Keep
+		}
+		a.Targets[b.prices.Assets[i].Name] = targets[place]
+	}
+	a.Orders = account.Orders(targets)
+	return a
+}

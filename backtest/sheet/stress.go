@@ -1,0 +1,148 @@
+package sheet
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// Window runs from the close of one day to the close of another.
+type Window struct {
+	Name     string
+	From, To time.Time
+}
+
+// crises run from a peak of US stocks to the trough after it, but for those of 1994 and 2013, which are of bonds.
+var crises = []Window{
+	{"Crash of 1987", day(1987, 10, 13), day(1987, 10, 19)},
+	{"Gulf War", day(1990, 7, 16), day(1990, 10, 11)},
+	{"Bond rout of 1994", day(1994, 1, 31), day(1994, 11, 7)},
+	{"Asian crisis", day(1997, 10, 7), day(1997, 10, 27)},
+	{"Russia and LTCM", day(1998, 7, 17), day(1998, 8, 31)},
+	{"Dot-com bust", day(2000, 3, 24), day(2002, 10, 9)},
+	{"September 11", day(2001, 9, 10), day(2001, 9, 21)},
+	{"Financial crisis", day(2007, 10, 9), day(2009, 3, 9)},
+	{"Lehman's failure", day(2008, 9, 12), day(2008, 11, 20)},
+	{"Euro debt crisis", day(2011, 4, 29), day(2011, 10, 3)},
+	{"Taper tantrum", day(2013, 5, 2), day(2013, 9, 5)},
+	{"China and oil", day(2015, 7, 20), day(2016, 2, 11)},
+	{"Volatility spike", day(2018, 1, 26), day(2018, 2, 8)},
+	{"Late 2018", day(2018, 9, 20), day(2018, 12, 24)},
+	{"Covid crash", day(2020, 2, 19), day(2020, 3, 23)},
+	{"Inflation of 2022", day(2022, 1, 3), day(2022, 10, 12)},
+	{"Tariffs of 2025", day(2025, 2, 19), day(2025, 4, 8)},
+}
+
+func day(year int, month time.Month, day int) time.Time {
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+}
+
+// The kinds of stress.
+const (
+	Yours  = "yours"
+	Crisis = "crisis"
+	Worst  = "worst"
+)
+
+// Stress is what today's weights would have returned, bought at one close and held to another.
+type Stress struct {
+	Name string `json:"name"`
+	Kind string `json:"kind"`
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Return is undefined if any asset is Missing. Partial is what the others added to equity, if there are any.
+	Return  show.Figure `json:"return"`
+	Missing []string    `json:"missing"`
+	Partial show.Figure `json:"partial_return"`
+}
+
+func (s *Sheet) stresses(b book, o Options) ([]Stress, error) {
+	stresses, last := []Stress{}, b.prices.Len()-1
+	for _, w := range o.Windows {
+		stress, ok := b.through(w, Yours)
+		if !ok {
+			return nil, data.Usagef("--stress %s must span a bar and end by the last, %s", w.Name, b.prices.FormatBar(last))
+		}
+		stresses = append(stresses, stress)
+	}
+	for _, w := range crises {
+		if stress, ok := b.through(w, Crisis); ok {
+			stresses = append(stresses, stress)
+		}
+	}
+	counted := book{prices: s.calendar, weights: b.weights}
+	for _, bars := range slices.Compact(slices.Sorted(slices.Values(o.Horizons))) {
+		if from := counted.worstStart(bars); from >= 0 {
+			stress := counted.between(from, from+bars)
+			stress.Name, stress.Kind = "Its worst "+s.period(bars), Worst
+			stresses = append(stresses, stress)
+		}
+	}
+	return stresses, nil
+}
+
+// through fails for a window that is not over by the last bar, or that lies between two bars.
+func (b book) through(w Window, kind string) (stress Stress, ok bool) {
+	from, to := b.prices.Search(w.From.AddDate(0, 0, 1))-1, b.prices.Search(w.To.AddDate(0, 0, 1))-1
+	switch {
+	case w.To.After(b.prices.Times[b.prices.Len()-1]) || from >= 0 && from == to:
+		return stress, false
+	case from < 0:
+		stress = Stress{From: data.FormatTime(w.From), To: data.FormatTime(w.To), Return: undefined(), Missing: b.prices.Names(), Partial: undefined()}
+	default:
+		stress = b.between(from, to)
+	}
+	stress.Name, stress.Kind = w.Name, kind
+	return stress, true
+}
+
+// between takes an asset's last close for that of a holiday.
+func (b book) between(from, to int) Stress {
+	stamp := b.prices.Clock.Stamp
+	stress := Stress{From: stamp(b.prices.Times[from]), To: stamp(b.prices.Times[to]), Missing: []string{}}
+	start, end := b.prices.Slice(0, from+1), b.prices.Slice(0, to+1)
+	for i, asset := range end.Assets {
+		before, listed := market.Quote(start, i)
+		after, _ := market.Quote(end, i)
+		if _, priced := market.LastPrice(asset); !listed || math.IsNaN(after) || priced <= from && to > from+1 {
+			stress.Missing = append(stress.Missing, asset.Name)
+			continue
+		}
+		stress.Partial += show.Figure(b.weights[i] * (after/before - 1))
+	}
+	if stress.Return = stress.Partial; len(stress.Missing) > 0 {
+		stress.Return = undefined()
+	}
+	if len(stress.Missing) == len(b.weights) {
+		stress.Partial = undefined()
+	}
+	return stress
+}
+
+// worstStart gives the bar from which so many lost the most, or −1. Every asset must be listed at both ends.
+func (b book) worstStart(bars int) int {
+	returns, quotes := make([]float64, max(0, b.prices.Len()-bars)), make([]float64, b.prices.Len())
+	for i, asset := range b.prices.Assets {
+		copy(quotes, asset.Close)
+		for bar := range quotes {
+			if math.IsNaN(quotes[bar]) {
+				past := data.Prices{Times: b.prices.Times[:bar+1], Assets: b.prices.Assets}
+				quotes[bar], _ = market.Quote(&past, i)
+			}
+		}
+		for from := range returns {
+			returns[from] += b.weights[i] * (quotes[from+bars]/quotes[from] - 1)
+		}
+	}
+	start, worst := -1, math.Inf(1)
+	for from, r := range returns {
+		if r < worst {
+			start, worst = from, r
+		}
+	}
+	return start
+}

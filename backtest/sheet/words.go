@@ -1,0 +1,119 @@
+package sheet
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/drl-trade/drl-trade/internal/show"
+)
+
+// period words a number of bars, as "day", "10 days" or "year".
+func (s *Sheet) period(bars int) string {
+	perYear := s.calendar.BarsPerYear()
+	unit := map[float64]string{52: "week", 12: "month"}[perYear]
+	switch length := s.calendar.BarLength(); {
+	case float64(bars) == perYear:
+		return "year"
+	case length == 24*time.Hour && float64(12*bars) == perYear:
+		return "month"
+	case length == 24*time.Hour:
+		unit = "day"
+	case unit == "":
+		unit = "bar"
+	}
+	if bars == 1 {
+		return unit
+	}
+	return fmt.Sprintf("%d %ss", bars, unit)
+}
+
+// span is a period with its number, as "1 day" or "10 days".
+func (s *Sheet) span(bars int) string {
+	if period := s.period(bars); strings.Contains(period, " ") {
+		return period
+	}
+	return "1 " + s.period(bars)
+}
+
+// money is a fraction of equity in the account's currency.
+func (s *Sheet) money(fraction float64) string {
+	amount := fraction * float64(s.Value)
+	if s.Value < 1000 {
+		return show.Number(amount, 2)
+	}
+	return show.Count(int(math.Round(amount)))
+}
+
+// loss is a percentage and, where the account's value is known, its amount.
+func (s *Sheet) loss(fraction float64) string {
+	if !s.Value.Defined() {
+		return show.Loss(fraction)
+	}
+	return fmt.Sprintf("%s (%s)", show.Loss(fraction), s.money(fraction))
+}
+
+func (s *Sheet) title() string {
+	if names := s.calendar.Names(); len(names) <= 4 {
+		return show.List(names)
+	}
+	return fmt.Sprint(len(s.Weights), " holdings")
+}
+
+func (s *Sheet) subtitle() string {
+	text := "Held unchanged from the close of " + s.calendar.FormatBar(s.calendar.Len()-1)
+	if s.Value.Defined() {
+		text += ", and worth " + s.money(1)
+	}
+	return text + "."
+}
+
+func (s *Sheet) headline() string {
+	h := s.Horizons[0]
+	return fmt.Sprintf("Over the next %s there is a %s chance of losing more than %s, the VaR. Such losses average %s, the CVaR.",
+		s.period(h.Bars), show.Exact(h.Alpha), s.loss(h.VaR), s.loss(h.CVaR))
+}
+
+const assumption = "Every asset's expected return is taken to be zero. That matters little over days, but a year's loss is smaller by about whatever return you expect."
+
+func (s *Sheet) historySentence() string {
+	if !s.History.Rank.Defined() {
+		return ""
+	}
+	return fmt.Sprintf("Risk is now higher than on %s of dates since %s.", show.Percent(s.History.Rank, 0), s.calendar.FormatBar(s.History.hindcasts[0].Bar))
+}
+
+func (s *Sheet) recordSentence() string {
+	r := s.Record
+	if r.Zone == nil {
+		return "The prices are too few to test the forecast on."
+	}
+	verdict := map[string]string{"yellow": " The figures may be too low.", "red": " The figures are very likely too low."}[*r.Zone]
+	return fmt.Sprintf("Basel zone %s: losses passed the 1%% VaR on %d of the last %d bars, against %s expected.%s",
+		*r.Zone, r.Breaches, r.Bars, show.Number(recordAlpha*float64(r.Bars), 1), verdict)
+}
+
+// Verdict says in a sentence how the portfolio stands against its limit. It is empty without one.
+func (s *Sheet) Verdict() string {
+	a, h := s.Advice, s.Horizons[0]
+	if a == nil {
+		return ""
+	}
+	standing := "Over"
+	if a.Within {
+		standing = "Within"
+	}
+	return fmt.Sprintf("%s the limit: the CVaR over %s is %s, and %s is allowed.", standing, s.span(h.Bars), show.Loss(h.CVaR), show.Exact(a.CVaRLimit))
+}
+
+func (s *Sheet) remedy() string {
+	switch a := s.Advice; {
+	case a.Within:
+		return ""
+	case a.CVaR > a.CVaRLimit:
+		return fmt.Sprintf("What is halted cannot be sold. Closing %s of every other position leaves the least, %s.", show.Percent(1-a.Keep, 1), show.Loss(a.CVaR))
+	default:
+		return fmt.Sprintf("Closing %s of every position that trades brings the CVaR to %s.", show.Percent(1-a.Keep, 1), show.Loss(a.CVaR))
+	}
+}
