@@ -65,3 +65,12 @@ func (in Inputs) Hash() string {
 	fmt.Fprint(hash, in.FeatureLag)
 	return hex.EncodeToString(hash.Sum(nil))
 }
+
+// RangeHash tells apart the highs and lows, which forecasts depend on.
+func (in Inputs) RangeHash() string {
+	hash := sha256.New()
+	for _, asset := range in.Prices.Assets {
+		market.Column{Name: asset.Name, Values: [][]float64{asset.High, asset.Low}}.Digest(hash)
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}

@@ -38,7 +38,7 @@ func loadDataSet(files inputs.Files) (dataSet, study.Inputs) {
 	}
 	if set.err = err; err == nil {
 		set.assets, set.notes, set.unadjusted = inputs.Prices.Names(), inputs.Cautions(), inputs.Prices.Unadjusted()
-		set.hash = fmt.Sprint(inputs.Hash(), inputs.Prices.Clock)
+		set.hash = fmt.Sprint(inputs.Hash(), inputs.RangeHash(), inputs.Prices.Clock)
 	}
 	return set, inputs
 }

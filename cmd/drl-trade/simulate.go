@@ -27,13 +27,14 @@ func newSimulateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "simulate KIND [PRICES...]",
 		Short: "Write a simulated price file",
-		Long: `Write closes from a market whose truth is known, on weekdays from 1990.
+		Long: `Write prices from a market whose truth is known, on weekdays from 1990.
 
   random-walk  independent normal returns: there is nothing to find
   ar1          a part of each return carries over to the next
   garch        fat tails, and volatility that clusters and rises after losses
   regimes      calm spells, and stressed ones that open with a crash
   rotation     one of several assets has an edge at a time
+  realistic    opens, highs and lows too: what the pretrained forecaster saw
   bootstrap    random blocks of the returns in PRICES, or in the built-in sample`,
 		Example: `  drl-trade simulate ar1 --phi 0.2 --bars 8000 --out ar1.csv
   drl-trade simulate garch --drift 0.03%,0.01% --volatility 1.2%,0.4% > two.csv
@@ -80,7 +81,7 @@ func (o *simulateOptions) run(cmd *cobra.Command, kind string, paths []string) e
 
 // simulatedPrices start at 100 on 1 January 1990, in either layout. Those that
 // have real assets' names differ from real prices in not being rounded.
-var simulatedPrices = safefile.Output{Signature: `^time(,SIM\d*)+\n1990-01-01(,100)+\n|` +
+var simulatedPrices = safefile.Output{Signature: `^time(,SIM\d*)+\n1990-01-01(,100)+\n|^time,asset,open,high,low,close\n1990-01-01,SIM1?(,100)+\n|` +
 	`^time,.*\n(1990-01-01(,100)+\n|(1990-01-01,.*,,100\n)+)1990-01-02,(?s:.*)\.\d{12}`}
 
 // simulateResult is the result of simulate --json. It holds the prices unless a file does.

@@ -33,7 +33,7 @@ type Markets struct {
 // Kinds lists the markets.
 func Kinds() []string { return slices.Concat(syntheticKinds, []string{"bootstrap"}) }
 
-var syntheticKinds = []string{"random-walk", "ar1", "garch", "regimes", "rotation"}
+var syntheticKinds = []string{"random-walk", "ar1", "garch", "regimes", "rotation", "realistic"}
 
 // NewMarkets hands each kind's flags to addFlags.
 func NewMarkets(addFlags func(title string, flags *pflag.FlagSet)) *Markets {
@@ -124,6 +124,7 @@ func (m *Markets) Named(cmd *cobra.Command, kind string, paths []string) (_ sim.
 	m.ar1.Assets, m.garch.Assets, m.regimes.Assets, m.rotation.Assets = a, a, a, a
 	return map[string]sim.Market{
 		"random-walk": sim.RandomWalk{Assets: a}, "ar1": m.ar1, "garch": m.garch, "regimes": m.regimes, "rotation": m.rotation,
+		"realistic": sim.Realistic{Assets: a, Days: 1},
 	}[kind], nil
 }
 
