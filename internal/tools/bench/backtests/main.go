@@ -1,7 +1,8 @@
 //go:build linux
 
 // Backtests times whole runs of the program that it is given: on one core and on
-// two, and as the price file grows. docs/performance.md gives the figures.
+// two, as the price file grows, and as a risk sheet's assets do. docs/performance.md and
+// docs/risk.md give the figures.
 package main
 
 import (
@@ -13,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -39,10 +41,11 @@ func run(args []string) error {
 	defer os.RemoveAll(scratch) //nolint:errcheck // The timings stand either way.
 	b := bench{program: args[0], scratch: scratch}
 
-	two, one := b.compare(job{"built-in sample, two cores", 2, nil}, job{"built-in sample, one core", 1, nil})
+	two, one := b.compare(job{"built-in sample, two cores", 2, []string{"backtest"}}, job{"built-in sample, one core", 1, []string{"backtest"}})
 	fmt.Printf("Two cores are %.2f times as fast as one.\n", one.seconds/two.seconds)
 	short, long := b.compare(b.simulated(8000), b.simulated(80_000))
 	fmt.Printf("Ten times the bars take %.1f times the time and %.1f times the memory.\n", long.seconds/short.seconds, long.megabytes/short.megabytes)
+	b.compare(b.sheet(10), b.sheet(500))
 	return b.err
 }
 
@@ -52,17 +55,27 @@ type bench struct {
 	err              error
 }
 
-// A job is a backtest that writes all its files.
+// A job is a command that writes all its files.
 type job struct {
-	name   string
-	cores  int
-	prices []string
+	name  string
+	cores int
+	args  []string
 }
 
 func (b *bench) simulated(bars int) job {
 	path := filepath.Join(b.scratch, fmt.Sprint(bars, ".csv"))
 	b.once(1, "simulate", "garch", "--bars", strconv.Itoa(bars), "--out", path)
-	return job{fmt.Sprintf("%d simulated bars, two cores", bars), 2, []string{path}}
+	return job{fmt.Sprintf("%d simulated bars, two cores", bars), 2, []string{"backtest", path}}
+}
+
+// sheet is the risk of equal weights, with 20 years of prices.
+func (b *bench) sheet(assets int) job {
+	path, position := filepath.Join(b.scratch, fmt.Sprint(assets, "-assets.csv")), make([]string, assets)
+	b.once(1, "simulate", "garch", "--bars", "5040", "--assets", strconv.Itoa(assets), "--out", path)
+	for i := range position {
+		position[i] = fmt.Sprintf("SIM%d=%g", i+1, 1/float64(assets))
+	}
+	return job{fmt.Sprintf("risk of %d assets, two cores", assets), 2, []string{"risk", path, "--position", strings.Join(position, ",")}}
 }
 
 // compare prints and returns each job's median round. They take turns, so that a change in the machine's load touches both.
@@ -71,7 +84,7 @@ func (b *bench) compare(first, second job) (cost, cost) {
 	var costs [2][rounds]cost
 	for round := range rounds {
 		for i, j := range jobs {
-			costs[i][round] = b.once(j.cores, append([]string{"backtest", "--out", filepath.Join(b.scratch, "out")}, j.prices...)...)
+			costs[i][round] = b.once(j.cores, append(j.args, "--out", filepath.Join(b.scratch, "out"))...)
 		}
 	}
 	for i, j := range jobs {
