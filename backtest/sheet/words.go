@@ -20,6 +20,8 @@ func (s *Sheet) period(bars int) string {
 		return "month"
 	case length == 24*time.Hour:
 		unit = "day"
+	case length == time.Hour:
+		unit = "hour"
 	case unit == "":
 		unit = "bar"
 	}
