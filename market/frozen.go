@@ -3,6 +3,7 @@ package market
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -30,7 +31,36 @@ func (t Terms) AroundFrozen(past *data.Prices, held []float64, limit sizing.Limi
 	}
 	listed, _ := SplitHalted(past, held)
 	wanted := decide(listed)
+	target := t.makeRoom(past, frozen, held, wanted, limit)
+	if limit.CVaR == nil || slices.Equal(target, wanted) {
+		return target
+	}
+	return scaleFreeInto(past, frozen, target, limit)
+}
 
+// scaleFreeInto is for what making room overlooks: a hedge that cannot be had.
+func scaleFreeInto(past *data.Prices, frozen []int, target []float64, limit sizing.Limit) []float64 {
+	at := func(scale float64) []float64 {
+		scaled := floats.ScaleTo(make([]float64, len(target)), scale, target)
+		for _, asset := range frozen {
+			scaled[asset] = target[asset]
+		}
+		return scaled
+	}
+	cvar := func(weights []float64) float64 {
+		listed, halted := SplitHalted(past, weights)
+		return limit.CVaR(listed) + HaltedTail(past, halted, limit.Alpha).CVaR
+	}
+	if !(cvar(target) > limit.Most) || cvar(at(0)) >= cvar(target) {
+		return target
+	}
+	const steps = 200
+	over := sort.Search(steps, func(step int) bool { return cvar(at(float64(step+1)/steps)) > limit.Most })
+	return at(float64(over) / steps)
+}
+
+// makeRoom keeps the frozen assets as they are held, at the expense of the others wanted.
+func (t Terms) makeRoom(past *data.Prices, frozen []int, held, wanted []float64, limit sizing.Limit) []float64 {
 	// stuck is what is held of the frozen assets beyond what was wanted.
 	target, kept, stuck := slices.Clone(wanted), slices.Clone(held), make([]float64, len(held))
 	locked := 0.0

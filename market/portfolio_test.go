@@ -1,6 +1,7 @@
 package market_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -8,6 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/market/sim"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
 func wantWeights(t *testing.T, what string, got []float64, want ...float64) {
@@ -87,4 +90,20 @@ func TestAPortfoliosDriftAndCosts(t *testing.T) {
 	terms := market.Terms{Capital: 1000, CostBps: 10, OrderFee: 1}
 	cost := terms.TradeCost(gradient, []float64{0.2, 0.3}, []float64{0.7, 0.3})
 	wantWeights(t, "trade", append(gradient, cost), -0.001, 0, 0.0015)
+}
+
+func TestAHedgeThatCannotBeHadLeavesTheRestWithinTheLimit(t *testing.T) {
+	walk := sim.DefaultRandomWalk()
+	walk.Count = 2
+	prices, err := sim.Generate(walk, 100, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for bar := 93; bar < 100; bar++ {
+		prices.Assets[1].Close[bar] = math.NaN()
+	}
+	// The second asset takes away half of the first one's risk.
+	limit := sizing.Limit{Alpha: 0.05, Most: 0.01, CVaR: func(w []float64) float64 { return 0.04*w[0] - 0.02*w[1] }}
+	got := market.DefaultTerms().AroundFrozen(prices, []float64{0, 0}, limit, func([]float64) []float64 { return []float64{0.5, 0.5} })
+	wantWeights(t, "target", got, 0.25, 0)
 }

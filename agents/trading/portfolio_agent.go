@@ -48,11 +48,9 @@ func (a *portfolioAgent) wanted(calibrated forecast.Forecaster) []float64 {
 func (a *portfolioAgent) decide(calibrated forecast.Forecaster, held []float64) []float64 {
 	limit, limited := risk.LimitOf(a.rule)
 	if limited && a.Patience > 0 {
-		allowed := slices.Clone(held)
-		a.terms.Project(allowed)
 		cvar := func(weights []float64) float64 { return calibrated.Forecast(weights).CVaR }
 		orders := floats.Count(func(weight float64) bool { return weight != 0 }, a.aim)
-		return a.patience(a.terms, orders).Toward(allowed, a.aim, sizing.Limit{Most: limit.Limit, CVaR: cvar})
+		return a.patience(a.terms, orders).Toward(held, a.aim, sizing.Limit{Most: limit.Limit, CVaR: cvar}, a.section.Project)
 	}
 	wanted := a.wanted(calibrated)
 	target := a.terms.Rebalance(held, wanted, a.band())
@@ -70,7 +68,7 @@ func (a *portfolioAgent) options(calibrated forecast.Forecaster, held []float64)
 		label   string
 		weights []float64
 	}{
-		{"keep", held}, {"cash", make([]float64, len(held))}, {"rebalance", a.wanted(calibrated)}, {"to the band", target}, {"unscaled", a.aim}, {"anchor", anchor},
+		{"keep", held}, {"cash", make([]float64, len(held))}, {"rebalance", target}, {"unscaled", a.aim}, {"anchor", anchor},
 	} {
 		if slices.ContainsFunc(options, func(o Option) bool { return slices.Equal(o.Positions, candidate.weights) }) {
 			continue

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A pattern is taken to vanish once in ten years of daily bars, and hardly ever to come back.
-	vanishing, returning = 1.0 / 2500, 1.0 / 50_000
+	// A pattern is taken to vanish once in forty years of daily bars, and hardly ever to come back.
+	vanishing, returning = 1.0 / 10_000, 1.0 / 50_000
 	// mostEvidence bounds an outcome, in σ, so that no one bar makes or breaks a pattern.
 	mostEvidence = 4
 )

@@ -18,6 +18,8 @@ type CrossSection struct {
 	meanLevel      float64
 	// remembered is the share of the recent bars that the history covers, by their weight.
 	remembered float64
+	// backfilled holds the recent returns of the assets that listed during those bars.
+	backfilled map[int][]float32
 	// correlations are with the anchor.
 	correlations []float32
 	anchor       []float64
@@ -27,8 +29,9 @@ type CrossSection struct {
 // AssetFeatures is the number of features that [CrossSection.Observe] gives an asset, with so many of the user's own.
 func AssetFeatures(own int) int { return 2*(PriceFeatures+own) + 3 }
 
-// complete derives what depends on all the assets together.
-func (s *CrossSection) complete() {
+// complete derives what depends on all the assets together. The oldest has shown so many bars.
+func (s *CrossSection) complete(bars int) {
+	s.remembered = rememberedShare(bars)
 	var total, count float64
 	for _, level := range s.levels {
 		if level > 0 {
@@ -38,6 +41,7 @@ func (s *CrossSection) complete() {
 	if s.meanLevel = untriedVolatility; count > 0 {
 		s.meanLevel = total / count
 	}
+	s.backfill(bars)
 	s.anchor = make([]float64, len(s.levels))
 	for asset, level := range s.levels {
 		if level > 0 {
@@ -60,7 +64,13 @@ func (s *CrossSection) complete() {
 	}
 }
 
-func (s *CrossSection) recent(asset int) []float32 { return s.of.returns[asset][s.row:][:recentBars] }
+// recent gives an asset's returns at the recent bars, the latest last.
+func (s *CrossSection) recent(asset int) []float32 {
+	if filled, ok := s.backfilled[asset]; ok {
+		return filled
+	}
+	return s.of.returns[asset][s.row:][:recentBars]
+}
 
 func (s *CrossSection) own(asset int) []float32 {
 	width := len(s.features) / len(s.levels)

@@ -108,7 +108,6 @@ func (u *Universe) crossSection(bar []forecast.Bar) *CrossSection {
 			s.sigmas[asset], s.levels[asset] = float32(tracker.Sigma()), float32(tracker.level())
 		}
 	}
-	s.remembered = rememberedShare(oldest)
-	s.complete()
+	s.complete(oldest)
 	return s
 }

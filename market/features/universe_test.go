@@ -95,3 +95,18 @@ func TestStoredTrackersGoOnExactly(t *testing.T) {
 		t.Error("the cross-sections differ")
 	}
 }
+
+func TestANewListingIsAsRiskyAsItsOwnBarsShow(t *testing.T) {
+	prices := threeAssets(t, 400)
+	for bar := range 300 {
+		prices.Assets[2].Close[bar] = math.NaN()
+	}
+	sections, _ := follow(prices, fresh)
+	for _, age := range []int{1, 5, 15, 35, 99} {
+		// Its volatility is 3%. Until it has shown that, it is given the others' 1.5%.
+		least := map[bool]float64{true: 0.012, false: 0.022}[age < 15]
+		if got := sections[300+age].Volatility(make([]float64, 3), []float64{0, 0, 1}); !(got > least && got < 0.05) {
+			t.Errorf("after %d bars its volatility is %.4f", age, got)
+		}
+	}
+}

@@ -29,20 +29,23 @@ const (
 func (p Patience) Edge(limit, cvar float64) float64 { return Share(limit*(1-p.Size*(1-inset)), cvar) }
 
 // Buys reports whether an exposure has fallen far enough below the edge for an order.
+// Half the way always is, or fees would keep a small account in cash for ever.
 func (p Patience) Buys(exposure, edge float64) bool {
-	return exposure == 0 || edge-exposure > max(p.Least, inset*p.Size*exposure)
+	return edge-exposure > max(min(p.Least, edge/2), inset*p.Size*exposure)
 }
 
-// Toward gives the weights to hold, which are within the limit. full is the book that would be held without one.
-func (p Patience) Toward(held, full []float64, limit Limit) []float64 {
-	gross, size := floats.Norm(full, 1), floats.Norm(held, 1)
+// Toward gives the weights to hold, which are within the limit. full is the book that would be held without one,
+// and project moves weights to the nearest that may be held.
+func (p Patience) Toward(held, full []float64, limit Limit, project func([]float64)) []float64 {
+	target := slices.Clone(held)
+	project(target)
+	gross, size := floats.Norm(full, 1), floats.Norm(target, 1)
 	if gross == 0 {
 		return slices.Clone(full)
 	}
 	at := func(exposure float64) []float64 {
 		return floats.ScaleTo(make([]float64, len(full)), exposure/gross, full)
 	}
-	target := slices.Clone(held)
 	if edge := gross * p.Edge(limit.Most, limit.CVaR(full)); p.Buys(size, edge) {
 		floats.Add(target, at(edge-size))
 		size = edge
@@ -52,6 +55,7 @@ func (p Patience) Toward(held, full []float64, limit Limit) []float64 {
 		kept := max(0, band-max(inset*band, p.Least)) / stray
 		floats.AddScaledTo(target, wanted, kept, floats.SubTo(target, target, wanted))
 	}
+	project(target)
 	if cvar := limit.CVaR(target); cvar > limit.Most {
 		inside := max(rounding, inset*p.Size, min(p.Least/size, p.Size))
 		return Into(limit.Most*(1-inside), cvar, target)
