@@ -19,6 +19,9 @@ type Record struct {
 	// Alpha is the size of the tail, and CVaRLimit the mean loss allowed in it.
 	Alpha, CVaRLimit float64
 
+	// Budget is nil without one.
+	Budget *BudgetRecord
+
 	// Tracks start with the one that the user asked about.
 	Tracks []Track
 	// Forecasts start with the agent's. All are for the same position.
@@ -57,6 +60,8 @@ const (
 const (
 	// Benchmark is the rival that results are set beside.
 	Benchmark = "buy-and-hold"
+	// CPPI is the rival that a budget's agent has to beat.
+	CPPI = "cppi"
 	// Yours is the user's own strategy or forecast, and starts the names of those made from it.
 	Yours = "yours"
 	// PricesOnly ends the name of the control that is denied the user's features.
@@ -67,8 +72,8 @@ const (
 type Entry struct {
 	Name string
 	Role Role
-	// Limited is true of strategies that aim to keep within the CVaR limit.
-	Limited bool
+	// Limited is true of strategies that aim to keep within the CVaR limit, and Budgeted of those that aim to keep the budget.
+	Limited, Budgeted bool
 }
 
 // Track is what one strategy did.

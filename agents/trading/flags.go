@@ -28,10 +28,10 @@ func (s *Settings) Flags() *pflag.FlagSet {
 
 // RuleFlags say how actions are chosen.
 func (s *Settings) RuleFlags() *pflag.FlagSet {
-	f := flagvalue.NewSet()
-	f.Var(policyList{flagvalue.List(&s.Policies), s}, "policy", "`rules` to act by, with commas: "+strings.Join(risk.RuleNames(), ", ")+" (default cvar)")
-	f.Var(smallFraction{flagvalue.PositiveFraction(&s.CVaRLimit, 0), doubtfulLimit}, "cvar-limit", "mean `loss` allowed over the worst bars, as 0.015 or 1.5% (default 1.5% a day)")
-	f.Var(flagvalue.Fraction(&s.Alpha), "alpha", "`share` of bars that count as the worst")
+	f := s.BudgetFlags()
+	f.Var(policyList{flagvalue.List(&s.Policies), s}, "policy", "`rules` to act by, with commas: "+strings.Join(policyNames(), ", ")+" (default cvar, or budget)")
+	f.Var(statedLimit{smallFraction{flagvalue.PositiveFraction(&s.CVaRLimit, 0), doubtfulLimit}, s}, "cvar-limit", "mean `loss` allowed over the worst bars, as 0.015 or 1.5% (default 1.5% a day)")
+	f.Var(flagvalue.Fraction(&s.Alpha), "alpha", "`share` of bars, or of a budget's periods, that count as the worst")
 	f.Var(flagvalue.Optional(&s.Lambda), "lambda", "`aversion` to risk (default 8 for variance, 0.25 for mean-cvar)")
 	f.IntVar(&s.Rebalance, "rebalance", s.Rebalance, "`bars` between decisions")
 	return f
@@ -140,7 +140,7 @@ func (p policyList) Set(text string) error {
 		return err
 	}
 	for i, policy := range p.settings.Policies {
-		if lower := strings.ToLower(policy); p.settings.Rules[policy] == nil && slices.Contains(risk.RuleNames(), lower) {
+		if lower := strings.ToLower(policy); p.settings.Rules[policy] == nil && slices.Contains(policyNames(), lower) {
 			p.settings.Policies[i] = lower
 		}
 	}
@@ -151,6 +151,7 @@ func (p policyList) Set(text string) error {
 // model's λ is dropped with the rule that it was chosen for.
 func (s Settings) Overridden(given *pflag.FlagSet) (_ Settings, err error) {
 	averse := slices.DeleteFunc(slices.Clone(s.Policies), func(policy string) bool { return !risk.TakesLambda(policy) })
+	s.makeWayForBudget(given)
 	flags := s.Flags()
 	given.Visit(func(flag *pflag.Flag) {
 		if flags.Lookup(flag.Name) != nil && err == nil {

@@ -31,6 +31,7 @@ type Model struct {
 	format int
 	// lastBars lets the model recognise its assets under any file name.
 	lastBars  []pastBar
+	longRun   *longRun
 	ensembles []storedEnsemble
 }
 
@@ -53,6 +54,7 @@ func newModel(settings Settings, past market.History, barsPerYear float64, ensem
 		Clock: prices.Clock, BarLength: prices.BarLength(), BarsPerYear: barsPerYear, Answers: prices.Answers(), ensembles: make([]storedEnsemble, ensembles),
 	}
 	m.lastBars = m.barsUpTo(prices, bars-1)
+	m.longRun = longRunOf(len(m.Assets), func(asset int) []float64 { return market.Returns(assetNamed(prices, m.Assets[asset]))[first:] })
 	return m
 }
 

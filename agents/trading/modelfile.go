@@ -21,12 +21,13 @@ type storedModel struct {
 	Format int `json:"trading_format"`
 	*Model
 	LastBars []pastBar        `json:"last_bars"`
+	LongRun  *longRun         `json:"long_run,omitempty"`
 	Stored   []storedEnsemble `json:"teams"`
 }
 
 // Save writes the model so that a failure leaves any earlier file as it was.
 func (m *Model) Save(path string) error {
-	metadata, err := json.Marshal(storedModel{Format: m.format, Model: m, LastBars: m.lastBars, Stored: m.ensembles})
+	metadata, err := json.Marshal(storedModel{Format: m.format, Model: m, LastBars: m.lastBars, LongRun: m.longRun, Stored: m.ensembles})
 	if err != nil {
 		return err
 	}
@@ -66,7 +67,7 @@ func ModelOf(file agents.Model) (*Model, error) {
 	stored := storedModel{Model: &Model{format: version.Format}}
 	err := json.Unmarshal(file.Metadata, &stored)
 	if err == nil {
-		stored.lastBars, stored.ensembles = stored.LastBars, stored.Stored
+		stored.lastBars, stored.longRun, stored.ensembles = stored.LastBars, stored.LongRun, stored.Stored
 		err = stored.attach(file.Networks)
 	}
 	if err != nil {
@@ -85,7 +86,7 @@ func (m *Model) attach(networks map[string]*agents.Network) error {
 	ragged := func(bar pastBar) bool { return len(bar.Returns) != len(m.Assets) }
 	senseless := func(a data.Answer) bool { return a.Ratio < 0 || a.To.Before(a.From) }
 	if len(m.Assets) == 0 || len(m.ensembles) == 0 || len(m.Settings.Policies) == 0 || m.Settings.Agent == "" ||
-		m.BarLength <= 0 || m.BarsPerYear <= 0 || slices.ContainsFunc(m.lastBars, ragged) || slices.ContainsFunc(m.Answers, senseless) {
+		m.BarLength <= 0 || m.BarsPerYear <= 0 || !m.longRun.fits(len(m.Assets)) || slices.ContainsFunc(m.lastBars, ragged) || slices.ContainsFunc(m.Answers, senseless) {
 		return errors.New("its description is incomplete")
 	}
 	for i := range m.ensembles {

@@ -74,7 +74,6 @@ func (m *Model) Policy(use Use, past market.History) (*Policy, error) {
 		}
 		p.calibrated = forecast.Calibrate(p.agent, len(p.order), use.Settings.Terms.Fill.Delay(), calibrations...)
 	}
-	p.carryThreshold()
 	return p, nil
 }
 
@@ -111,13 +110,6 @@ func (p *Policy) Observe(past market.History) {
 	p.past = market.History{Prices: past.Prices, Features: past.Features[:p.config.features]}
 	for bar := range p.feed.Read(p.past) {
 		cmp.Or[forecast.Forecaster](p.Forecaster(), p.agent).Observe(market.Pick(bar, p.order))
-		p.carryThreshold()
-	}
-}
-
-func (p *Policy) carryThreshold() {
-	if q, ok := p.agent.(*qAgent); ok && q.horizon != nil {
-		q.horizon.advance(p.feed.Latest()[0].Return, func(held float64) *actionGrid { return q.offer(p.calibrated, held) })
 	}
 }
 
@@ -138,8 +130,19 @@ func (p *Policy) choose(held []float64) []float64 {
 	return p.asGiven(p.agent.decide(p.Forecaster(), market.Pick(held, p.order)))
 }
 
-func (p *Policy) cvar(weights []float64) float64 {
-	return p.calibrated.Forecast(market.Pick(weights, p.order)).CVaR
+func (p *Policy) cvar(weights []float64) float64 { return p.NextBar(weights).CVaR }
+
+// NextBar is the calibrated forecast of weights in listed assets. The agent must learn distributions.
+func (p *Policy) NextBar(weights []float64) forecast.Forecast {
+	return p.calibrated.Forecast(market.Pick(weights, p.order))
+}
+
+// Book gives the proportions that a budget sizes: a lone asset held long, or the actors' portfolio.
+func (p *Policy) Book() []float64 {
+	if actors, ok := p.agent.(*portfolioAgent); ok {
+		return p.asGiven(actors.aim)
+	}
+	return []float64{1}
 }
 
 // Forecast is the next bar as the agent sees it.

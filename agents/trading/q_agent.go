@@ -18,8 +18,6 @@ type qAgent struct {
 	grid    *actionGrid
 	// long and short are the calibrated next bar of a full position, in units of σ.
 	long, short risk.Distribution
-	// horizon is nil but for a rule with a threshold.
-	horizon *horizon
 }
 
 // offer lays out the choices from a position.

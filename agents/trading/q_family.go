@@ -45,11 +45,11 @@ func (qFamily) trainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule, 
 	if learner.Anchoring > 0 {
 		return nil, usagef("--anchoring is for d4pg and ddpg, not %s", learner.Agent)
 	}
+	if _, ok := rule.(risk.Thresholded); ok {
+		return nil, usagef("a rule that carries a threshold needs episodes, which prices lack: give --loss-budget instead")
+	}
 	if learner.Target == agents.TargetMean || learner.Head == agents.HeadScalar {
 		return nil, nil
-	}
-	if _, ok := rule.(risk.Thresholded); ok {
-		return nil, usagef("on prices, static-cvar is applied when deciding: leave out --target policy")
 	}
 	return rule, nil
 }
@@ -78,10 +78,6 @@ func (f qFamily) restore(trained storedEnsemble, config policyConfig, bar []fore
 	a := &qAgent{
 		qForecaster: newQForecaster(trained.networks, s, config.forecastSpec()), config: config,
 		carry: config.Terms.Carry(config.barsPerYear), anchors: config.Terms.Positions(anchors), grid: newActionGrid(config.Terms),
-	}
-	if rule, ok := config.rule.(risk.Thresholded); ok && len(s.Long) > 0 {
-		a.horizon = &horizon{rule: rule, objective: rule.Objective(), gamma: trained.networks[0].Settings().Gamma}
-		a.config.rule = a.horizon
 	}
 	a.describe(bar[0])
 	return a, []risk.Ladder{s.Long, s.Short}, nil

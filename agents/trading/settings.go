@@ -26,7 +26,7 @@ const (
 type Settings struct {
 	// Agent is empty for qrdqn on one asset and d4pg on several.
 	Agent string `json:"agent"`
-	// Policies name the rules to test, the main one first. None means cvar.
+	// Policies name the rules to test, the main one first. None means cvar, or budget under one.
 	Policies []string `json:"policies"`
 	// Rules adds rules of one's own to those that Policies can name.
 	Rules map[string]risk.Rule `json:"-"`
@@ -36,6 +36,10 @@ type Settings struct {
 	Alpha     float64      `json:"alpha"`
 	Lambda    *float64     `json:"lambda"`
 	Terms     market.Terms `json:"terms"`
+
+	BudgetOptions
+	// AssumedLimit is a CVaRLimit that nobody stated, and so does not bind beside a budget.
+	AssumedLimit float64 `json:"assumed_limit,omitzero"`
 
 	// From is the first bar tested. Zero means bar 250, or the first after a model's training.
 	From time.Time `json:"-"`
@@ -95,7 +99,13 @@ func (s Settings) Validate() error {
 			return usagef("%s", check.demand)
 		}
 	}
+	if err := s.ValidateBudget(); err != nil {
+		return err
+	}
 	for i, policy := range s.Policies {
+		if _, stated := s.StatedBudget(); policy == budgetPolicy && s.KeepsBudget(policy) && !stated {
+			return usagef("--policy budget needs one: give --loss-budget 10%% or --drawdown-budget 15%%")
+		}
 		if slices.Contains(s.Policies[:i], policy) {
 			return usagef("--policy names %s twice", policy)
 		}
@@ -111,10 +121,16 @@ func (s Settings) pricesDebt() bool {
 	return !s.rateAssumed || s.Terms.BorrowRate != market.DefaultTerms().BorrowRate || s.Terms.CashRate > 0
 }
 
-// Rule returns the rule that a policy names.
+// Rule returns the rule that a policy names. One that keeps a budget uses the cvar rule's networks.
 func (s Settings) Rule(policy string) (risk.Rule, error) {
 	if rule, ok := s.Rules[policy]; ok {
 		return rule, nil
+	}
+	if s.KeepsBudget(policy) {
+		policy = "cvar"
+	}
+	if !slices.Contains(risk.RuleNames(), policy) {
+		return nil, usagef("unknown policy %q: choose from %s", policy, strings.Join(policyNames(), ", "))
 	}
 	rule, err := risk.NamedRule(policy, risk.Params{Alpha: s.Alpha, Limit: s.CVaRLimit, Lambda: s.Lambda})
 	if err != nil {
@@ -132,6 +148,10 @@ func (s Settings) Resolved(past *data.Prices) Settings {
 			s.Agent = "d4pg"
 		}
 	}
+	_, budgeted := s.StatedBudget()
+	if len(s.Policies) == 0 && budgeted {
+		s.Policies = []string{budgetPolicy}
+	}
 	if len(s.Policies) == 0 {
 		s.Policies = []string{"cvar"}
 		if s.Agent == MeanAgent(s.Agent) {
@@ -142,6 +162,9 @@ func (s Settings) Resolved(past *data.Prices) Settings {
 		s.CVaRLimit = dailyLimit
 		if past.BarLength() != day {
 			s.CVaRLimit *= math.Sqrt(tradingDays / past.BarsPerYear())
+		}
+		if budgeted {
+			s.AssumedLimit = s.CVaRLimit
 		}
 	}
 	return s

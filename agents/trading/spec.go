@@ -61,6 +61,9 @@ func (s Settings) plan(spec Spec) (p plan, err error) {
 		return p, err
 	}
 	if p.trainedRule, err = familyOf(spec.Agent).trainedRule(p.learner, p.rule); p.trainedRule != nil {
+		if s.KeepsBudget(spec.Policy) {
+			spec.Policy = "cvar"
+		}
 		p.name = spec.Name()
 	}
 	return p, err

@@ -37,6 +37,9 @@ type Audit struct {
 	// ESRatio is the realised over the forecast loss on breach bars.
 	ESRatio report.Figure `json:"es_ratio"`
 
+	// Budget is nil unless the latest signal kept one. LimitTest is then nil, unless the limit bound too.
+	Budget *BudgetAudit `json:"budget"`
+
 	// Evidence against the forecasts starts at 1. Alarm is nil until it has reached AlarmAt.
 	Evidence report.Figure `json:"evidence"`
 	AlarmAt  float64       `json:"alarm_at"`
@@ -66,6 +69,8 @@ type Row struct {
 	Realised report.Figure `json:"realised"`
 	Breach   bool          `json:"breach"`
 	Evidence report.Figure `json:"evidence"`
+	// BudgetUsed is nil for a signal without a budget.
+	BudgetUsed *report.Figure `json:"budget_used,omitempty"`
 
 	at  time.Time
 	bar int
@@ -98,6 +103,7 @@ func (j *Journal) Audit(prices *data.Prices, from time.Time) (*Audit, error) {
 		return nil, fmt.Errorf("no signal, from %s to %s, falls on a bar of these prices: give those that signal reads", a.From, a.To)
 	}
 	a.score(entries)
+	a.followBudget(entries)
 	a.noteCoverage(j, entries, named)
 	a.noteChanges(entries, fresh)
 	a.Notes, a.Verdict = append(a.Notes, named.Cautions()...), a.verdict()

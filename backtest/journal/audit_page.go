@@ -30,7 +30,7 @@ func (a *Audit) WriteHTML(w io.Writer) error {
 		Cards: []page.Card{
 			status,
 			{Label: "Breaches", Value: show.Count(a.Breaches), Detail: show.Number(a.ExpectedBreaches, 1) + " expected"},
-			{Label: "Realised CVaR", Value: show.Loss(a.CVaR), Detail: "limit " + show.Loss(a.CVaRLimit)},
+			{Label: "Realised CVaR", Value: show.Loss(a.CVaR), Detail: a.aimedCVaR()},
 		},
 	}.Write(w)
 }

@@ -79,16 +79,22 @@ func (a *Audit) noteChanges(entries []Entry, fresh []Revision) {
 	}
 }
 
-func (a *Audit) verdict() []string {
+func (a *Audit) verdict() (verdict []string) {
+	if a.Budget != nil {
+		verdict = append(verdict, a.Budget.verdict())
+	}
 	if a.AtRisk == 0 {
-		return []string{"No alarm, and nothing to judge yet: no forecast of a position at risk has met its outcome."}
+		return append(verdict, "No alarm, and nothing to judge yet: no forecast of a position at risk has met its outcome.")
 	}
 	tails := fmt.Sprintf("No alarm: the evidence against the forecasts stands at %s, and an alarm takes %g.", a.evidence(), a.AlarmAt)
 	if a.Alarm != nil {
 		tails = fmt.Sprintf("Alarm: the tails are wrong beyond chance, with %s. The evidence reached %g with the signal of %s. It now stands at %s, but an alarm stays. "+
 			"Check the prices, train again, and audit the new model with --from.", a.Alarm.Fault, a.AlarmAt, a.Alarm.Time, a.evidence())
 	}
-	return []string{tails, a.limitVerdict()}
+	if a.LimitTest == nil {
+		return append(verdict, tails)
+	}
+	return append(verdict, tails, a.limitVerdict())
 }
 
 func (a *Audit) evidence() string { return show.Number(min(a.Evidence, math.MaxFloat64), 2) }
@@ -113,7 +119,7 @@ func (a *Audit) scoreTable() show.Table {
 		row("Breaches of the VaR", show.Count(a.Breaches), show.Number(a.ExpectedBreaches, 1)),
 		row("Breach rate", show.Percent(a.BreachRate, 1), show.Percent(a.Alpha, 1)),
 		row("Their losses over the forecast", show.Number(a.ESRatio, 2), "1.00"),
-		row("CVaR", show.Loss(a.CVaR), "at most "+show.Loss(a.CVaRLimit)),
+		row("CVaR", show.Loss(a.CVaR), a.aimedCVaR()),
 	}}
 }
 

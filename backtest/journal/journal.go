@@ -53,10 +53,11 @@ type Signal struct {
 	CVaR      report.Figure `json:"cvar"`
 	Alpha     float64       `json:"alpha"`
 	CVaRLimit float64       `json:"cvar_limit"`
+	Budget    Standing      `json:"budget,omitzero"`
 }
 
 func (s Signal) same(other Signal) bool {
-	return s.Model == other.Model && s.Strategy == other.Strategy && s.Fill == other.Fill &&
+	return s.Model == other.Model && s.Strategy == other.Strategy && s.Fill == other.Fill && s.Budget == other.Budget &&
 		maps.Equal(s.Held, other.Held) && maps.Equal(s.Targets, other.Targets) &&
 		s.VaR.Cell() == other.VaR.Cell() && s.CVaR.Cell() == other.CVaR.Cell() && s.Alpha == other.Alpha && s.CVaRLimit == other.CVaRLimit
 }
@@ -67,6 +68,8 @@ func (s Signal) validate(assets []string) error {
 		return fmt.Errorf("the fill is %q", s.Fill)
 	case !(s.Alpha > 0 && s.Alpha < 1 && s.CVaRLimit > 0):
 		return errors.New("alpha or the limit is out of range")
+	case s.Budget != Standing{} && s.Budget.Validate() != nil:
+		return s.Budget.Validate()
 	case !slices.Equal(slices.Sorted(maps.Keys(s.Targets)), slices.Sorted(slices.Values(assets))):
 		return errors.New("the targets are not for the journal's assets")
 	}

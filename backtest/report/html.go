@@ -22,6 +22,7 @@ func WriteHTML(w io.Writer, record *backtest.Record, summary *Summary) error {
 		Cards: v.cards(),
 		Sections: []page.Section{
 			{Title: "Verdict", Blocks: v.verdictBlocks()},
+			{Title: "Budget", Blocks: v.budgetBlocks()},
 			{Title: "Results", Blocks: v.resultBlocks()},
 			{Title: "Tails", Blocks: v.tailBlocks()},
 			{Title: "Uncertainty", Blocks: v.uncertaintyBlocks()},
@@ -59,6 +60,9 @@ func (v view) cards() []page.Card {
 	}
 	if subject.Limited {
 		cards[0].Detail = "limit " + v.loss(v.CVaRLimit)
+	}
+	if subject.keepsBudget() {
+		cards[0] = v.budgetCard(subject)
 	}
 	if len(v.Forecasts) > 0 {
 		cards = slices.Insert(cards, 1, page.Card{Label: "VaR breaches", Value: show.Percent(v.Forecasts[0].BreachRate, 1), Detail: "aim " + show.Exact(v.Alpha)})

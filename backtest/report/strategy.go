@@ -38,6 +38,9 @@ type Strategy struct {
 	// LimitTest is given for strategies that are Limited.
 	LimitTest *LimitTest `json:"limit_test,omitempty"`
 
+	// BudgetResult is given under a budget.
+	*BudgetResult
+
 	// Exposure is the mean gross position, Turnover the equity traded in a
 	// year, and Costs the money paid over the whole period.
 	Exposure Figure `json:"exposure"`
@@ -79,6 +82,8 @@ func Measure(record *backtest.Record, track *backtest.Track) Strategy {
 		Turnover: Figure(track.Turnover * perYear / float64(len(returns))),
 		Costs:    Figure(track.Costs),
 		Trades:   len(track.Trades),
+
+		BudgetResult: measureBudget(record, track),
 	}
 	if len(returns) > 0 {
 		worst := floats.MinIdx(returns)

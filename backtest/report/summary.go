@@ -25,6 +25,8 @@ type Summary struct {
 	Alpha     float64      `json:"alpha"`
 	Terms     market.Terms `json:"terms"`
 	Data      []Source     `json:"data"`
+	// Budget is nil without one.
+	Budget *Budget `json:"budget"`
 
 	Strategies  []Strategy   `json:"strategies"`
 	Forecasts   []Forecast   `json:"forecasts"`
@@ -75,6 +77,7 @@ func Summarise(record *backtest.Record) *Summary {
 			Bars: prices.Len() - 1, BarsPerYear: Figure(record.BarsPerYear),
 		},
 		CVaRLimit: Figure(record.CVaRLimit), Alpha: record.Alpha, Terms: record.Terms, Data: sourcesOf(prices),
+		Budget:     budgetOf(record),
 		Strategies: measureAll(record, record.Tracks),
 		Seeds:      measureAll(record, record.Insight.Seeds),
 		Forecasts:  scoreAll(record.Forecasts, record.Alpha, overlapOf(record)),

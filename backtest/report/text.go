@@ -18,7 +18,7 @@ func (s *Summary) WriteText(w io.Writer) error {
 		forecasts = s.forecastTable().Text() + show.Lines("Aim: "+show.Exact(s.Alpha)+" breaches, an ES ratio of 1, test p above 0.05, low pinball and FZ0.")
 	}
 	return show.Blocks(w, show.Lines(s.Title+", "+s.span(), s.conditions()), s.strategyTable().Text()+show.Lines(s.strategyFootnotes()...),
-		forecasts, show.Paragraphs(s.Verdict...), show.Bullets("Notes", s.Notes))
+		s.budgetText(), forecasts, show.Paragraphs(s.Verdict...), show.Bullets("Notes", s.Notes))
 }
 
 func (s *Summary) span() string {
@@ -28,6 +28,9 @@ func (s *Summary) span() string {
 // conditions names what the results depend on most.
 func (s *Summary) conditions() string {
 	var p paragraph
+	if s.Budget != nil {
+		p.say("Budget: %s.", s.Budget.Describe())
+	}
 	if slices.ContainsFunc(s.Strategies, func(r Strategy) bool { return r.Limited }) {
 		p.say("CVaR limit %s a bar, over the worst %s of bars.", s.loss(s.CVaRLimit), show.Exact(s.Alpha))
 	} else {

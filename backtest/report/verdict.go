@@ -10,12 +10,13 @@ import (
 	"github.com/drl-trade/drl-trade/internal/show"
 )
 
-// verdict answers, in this order: did the limit hold, were the tails right, and
+// verdict answers, in this order: did the budget and the limit hold, were the tails right, and
 // which differences are more than noise.
 func (s *Summary) verdict(record *backtest.Record) []string {
 	var conduct, standing []paragraph
 	for i := range s.Strategies {
 		if subject := &s.Strategies[i]; s.isSubject(i) {
+			conduct = append(conduct, s.budgetVerdict(record, subject)...)
 			conduct = append(conduct, s.conduct(subject, limitUseOf(record, &record.Tracks[i])))
 			standing = append(standing, s.standing(subject))
 		}
@@ -44,11 +45,12 @@ func (s *Summary) conduct(subject *Strategy, use limitUse) (p paragraph) {
 		p.say("%s never traded, so it has no risk or return to judge.", subject.Name)
 	case subject.Limited:
 		p = s.limitKept(subject, use)
+	case subject.keepsBudget():
 	default:
 		p.say("%s does not aim at the CVaR limit. On its worst %s of bars it %s, and %s.",
 			subject.Name, show.Exact(s.Alpha), s.averageLoss(subject), s.worstBar(subject))
 	}
-	if subject.Exposure >= mostlyCash {
+	if subject.Exposure >= mostlyCash || subject.keepsBudget() {
 		return p
 	}
 	if subject.Trades > 0 {

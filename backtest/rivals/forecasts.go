@@ -31,11 +31,15 @@ func follow(method forecast.Method, plan backtest.Plan, alpha float64, past *dat
 	return follower{method.Fit(bars, spec), feed}
 }
 
-// tail is the forecast at the end of past.
-func (f follower) tail(past *data.Prices, weights []float64) forecast.Tail {
+func (f follower) catchUp(past *data.Prices) {
 	for bar := range f.feed.Read(market.History{Prices: past}) {
 		f.forecaster.Observe(bar)
 	}
+}
+
+// tail is the forecast at the end of past.
+func (f follower) tail(past *data.Prices, weights []float64) forecast.Tail {
+	f.catchUp(past)
 	return f.forecaster.Forecast(weights).Tail
 }
 

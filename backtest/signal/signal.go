@@ -26,6 +26,9 @@ type Signal struct {
 	Value  show.Figure `json:"value"`
 	Orders []Order     `json:"orders,omitzero"`
 
+	// Budget is nil unless the strategy keeps one.
+	Budget *Budget `json:"budget"`
+
 	// VaR and CVaR are the losses of the targets over one bar, and HeldVaR and HeldCVaR those of what is held.
 	VaR       show.Figure `json:"var"`
 	CVaR      show.Figure `json:"cvar"`
@@ -73,6 +76,7 @@ type Decision struct {
 	Settings trading.Settings
 	Targets  []float64
 	Options  []trading.Option
+	Budget   *Budget
 	// Risk is that of the targets, and HeldRisk that of what is held.
 	Risk, HeldRisk trading.Forecast
 	Model          ModelRecord
@@ -85,7 +89,7 @@ func New(prices *data.Prices, account Account, d Decision) *Signal {
 		Time: prices.Clock.Stamp(prices.Times[prices.Len()-1]), Fill: describeFill(prices, d.Settings.Terms.Fill), Strategy: d.Name,
 		Held: byName(prices, account.Held), Targets: byName(prices, d.Targets), Value: account.Equity(), Orders: account.Orders(d.Targets),
 		VaR: show.Figure(d.Risk.VaR), CVaR: show.Figure(d.Risk.CVaR), HeldVaR: show.Figure(d.HeldRisk.VaR), HeldCVaR: show.Figure(d.HeldRisk.CVaR),
-		Alpha: d.Settings.Alpha, CVaRLimit: d.Settings.CVaRLimit, limited: d.Limited,
+		Alpha: d.Settings.Alpha, CVaRLimit: d.Settings.CVaRLimit, limited: d.Limited, Budget: d.Budget,
 		MarketRisk: show.Figure(d.Risk.Returns.StdDev()), ModelDoubt: show.Figure(d.Risk.Doubt), Unfamiliar: d.Risk.Outlier,
 		Assets: prices.Names(), Options: d.Options, Model: d.Model,
 		Notes: append([]string{}, slices.Concat(account.Notes, backtest.SilenceNotes(prices, account.Held), d.Notes)...),

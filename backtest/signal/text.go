@@ -19,7 +19,7 @@ func (s *Signal) WriteText(w io.Writer) error {
 	for _, note := range s.Notes {
 		closing += show.Wrap("Note: ", note)
 	}
-	return show.Blocks(w, s.headline(), s.positionTable().Text(), s.orderText(), s.riskText(), s.optionText(), closing)
+	return show.Blocks(w, s.headline(), s.positionTable().Text(), s.orderText(), s.Budget.text(), s.riskText(), s.optionText(), closing)
 }
 
 func (s *Signal) headline() string {

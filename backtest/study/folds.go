@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/drl-trade/drl-trade/agents/trading"
@@ -28,7 +29,7 @@ func (s *Study) adopt(model *Model) (fold, []strategySpec, error) {
 		return fold{}, nil, err
 	}
 	s.Settings = s.Settings.Resolved(s.Inputs.Prices)
-	if err := model.CheckPolicies(s.Settings); err != nil {
+	if err := cmp.Or(model.CheckPolicies(s.Settings), s.checkBudget(model.BarsPerYear)); err != nil {
 		return fold{}, nil, err
 	}
 	strategies, err := s.strategies()
@@ -46,6 +47,9 @@ func (s Study) policy(f fold, spec trading.Spec, member int, sizing *rivals.Sizi
 
 // learned lets each fold's model decide over its span of the plan.
 func (s Study) learned(plan backtest.Plan, folds []fold, strategy strategySpec, member int) backtest.Strategy {
+	if strategy.Budgeted {
+		return s.learnedUnderBudget(plan, folds, strategy, member)
+	}
 	sizing := s.sizing()
 	return backtest.Strategy{Entry: strategy.Entry, Fit: func(past *data.Prices) (backtest.Policy, error) {
 		policy, err := s.policy(folds[plan.SpanAfter(past)], strategy.spec, member, sizing)

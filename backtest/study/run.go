@@ -117,7 +117,7 @@ func (s Study) runStrategies(ctx context.Context, plan backtest.Plan, folds []fo
 		strategies = append(strategies, s.learned(plan, folds, strategy, 0))
 	}
 	linear := s.linear(plan)
-	strategies = append(strategies, s.rivals(plan, linear)...)
+	strategies = append(strategies, s.rivals(plan, folds, linear)...)
 	shown := len(strategies)
 	for member := 1; member <= s.Settings.Seeds && s.Settings.Seeds > 1; member++ {
 		strategies = append(strategies, s.learned(plan, folds, learned[0], member))
@@ -133,6 +133,7 @@ func (s Study) runStrategies(ctx context.Context, plan backtest.Plan, folds []fo
 
 	record := s.newRecord(plan)
 	record.Tracks = slices.Concat(tracks[:shown], hindsight)
+	s.addBudget(record, folds[len(folds)-1])
 	err = s.addForecasts(record, plan, folds, learned, linear)
 	record.Insight.Seeds = tracks[shown:]
 	return record, err

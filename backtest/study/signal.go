@@ -28,11 +28,21 @@ func (s Study) Signal(model *Model, holding Holding) (*signal.Signal, error) {
 	}
 	policy.Observe(s.Inputs.History())
 
+	notes, err := s.checkSpending(strategies[0])
+	if err != nil {
+		return nil, err
+	}
 	bar := prices.Len() - 1
-	decision := signal.Decision{Entry: strategies[0].Entry, Settings: settings, Targets: account.Held, Notes: s.Inputs.Cautions()}
-	if schedule := (backtest.Plan{Rebalance: settings.Rebalance, Anchor: only.last + 1}); bar == only.last || schedule.Decides(bar) {
+	decision := signal.Decision{Entry: strategies[0].Entry, Settings: settings, Targets: account.Held, Notes: append(notes, s.Inputs.Cautions()...)}
+	due := bar == only.last || backtest.Plan{Rebalance: settings.Rebalance, Anchor: only.last + 1}.Decides(bar)
+	if decision.Budgeted {
+		if err := s.decideUnderBudget(&decision, only, policy, due); err != nil {
+			return nil, err
+		}
+	} else if due {
 		decision.Targets, decision.Options = policy.Decide(account.Held), policy.Options(account.Held)
-	} else {
+	}
+	if !due {
 		decision.Notes = append(decision.Notes, fmt.Sprintf("No decision falls on this bar: there is one every %d, counted from the model's training.", settings.Rebalance))
 	}
 	decision.Risk, decision.HeldRisk = policy.Forecast(decision.Targets), policy.Forecast(account.Held)

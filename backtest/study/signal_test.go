@@ -15,7 +15,7 @@ func TestSignalGivesTheBacktestsDecisionAtEveryBar(t *testing.T) {
 	const trained, bars = 500, 640
 	prices := withOpens(stormy(bars))
 	name := prices.Assets[0].Name
-	for _, flags := range []string{"--policy=cvar", "--policy=static-cvar", "--rebalance=3 --fill=close"} {
+	for _, flags := range []string{"--policy=cvar", "--rebalance=3 --fill=close"} {
 		model := must(quick(prices.Slice(0, trained), append(strings.Fields(flags), "--cvar-limit=1%")...).Train(t.Context()))
 		record, saved := must(using(model, prices).Test(t.Context(), model)), reloaded(t, model)
 		track := record.Tracks[0]

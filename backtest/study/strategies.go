@@ -7,7 +7,6 @@ import (
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/rivals"
 	"github.com/drl-trade/drl-trade/data"
-	"github.com/drl-trade/drl-trade/risk"
 )
 
 // strategySpec is a learned strategy, and its entry in the results.
@@ -34,17 +33,16 @@ func (s Study) strategies() (list []strategySpec, _ error) {
 	case agent == trading.MeanAgent(agent):
 		return nil, data.Usagef("%s learns means alone, so it cannot size --targets: choose another --agent", agent)
 	default:
-		specs = specs[:1]
+		// A model may name any rules, but targets are sized in two ways only.
+		first := s.Settings.KeepsBudget(policies[0])
+		other := slices.IndexFunc(policies, func(policy string) bool { return s.Settings.KeepsBudget(policy) != first })
+		specs = slices.Compact([]trading.Spec{specs[0], specs[max(other, 0)]})
 	}
 	if len(s.Inputs.Features) > 0 {
 		specs = append(specs, trading.Spec{Agent: agent, Policy: policies[0], PricesOnly: true})
 	}
 	for i, spec := range specs {
-		rule, _ := s.Settings.Rule(spec.Policy) // The settings are valid.
-		entry := backtest.Entry{Name: spec.Name(), Role: backtest.Subject}
-		if _, entry.Limited = risk.LimitOf(rule); s.Inputs.Targets != nil {
-			entry.Name, entry.Limited = spec.Suffixed(backtest.Yours+"-cvar"), true
-		}
+		entry := s.entryOf(spec)
 		if i >= len(policies) || spec.PricesOnly {
 			entry.Role = backtest.Control
 		}
@@ -53,6 +51,18 @@ func (s Study) strategies() (list []strategySpec, _ error) {
 		}
 	}
 	return list, nil
+}
+
+func (s Study) entryOf(spec trading.Spec) backtest.Entry {
+	entry := backtest.Entry{Name: spec.Name(), Role: backtest.Subject, Limited: s.Settings.Limits(spec.Policy), Budgeted: s.Settings.KeepsBudget(spec.Policy)}
+	switch {
+	case s.Inputs.Targets == nil:
+	case entry.Budgeted:
+		entry.Name = spec.Suffixed(backtest.Yours + "-budget")
+	default:
+		entry.Name, entry.Limited = spec.Suffixed(backtest.Yours+"-cvar"), true
+	}
+	return entry
 }
 
 // linear is the regression that sees the user's features, and nil without any.
@@ -65,13 +75,17 @@ func (s Study) linear(plan backtest.Plan) *rivals.Regression {
 	}.Walk()
 }
 
-// rivals lists the strategies that learn nothing.
-func (s Study) rivals(plan backtest.Plan, linear *rivals.Regression) (list []backtest.Strategy) {
+// rivals lists the strategies that learn nothing. Where only a budget binds, none aims at the CVaR limit.
+func (s Study) rivals(plan backtest.Plan, folds []fold, linear *rivals.Regression) (list []backtest.Strategy) {
 	if sizing := s.sizing(); sizing != nil {
 		list = append(list, sizing.AsGiven(plan.Terms), sizing.ByGARCH(plan, s.Settings.Alpha))
 	}
 	if linear != nil {
 		list = append(list, linear.Strategy())
 	}
-	return append(list, rivals.For(plan, s.Settings.Alpha, s.Settings.CVaRLimit)...)
+	list = append(list, rivals.For(plan, s.Settings.Alpha, s.Settings.CVaRLimit)...)
+	if !slices.ContainsFunc(s.Settings.Policies, func(policy string) bool { return !s.Settings.KeepsBudget(policy) || s.Settings.Limits(policy) }) {
+		list = slices.DeleteFunc(list, func(rival backtest.Strategy) bool { return rival.Limited })
+	}
+	return append(s.budgetRivals(plan, folds), list...)
 }

@@ -30,6 +30,8 @@ type (
 	Model = trading.Model
 	// Holding is what is held when a signal is asked for.
 	Holding = signal.Holding
+	// Spending is how much of a budget is gone by then.
+	Spending = signal.Spending
 )
 
 // DefaultSettings are those of the command line with no flags.
@@ -44,6 +46,8 @@ type Study struct {
 	Settings Settings
 	// Forecasters are methods of one's own, to be scored beside the built-in ones.
 	Forecasters []forecast.Method
+	// Spending is for a [Study.Signal] under a budget.
+	Spending Spending
 
 	// The rest may be nil, and change no result.
 
@@ -76,8 +80,8 @@ func (s Study) validateForTraining(leastBars int) error {
 	if err := s.Settings.Validate(); err != nil {
 		return err
 	}
-	if s.Inputs.Targets != nil && slices.ContainsFunc(s.Settings.Policies, func(policy string) bool { return policy != "cvar" }) {
-		return data.Usagef("--targets are sized by --cvar-limit alone: leave out --policy")
+	if s.Inputs.Targets != nil && slices.ContainsFunc(s.Settings.Policies, func(policy string) bool { return policy != "cvar" && !s.Settings.KeepsBudget(policy) }) {
+		return data.Usagef("--targets are sized by --cvar-limit or a budget alone: leave out --policy")
 	}
 	if err := s.Inputs.Validate(); err != nil {
 		return err
@@ -89,10 +93,13 @@ func (s Study) validateForTraining(leastBars int) error {
 }
 
 // rivalTracks are those of the rivals and the benchmark.
-const rivalTracks = 6
+const rivalTracks = 9
 
 // trainBefore fits a model to the bars before each end.
 func (s Study) trainBefore(ctx context.Context, strategies []strategySpec, barsPerYear float64, ends ...int) ([]*Model, error) {
+	if err := s.checkBudget(barsPerYear); err != nil {
+		return nil, err
+	}
 	trainer := trading.Trainer{Settings: s.Settings, BarsPerYear: barsPerYear, Progress: s.Progress, Cache: s.Cache, Checkpoints: s.Checkpoints}
 	for _, strategy := range strategies {
 		trainer.Specs = append(trainer.Specs, strategy.spec)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/rivals"
@@ -71,7 +72,10 @@ func (s Study) targetNotes(plan backtest.Plan) (notes []string) {
 		notes = append(notes, fmt.Sprintf(
 			"Your targets start on %s, but are tested from %s: the bars before that are for training.", in.Prices.FormatBar(first), in.Prices.FormatBar(plan.From())))
 	}
-	const scaled = "The VaR and CVaR forecasts are for the book of yours-cvar, which is your targets scaled into the limit, not for your targets as given."
+	scaled := "The VaR and CVaR forecasts are for the book of yours-cvar, which is your targets scaled into the limit, not for your targets as given."
+	if s.Settings.KeepsBudget(s.Settings.Policies[0]) {
+		scaled = strings.NewReplacer("-cvar", "-budget", "limit", "budget").Replace(scaled)
+	}
 	switch {
 	case in.Targets == nil:
 		return nil

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/drl-trade/drl-trade/backtest/report"
+	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 )
 
@@ -16,8 +17,19 @@ var resultColumns = []string{
 	"exposure", "turnover", "costs", "breach_rate", "pinball",
 }
 
+// budgetColumns follow them where the plan states a budget.
+var budgetColumns = []string{"periods", "periods_over", "period_cvar", "chance_over"}
+
+func (p *Plan) hasBudget() bool {
+	return slices.ContainsFunc(p.axes, func(a axis) bool { return new(study.Settings).BudgetFlags().Lookup(a.name) != nil })
+}
+
 func (p *Plan) header() []string {
-	return slices.Concat([]string{"trial"}, p.gridKeys(), resultColumns)
+	header := slices.Concat([]string{"trial"}, p.gridKeys(), resultColumns)
+	if p.hasBudget() {
+		return append(header, budgetColumns...)
+	}
+	return header
 }
 
 func (p *Plan) rows(trial int, r *result) (rows [][]string) {
@@ -40,6 +52,9 @@ func (p *Plan) rows(trial int, r *result) (rows [][]string) {
 			s.Exposure, s.Turnover, s.Costs, breachRate, pinball,
 		} {
 			cells = append(cells, figure.Cell())
+		}
+		if p.hasBudget() && s.BudgetResult != nil {
+			cells = append(cells, strconv.Itoa(s.Periods), strconv.Itoa(s.PeriodsOver), s.PeriodCVaR.Cell(), s.ChanceOver.Cell())
 		}
 		rows = append(rows, cells)
 	}

@@ -27,6 +27,7 @@ func newBacktestCommand() *cobra.Command {
 the file. Every rival pays the same costs and fills at the same prices. With no
 file, use the built-in sample of WTI crude oil.`,
 		Example: `  drl-trade backtest --policy cvar
+  drl-trade backtest spy.csv --loss-budget 10%
   drl-trade backtest spy.csv --from 2010-01-01 --cvar-limit 1% --out results
   drl-trade backtest spy.csv --targets mine.csv --cvar-limit 1%
   drl-trade backtest spy.csv tlt.csv gld.csv --max-weight 60%`,
@@ -40,7 +41,7 @@ file, use the built-in sample of WTI crude oil.`,
 	control := o.addTrainingFlags(cmd)
 	control.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	cmd.Flags().AddFlagSet(control)
-	markCommon(cmd, "policy", "cvar-limit", "cost-bps", "asset", "from", "to", "short")
+	markCommon(cmd, "loss-budget", "policy", "cvar-limit", "cost-bps", "asset", "from", "to", "short")
 	cmd.RunE = o.run
 	return cmd
 }

@@ -17,9 +17,10 @@ import (
 
 type signalOptions struct {
 	*studyOptions
-	holding signal.HoldingOptions
-	journal string
-	maxAge  time.Duration
+	holding  signal.HoldingOptions
+	spending signal.SpendingOptions
+	journal  string
+	maxAge   time.Duration
 }
 
 func newSignalCommand() *cobra.Command {
@@ -32,11 +33,13 @@ since the cost of leaving it is part of the answer.`,
 		Example: `  drl-trade signal spy.csv --model spy.model --position 40%
   drl-trade signal etfs.csv --model etfs.model --position SPY=0.4,TLT=0.2
   drl-trade signal spy.csv --model spy.model --holdings held.csv --journal log
+  drl-trade signal spy.csv --model budget.model --position 40% --used 3%
   drl-trade signal spy.csv --model spy.model --position 40% --targets mine.csv`,
 		Args: needArgs(1, -1),
 	}
 	o := signalOptions{studyOptions: newStudyOptions(cmd, "`file` of the model, from train")}
 	cmd.Flags().AddFlagSet(o.holding.Flags())
+	cmd.Flags().AddFlagSet(o.spending.Flags())
 	cmd.Flags().Var(flagvalue.Parsed(&o.maxAge, signal.ParseAge),
 		"max-age", "greatest `age` of the last bar, as 10d or 36h (default three bars and a weekend)")
 	cmd.Flags().StringVar(&o.journal, "journal", "", "`folder` in which to record the signal, for audit")
@@ -68,6 +71,9 @@ func (o *signalOptions) run(cmd *cobra.Command, paths []string) error {
 	if err := s.Inputs.Prices.Live(); err != nil {
 		return err
 	}
+	if s.Spending, err = o.spending.Read(o.files.Options); err != nil {
+		return err
+	}
 	answer, err := s.Signal(model, holding)
 	if err != nil {
 		return err
@@ -96,10 +102,14 @@ func (o *signalOptions) record(cmd *cobra.Command, s study.Study, answer *signal
 	if err = cmp.Or(err, journal.Writable(o.journal)); err != nil {
 		return nil, err
 	}
+	var standing journal.Standing
+	if b := answer.Budget; b != nil {
+		standing = journal.Standing{Budget: b.Budget, Used: b.Used, Left: b.Left, ChanceOver: float64(b.ChanceOver), LimitBinds: b.LimitBinds}
+	}
 	receipt, err := journal.Record(cmd.Context(), o.journal, journal.Signal{
 		Recorded: time.Now().UTC().Truncate(time.Second), Model: fmt.Sprintf("%x", sha256.Sum256(model)),
 		Strategy: answer.Strategy, Fill: s.Settings.Terms.Fill, Held: answer.Held, Targets: answer.Targets,
-		VaR: answer.VaR, CVaR: answer.CVaR, Alpha: answer.Alpha, CVaRLimit: answer.CVaRLimit,
+		VaR: answer.VaR, CVaR: answer.CVaR, Alpha: answer.Alpha, CVaRLimit: answer.CVaRLimit, Budget: standing,
 	}, s.Inputs.Prices)
 	answer.Notes = append(answer.Notes, receipt.Notes...)
 	return &receipt, err

@@ -18,7 +18,7 @@ func newTrainCommand() *cobra.Command {
 		Use:   "train [PRICES...]",
 		Short: "Train a model on prices, or an agent on a control task",
 		Long: `Train on every bar and save the model, with its DQN rival beside it. The model
-keeps its rule, limit, costs and fill as the defaults wherever it is used.
+keeps its rule, budget, limit, costs and fill as the defaults where it is used.
 Interrupted training leaves MODEL.checkpoint, and an earlier model as it was.`,
 		Example: `  drl-trade train spy.csv --model spy.model --cvar-limit 1%
   drl-trade train spy.csv --model old.model --to 2019-12-31
@@ -29,7 +29,7 @@ Interrupted training leaves MODEL.checkpoint, and an earlier model as it was.`,
 	cmd.Flags().BoolVar(&o.resume, "resume", false, "go on from the checkpoint that the same command left")
 	o.out.addForceFlag(cmd)
 	addTopic(cmd, "control", "Control tasks, with --env", o.addTrainingFlags(cmd))
-	markCommon(cmd, "policy", "cvar-limit", "cost-bps", "to", "short")
+	markCommon(cmd, "loss-budget", "policy", "cvar-limit", "cost-bps", "to", "short")
 	cmd.RunE = o.run
 	return cmd
 }

@@ -53,6 +53,38 @@ func (b Budget) Validate() error {
 	return nil
 }
 
+// PassedBy reports whether a loss is beyond the limit by more than rounding.
+func (b Budget) PassedBy(loss float64) bool { return loss > b.Limit+rounding }
+
+// Since is the time from which an account's values bear on its standing now.
+func (b Budget) Since(now time.Time) time.Time {
+	if b.Kind == Drawdown {
+		return now.AddDate(0, -b.Per.months(), 0)
+	}
+	start, _ := b.Per.bounds(now)
+	return start
+}
+
+// Describe words the budget, as "a loss of 10% a year".
+func (b Budget) Describe() string {
+	if b.Kind == Drawdown {
+		return fmt.Sprintf("a fall of %.6g%% from the peak of the last %s", 100*b.Limit, b.Per)
+	}
+	return fmt.Sprintf("a loss of %.6g%% a %s", 100*b.Limit, b.Per)
+}
+
+// Name is that of the calendar period that holds t, as 2008, 2008-Q4 or 2008-10.
+func (p Per) Name(t time.Time) string {
+	switch p {
+	case Quarter:
+		return fmt.Sprintf("%d-Q%d", t.Year(), (t.Month()+2)/3)
+	case Month:
+		return t.Format("2006-01")
+	default:
+		return t.Format("2006")
+	}
+}
+
 // Years is the period's length in years.
 func (p Per) Years() float64 { return float64(p.months()) / 12 }
 

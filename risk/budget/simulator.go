@@ -74,7 +74,7 @@ func (s *Simulator) run(p Policy, start State) Outcome {
 			growth -= a.Last.Luck
 			if loss, final := a.Loss(); final {
 				returns = append(returns, -loss)
-				if loss > s.terms.Limit+rounding {
+				if s.terms.PassedBy(loss) {
 					over++
 				}
 			}

@@ -150,7 +150,7 @@ func (t *Tracker) record(used float64) {
 	if t.budget.Kind == Drawdown {
 		used = max(used, p.Loss)
 	}
-	p.Loss, p.Over = used, used > t.budget.Limit+rounding
+	p.Loss, p.Over = used, t.budget.PassedBy(used)
 }
 
 // Periods returns every calendar period that has a value, oldest first.

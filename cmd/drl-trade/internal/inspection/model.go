@@ -46,6 +46,9 @@ func (m Model) WriteText(out io.Writer) error {
 	show.Fact(out, "Trained", "%s to %s, %s bars, %.0f a year", m.Clock.Stamp(m.From), m.Clock.Stamp(m.To), show.Count(m.Bars), m.BarsPerYear)
 	show.Fact(out, "Networks", "%d each of %s, with %s", s.Seeds, show.List(m.Ensembles()), Learner(m.Learner()))
 	show.Fact(out, "Rule", "%s", describeRule(s))
+	if b, inForce := s.Budget(m.BarsPerYear); inForce {
+		show.Fact(out, "Budget", "%s", b.Describe())
+	}
 	show.Fact(out, "Limit", "a mean loss of %s over the worst %s of bars, for the cvar rule", show.Loss(s.CVaRLimit), show.Exact(s.Alpha))
 	show.Fact(out, "Account", "%s", report.DescribeTerms(s.Terms))
 	show.Fact(out, "Prior", "a Sharpe ratio of %g, with the weight of %g years", s.PriorSharpe, s.PriorYears)

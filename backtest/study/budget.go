@@ -1,0 +1,150 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/backtest"
+	"github.com/drl-trade/drl-trade/backtest/rivals"
+	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/budget"
+)
+
+// budgetTerms describes the account to the simulator, whose bar runs from one decision
+// to the next. Whether orders fill at an open is judged at the last bar of training.
+func (s Study) budgetTerms(barsPerYear float64, lastTrained int) (_ budget.Terms, inForce bool) {
+	const tradingDays = 252
+	b, inForce := s.Settings.Budget(barsPerYear)
+	account, between := s.Settings.Terms, float64(s.Settings.Rebalance)
+	delay := float64(account.Fill.Delay())
+	if delay > 0 && account.Fill.AtOpen(s.Inputs.Prices, lastTrained) {
+		delay = budget.NextOpen * min(1, barsPerYear/tradingDays)
+	}
+	_, ceiling := account.Bounds()
+	return budget.Terms{
+		Budget: b, Alpha: s.Settings.Alpha, BarsPerYear: barsPerYear / between, Cost: account.TradeRate(), Delay: delay / between,
+		Cap: min(account.Leverage, ceiling*float64(len(s.Inputs.Prices.Assets))),
+	}, inForce
+}
+
+// checkBudget refuses, before any training, a budget that these bars cannot keep. The settings must be resolved.
+func (s Study) checkBudget(barsPerYear float64) error {
+	terms, inForce := s.budgetTerms(barsPerYear, 0)
+	switch err := terms.Validate(); {
+	case !inForce || err == nil:
+		return nil
+	case s.Settings.Rebalance > 1:
+		return data.Usagef("with --rebalance %d only one bar in %[1]d counts, and %v", s.Settings.Rebalance, err)
+	default:
+		return data.Usagef("%v", err)
+	}
+}
+
+func (s Study) tuned(f fold) tuned {
+	terms, _ := s.budgetTerms(f.model.BarsPerYear, f.last)
+	return tune(terms)
+}
+
+// keeper sizes positions by one of the tuned policies, over a fold.
+func (s Study) keeper(f fold, policy string, sizing *rivals.Sizing) rivals.Keeper {
+	k := rivals.Keeper{
+		Policy: s.tuned(f).policies[policy], Terms: s.Settings.Terms, Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.LimitBesideBudget(),
+		BarsPerYear: f.model.BarsPerYear, Usual: f.model.UsualVolatility(s.Inputs.Prices),
+	}
+	if sizing != nil {
+		k.Targets = sizing.Targets
+	}
+	return k
+}
+
+// learnedUnderBudget is [Study.learned] for a strategy that keeps the budget.
+func (s Study) learnedUnderBudget(plan backtest.Plan, folds []fold, strategy strategySpec, member int) backtest.Strategy {
+	b, _ := s.Settings.Budget(folds[0].model.BarsPerYear)
+	sizing := s.sizing()
+	return backtest.Budgeted(strategy.Entry, b, func(past *data.Prices) (backtest.BudgetPolicy, error) {
+		f := folds[plan.SpanAfter(past)]
+		policy, err := s.policy(f, strategy.spec, member, nil)
+		keeper := s.keeper(f, learnedPolicy, sizing)
+		return func(past *data.Prices, held []float64, status budget.Status) []float64 {
+			policy.Observe(s.Inputs.History().Before(past.Len()))
+			return keeper.Decide(past, status, held, policy.Book(), policy.NextBar)
+		}, err
+	})
+}
+
+// budgetRivals is empty without a budget.
+func (s Study) budgetRivals(plan backtest.Plan, folds []fold) []backtest.Strategy {
+	b, inForce := s.Settings.Budget(folds[0].model.BarsPerYear)
+	if !inForce {
+		return nil
+	}
+	sizing := s.sizing()
+	return rivals.UnderBudget(plan, b, s.Settings.Alpha, s.Settings.LimitBesideBudget() > 0, func(rival string, span int) rivals.Keeper {
+		return s.keeper(folds[span], rival, sizing)
+	})
+}
+
+// addBudget gives the record its budget, if one is in force, and simulates each policy on the last book that it held.
+func (s Study) addBudget(record *backtest.Record, last fold) {
+	terms, inForce := s.budgetTerms(last.model.BarsPerYear, last.last)
+	if !inForce {
+		return
+	}
+	record.Budget = &backtest.BudgetRecord{Budget: terms.Budget, Simulated: map[string]budget.Outcome{}}
+	record.Notes = append(record.Notes, s.budgetNotes(terms.Budget)...)
+	t, usualOf := s.tuned(last), last.model.UsualVolatility(s.Inputs.Prices)
+	for _, track := range record.Tracks {
+		usual := usualOf(lastMix(track))
+		if !track.Budgeted || usual == 0 {
+			continue
+		}
+		policy, isRival := t.policies[track.Name]
+		if !isRival {
+			policy = t.policies[learnedPolicy]
+		}
+		if !isRival && record.Budget.Map == nil {
+			record.Budget.Map = mapOf(policy, terms, usual)
+		}
+		record.Budget.Simulated[track.Name] = t.judge().Run(policy, usual)
+	}
+}
+
+func (s Study) budgetNotes(b budget.Budget) []string {
+	if _, stated := s.Settings.StatedBudget(); stated {
+		return nil
+	}
+	return []string{fmt.Sprintf("static-cvar keeps a budget, and none was given. It took a loss of %s a year, which is the CVaR limit of %s a bar "+
+		"scaled by the root of time. --loss-budget states your own.", show.Exact(b.Limit), show.Loss(s.Settings.CVaRLimit))}
+}
+
+func lastMix(track backtest.Track) []float64 {
+	for _, target := range slices.Backward(track.Target) {
+		if market.Gross(target) > 0 {
+			return rivals.Mix(target)
+		}
+	}
+	return track.Target[0]
+}
+
+// mapOf asks a policy what it would hold, from a spent budget to a fresh one and, where gains add to it, half as much again.
+func mapOf(policy budget.Policy, terms budget.Terms, usual float64) (curves []backtest.ExposureCurve) {
+	const points = 76
+	most := terms.Limit
+	if terms.Kind == budget.Loss {
+		most *= 1.5
+	}
+	for _, multiple := range []float64{0.5, 1, 2, 4} {
+		curve := backtest.ExposureCurve{Volatility: multiple * usual, Left: floats.Span(make([]float64, points), 0, most)}
+		for _, left := range curve.Left {
+			status := budget.Status{Used: terms.Limit - left, TimeLeft: 0.5}
+			curve.Low = append(curve.Low, policy.Exposure(status.State(curve.Volatility, usual, 0)))
+			curve.High = append(curve.High, policy.Exposure(status.State(curve.Volatility, usual, terms.Cap)))
+		}
+		curves = append(curves, curve)
+	}
+	return curves
+}

@@ -1,0 +1,52 @@
+package study
+
+import (
+	"sync"
+
+	agent "github.com/drl-trade/drl-trade/agents/budget"
+	"github.com/drl-trade/drl-trade/backtest/rivals"
+	"github.com/drl-trade/drl-trade/risk/budget"
+)
+
+// learnedPolicy is the agent's key among the tuned policies.
+const learnedPolicy = ""
+
+// tuned holds the policies for some terms, each of which tunes itself when it is first asked.
+type tuned struct {
+	policies map[string]budget.Policy
+	// judge has other paths than they are tuned on.
+	judge func() *budget.Simulator
+}
+
+// tunings spares refits, and the trials of a sweep, from tuning again. The seeds are
+// fixed, so a policy depends on its terms alone, and sharing it changes no result.
+var tunings = struct {
+	sync.Mutex
+	byTerms map[budget.Terms]tuned
+}{byTerms: map[budget.Terms]tuned{}}
+
+// mostTunings bounds the simulated paths that are kept in memory.
+const mostTunings = 4
+
+// tune takes valid terms.
+func tune(terms budget.Terms) tuned {
+	tunings.Lock()
+	defer tunings.Unlock()
+	if t, ok := tunings.byTerms[terms]; ok {
+		return t
+	}
+	if len(tunings.byTerms) == mostTunings {
+		clear(tunings.byTerms)
+	}
+	simulator := func(seed uint64) *budget.Simulator {
+		s, _ := budget.NewSimulator(terms, seed)
+		return s
+	}
+	trainer := simulator(1)
+	t := tuned{map[string]budget.Policy{learnedPolicy: trainer.Tuned(agent.Learned)}, sync.OnceValue(func() *budget.Simulator { return simulator(2) })}
+	for _, rival := range rivals.BudgetRivals() {
+		t.policies[rival.Name] = trainer.Tuned(rival.Family)
+	}
+	tunings.byTerms[terms] = t
+	return t
+}
