@@ -105,7 +105,7 @@ func (s Study) firstTestedBar(earliest, usual int, reason string) (int, error) {
 func (s Study) plan(barsPerYear float64, anchor int, spans []backtest.Span) backtest.Plan {
 	return backtest.Plan{
 		Prices: s.Inputs.Prices, Terms: s.Settings.Terms, Spans: spans,
-		BarsPerYear: barsPerYearOf(s.Inputs.Prices.Times[spans[0].From:], barsPerYear),
+		BarsPerYear: barsPerYear,
 		Rebalance:   s.Settings.Rebalance, Anchor: anchor, Window: s.Settings.TrainWindow,
 	}
 }
