@@ -1,6 +1,8 @@
 package sheet
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/drl-trade/drl-trade/backtest/signal"
@@ -11,7 +13,7 @@ import (
 // headroom is the share of a limit that orders aim at, so that their costs do not put the account back over it.
 const headroom = 0.995
 
-// Advice says whether the portfolio is within its limit, and what brings it there.
+// Advice says whether the portfolio is within its CVaR limit and its budget, and what brings it there.
 type Advice struct {
 	CVaRLimit float64 `json:"cvar_limit,omitempty"`
 	Within    bool    `json:"within"`
@@ -21,21 +23,28 @@ type Advice struct {
 	CVaR    float64            `json:"cvar"`
 	// Orders are nil unless the holdings were given in units.
 	Orders []signal.Order `json:"orders,omitzero"`
+
+	// stuck is true if halted holdings alone are too much.
+	stuck bool
 }
 
 // advise scales all positions alike, since the sheet has no view on which will do best.
 func (s *Sheet) advise(b book, account signal.Account, parts scenario.Parts, o Options) *Advice {
-	if o.CVaRLimit == 0 {
+	if o.CVaRLimit == 0 && s.Budget == nil {
 		return nil
 	}
-	first := s.Horizons[0]
-	a := &Advice{CVaRLimit: o.CVaRLimit, Within: first.CVaR <= o.CVaRLimit, Keep: 1, Targets: map[string]float64{}, CVaR: first.CVaR}
+	first, most := s.Horizons[0], cmp.Or(o.CVaRLimit, math.Inf(1))
+	if s.Budget != nil && s.Budget.Share < 1 {
+		most = min(most, s.Budget.Share*first.CVaR)
+	}
+	a := &Advice{CVaRLimit: o.CVaRLimit, Within: first.CVaR <= most, Keep: 1, Targets: map[string]float64{}, CVaR: first.CVaR}
 	frozen := make([]bool, len(b.weights))
 	for i := range frozen {
 		frozen[i] = !market.TakesOrders(b.prices, i)
 	}
 	if !a.Within {
-		a.Keep, a.CVaR = parts.Within(headroom*o.CVaRLimit, first.Alpha, frozen)
+		a.Keep, a.CVaR = parts.Within(headroom*most, first.Alpha, frozen)
+		a.stuck = a.CVaR > most
 	}
 	targets := slices.Clone(account.Held)
 	for i, place := range b.places {

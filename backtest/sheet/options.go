@@ -28,8 +28,9 @@ type Options struct {
 	Alphas   []float64
 	// Windows are stresses beside the built-in ones.
 	Windows []Window
-	// CVaRLimit is 0 for none.
+	// CVaRLimit is 0, and Budget nil, for none.
 	CVaRLimit float64
+	Budget    *Budget
 	Seed      uint64
 }
 

@@ -35,9 +35,10 @@ type Sheet struct {
 	Stress        []Stress       `json:"stress"`
 	Record        Record         `json:"record"`
 	History       History        `json:"history"`
-	// Advice is nil without a limit.
-	Advice *Advice  `json:"limit,omitempty"`
-	Notes  []string `json:"notes"`
+	// Budget is nil without one, and Advice without that or a CVaR limit.
+	Budget *Allowance `json:"budget,omitempty"`
+	Advice *Advice    `json:"limit,omitempty"`
+	Notes  []string   `json:"notes"`
 
 	calendar *data.Prices
 	fan      fan
@@ -117,6 +118,9 @@ func New(prices *data.Prices, account signal.Account, o Options) (*Sheet, error)
 	s.fan = fanOf(scenarios, marks)
 	s.Opinions = opinions(calendar, model, b.weights, s.Horizons[0])
 	s.Record, s.History = recordOf(model, calendar.Len()), historyOf(model, calendar.Len(), o.Alphas[0])
+	if s.Budget, err = o.Budget.allowance(b, calendar.BarsPerYear(), o.Alphas[0], model, scenarios); err != nil {
+		return nil, err
+	}
 	s.Advice = s.advise(b, account, scenarios.Parts, o)
 	s.Notes = append([]string{}, slices.Concat(account.Notes, backtest.SilenceNotes(b.prices, b.weights), s.calendarNotes(b), b.prices.Cautions())...)
 	return s, nil

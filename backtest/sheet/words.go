@@ -96,24 +96,30 @@ func (s *Sheet) recordSentence() string {
 		*r.Zone, r.Breaches, r.Bars, show.Number(recordAlpha*float64(r.Bars), 1), verdict)
 }
 
-// Verdict says in a sentence how the portfolio stands against its limit. It is empty without one.
+// Verdict says how the portfolio stands against its limit and its budget. It is empty without either.
 func (s *Sheet) Verdict() string {
-	a, h := s.Advice, s.Horizons[0]
-	if a == nil {
-		return ""
+	var sentences []string
+	if a, h := s.Advice, s.Horizons[0]; a != nil && a.CVaRLimit > 0 {
+		fit := map[bool]string{true: "Within", false: "Over"}[h.CVaR <= a.CVaRLimit]
+		sentences = append(sentences, fmt.Sprintf("%s the limit: the CVaR over %s is %s, and %s is allowed.",
+			fit, s.span(h.Bars), show.Loss(h.CVaR), show.Exact(a.CVaRLimit)))
 	}
-	standing := "Over"
-	if a.Within {
-		standing = "Within"
+	if b := s.Budget; b != nil {
+		room := fmt.Sprintf("%s is left, which allows %s of these positions if you check at every bar", show.Percent(b.Left, 2), show.Percent(b.Share, 0))
+		if b.Spent {
+			room = "it is spent, which means cash until " + b.Renews
+		}
+		fit := map[bool]string{true: "Within", false: "Too much risk for"}[b.Share == 1]
+		sentences = append(sentences, fmt.Sprintf("%s the budget, %s: %s.", fit, b.Describe(), room))
 	}
-	return fmt.Sprintf("%s the limit: the CVaR over %s is %s, and %s is allowed.", standing, s.span(h.Bars), show.Loss(h.CVaR), show.Exact(a.CVaRLimit))
+	return strings.Join(sentences, " ")
 }
 
 func (s *Sheet) remedy() string {
 	switch a := s.Advice; {
 	case a.Within:
 		return ""
-	case a.CVaR > a.CVaRLimit:
+	case a.stuck:
 		return fmt.Sprintf("What is halted cannot be sold. Closing %s of every other position leaves the least, %s.", show.Percent(1-a.Keep, 1), show.Loss(a.CVaR))
 	default:
 		return fmt.Sprintf("Closing %s of every position that trades brings the CVaR to %s.", show.Percent(1-a.Keep, 1), show.Loss(a.CVaR))

@@ -28,6 +28,9 @@ var tunings = struct {
 // mostTunings bounds the simulated paths that are kept in memory.
 const mostTunings = 4
 
+// BudgetPolicy is the agent's policy for some valid terms.
+func BudgetPolicy(terms budget.Terms) budget.Policy { return tune(terms).policies[learnedPolicy] }
+
 // tune takes valid terms.
 func tune(terms budget.Terms) tuned {
 	tunings.Lock()

@@ -7,9 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/sheet"
 	"github.com/drl-trade/drl-trade/backtest/signal"
+	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
 	"github.com/drl-trade/drl-trade/internal/safefile"
@@ -18,10 +20,12 @@ import (
 
 type riskOptions struct {
 	sheet.Options
-	files   inputs.Files
-	holding signal.HoldingOptions
-	maxAge  time.Duration
-	out     destination
+	files    inputs.Files
+	holding  signal.HoldingOptions
+	budget   trading.BudgetOptions
+	spending signal.SpendingOptions
+	maxAge   time.Duration
+	out      destination
 }
 
 // overLimitError follows the results of a portfolio that is over its limit, and has an exit status of its own.
@@ -45,14 +49,17 @@ needs no training. With no file, use the built-in sample of WTI crude oil.`,
 	addFlags(cmd, "", o.Flags())
 	cmd.Flags().Var(flagvalue.Parsed(&o.maxAge, signal.ParseAge), "max-age", "fail if the last bar is older than this `age`, as 4d or 36h")
 	o.out.addOutFlags(cmd, "", "`folder` for risk.html, JSON and CSV files")
+	addTopic(cmd, "budget", "Budget", o.budget.BudgetFlags())
+	addTopic(cmd, "budget", "Budget", o.spending.Flags())
 	addTopic(cmd, "files", "Price files", o.files.PriceFlags())
-	markCommon(cmd, "to")
+	markCommon(cmd, "loss-budget", "used", "to")
 	cmd.RunE = o.run
 	return cmd
 }
 
 func (o *riskOptions) run(cmd *cobra.Command, paths []string) error {
-	if err := cmp.Or(o.Validate(), o.out.check(append([]string{o.holding.File}, paths...), (*sheet.Sheet)(nil).Outputs()...)); err != nil {
+	read := append([]string{o.holding.File, o.spending.File}, paths...)
+	if err := cmp.Or(o.Validate(), o.budget.ValidateBudget(), o.out.check(read, (*sheet.Sheet)(nil).Outputs()...)); err != nil {
 		return err
 	}
 	o.files.Stdin = cmd.InOrStdin()
@@ -64,6 +71,11 @@ func (o *riskOptions) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	notes, err := o.readBudget(prices)
+	if err != nil {
+		return err
+	}
+	account.Notes = append(account.Notes, notes...)
 	answer, err := sheet.New(prices, account, o.Options)
 	if err = cmp.Or(err, cmd.Context().Err()); err != nil {
 		return err
@@ -95,6 +107,21 @@ func (o *riskOptions) account(prices *data.Prices) (signal.Account, error) {
 		terms.Leverage = 5
 	}
 	return holding.Value(prices, terms)
+}
+
+func (o *riskOptions) readBudget(prices *data.Prices) (notes []string, _ error) {
+	spending, err := o.spending.Read(o.files.Options)
+	b, stated := o.budget.StatedBudget()
+	switch {
+	case err != nil:
+		return nil, err
+	case !stated && spending.Given():
+		return nil, usagef("--equity and --used are for a budget: give --loss-budget or --drawdown-budget")
+	case stated:
+		o.Budget = &sheet.Budget{Budget: b, Policy: study.BudgetPolicy}
+		o.Budget.Status, notes, err = spending.Status(b, prices, "")
+	}
+	return notes, err
 }
 
 // deliver saves first: a full disk must not lose the printed results, nor a closed pipe the saved ones.

@@ -19,7 +19,7 @@ type Scenarios struct {
 	returns map[int]risk.Distribution
 }
 
-// Returns is the distribution of the portfolio's return over one of the horizons.
+// Returns is the distribution of the portfolio's return over one of the horizons, or over one bar.
 func (s *Scenarios) Returns(bars int) risk.Distribution { return s.returns[bars] }
 
 // Estimate is a tail, and the standard errors that come of having only so many scenarios.
