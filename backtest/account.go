@@ -48,15 +48,30 @@ func grid(rows, columns int) [][]float64 {
 	return slices.Collect(slices.Chunk(make([]float64, rows*columns), columns))
 }
 
-// step is one bar: carry since the last close, the orders waiting, the close, the decision.
+// step is one bar, up to the decision at its close.
 func (a *account) step(bar int, policy Policy) error {
-	row, past := bar-a.plan.From(), a.plan.Prices.Slice(0, bar+1)
-	if a.track.RuinedAt > 0 {
-		a.track.Equity[row] = a.track.Equity[row-1]
+	if a.settle(bar); a.track.RuinedAt > 0 {
 		return nil
 	}
+	row, past := bar-a.plan.From(), a.plan.Prices.Slice(0, bar+1)
+	if reviewer, ok := policy.(AccountPolicy); ok {
+		reviewer.Review(Account{Times: past.Times[a.plan.From():], Equity: a.track.Equity[: row+1 : row+1], Peak: a.peak})
+	}
+	if !a.plan.Decides(bar) {
+		return nil
+	}
+	return a.order(past, policy.Decide(past, a.track.Held[row]))
+}
+
+// settle brings the account to a bar's close: carry since the last one, the orders waiting, the new prices.
+func (a *account) settle(bar int) {
+	row, times := bar-a.plan.From(), a.plan.Prices.Times
+	if a.track.RuinedAt > 0 {
+		a.track.Equity[row] = a.track.Equity[row-1]
+		return
+	}
 	if row > 0 {
-		a.track.Costs += a.ledger.Accrue(a.carry.Over(a.calendar.step(past.Times[bar-1], past.Times[bar])), a.marks)
+		a.track.Costs += a.ledger.Accrue(a.carry.Over(a.calendar.step(times[bar-1], times[bar])), a.marks)
 	}
 	a.reopen(bar)
 	if a.plan.Decides(bar) && a.plan.Terms.Fill.Delay() == 0 {
@@ -69,24 +84,23 @@ func (a *account) step(bar int, policy Policy) error {
 	}
 	if a.track.Equity[row] <= 0 {
 		a.track.RuinedAt = row
-		return nil
+		return
 	}
 
 	a.ledger.Weights(a.track.Held[row], a.marks)
 	copy(a.track.Target[row], a.track.Held[row])
 	a.peak = max(a.peak, a.track.Equity[max(0, row-1)], a.track.Equity[row])
-	if reviewer, ok := policy.(AccountPolicy); ok {
-		reviewer.Review(Account{Times: past.Times[a.plan.From():], Equity: a.track.Equity[: row+1 : row+1], Peak: a.peak})
-	}
-	if !a.plan.Decides(bar) {
-		return nil
-	}
-	if err := a.place(past, policy.Decide(past, a.track.Held[row])); err != nil {
+}
+
+// order carries out the decision at the last close of past, at once if orders fill there.
+func (a *account) order(past *data.Prices, target []float64) error {
+	bar := past.Len() - 1
+	if err := a.place(past, target); err != nil {
 		return fmt.Errorf("at %s: %w", past.Clock.Format(past.Times[bar]), err)
 	}
 	if a.plan.Terms.Fill.Delay() == 0 {
 		a.fillOrders(bar)
-		if row > 0 {
+		if row := bar - a.plan.From(); row > 0 {
 			a.track.Equity[row] = a.ledger.Equity(a.marks)
 		}
 	}
