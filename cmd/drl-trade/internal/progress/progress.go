@@ -1,5 +1,5 @@
-// Package progress draws a progress bar on a terminal, and nothing anywhere else.
-// It imports nothing of ours.
+// Package progress draws a progress bar on a terminal. With DRL_TRADE_PROGRESS=lines it
+// writes each state as a line, for another program to draw. It imports nothing of ours.
 package progress
 
 import (
@@ -20,9 +20,10 @@ const (
 
 // Bar shows how much of a job is done and how long the rest should take. It is safe for concurrent use.
 type Bar struct {
-	// out is nil unless it is a terminal.
-	out   io.Writer
-	label string
+	// out is nil where nobody watches.
+	out     io.Writer
+	label   string
+	asLines bool
 
 	mutex        sync.Mutex
 	start, drawn time.Time
@@ -31,6 +32,9 @@ type Bar struct {
 
 // New returns a bar that is drawn once it is first set.
 func New(out io.Writer, label string) *Bar {
+	if os.Getenv("DRL_TRADE_PROGRESS") == "lines" {
+		return &Bar{out: out, label: label, asLines: true}
+	}
 	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 		out = nil
 	}
@@ -47,7 +51,11 @@ func (b *Bar) Set(done, total int) {
 	if b.drawn = time.Now(); b.start.IsZero() {
 		b.start, b.doneAtStart = b.drawn, done
 	}
-	fmt.Fprint(b.out, clearLine+b.line(min(done, total), total, b.drawn.Sub(b.start)))
+	if line := b.line(min(done, total), total, b.drawn.Sub(b.start)); b.asLines {
+		fmt.Fprintln(b.out, "progress:", line)
+	} else {
+		fmt.Fprint(b.out, clearLine+line)
+	}
 }
 
 func (b *Bar) line(done, total int, elapsed time.Duration) string {
@@ -64,7 +72,7 @@ func (b *Bar) line(done, total int, elapsed time.Duration) string {
 func (b *Bar) Close() {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if b.out != nil && !b.start.IsZero() {
+	if b.out != nil && !b.asLines && !b.start.IsZero() {
 		fmt.Fprint(b.out, clearLine)
 	}
 }

@@ -22,3 +22,13 @@ func TestNothingIsDrawnInALog(t *testing.T) {
 		t.Errorf("wrote %q", log.String())
 	}
 }
+
+func TestAnotherProgramGetsWholeLines(t *testing.T) {
+	t.Setenv("DRL_TRADE_PROGRESS", "lines")
+	var pipe strings.Builder
+	bar := New(&pipe, "Training")
+	bar.Set(2, 2)
+	if bar.Close(); pipe.String() != "progress: Training "+strings.Repeat("█", 24)+" 2/2\n" {
+		t.Errorf("wrote %q", pipe.String())
+	}
+}
