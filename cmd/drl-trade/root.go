@@ -34,7 +34,7 @@ holding less. It does not promise profit.`,
 	root.SetFlagErrorFunc(flagError)
 	root.SetUsageFunc(printUsage)
 	root.AddCommand(newRiskCommand(), newBacktestCommand(), newTrainCommand(), newSignalCommand(), newAuditCommand(), newInspectCommand())
-	root.AddCommand(newSimulateCommand(), newExperimentCommand(), newActCommand(), newSweepCommand())
+	root.AddCommand(newSimulateCommand(), newExperimentCommand(), newActCommand(), newEnvCommand(), newSweepCommand())
 	addHelpTopics(root)
 	return root
 }
