@@ -1,11 +1,13 @@
 # PEERS may name an existing environment that has the Python peers.
 PEERS ?= .peers
+# PYENV is the environment in which the Python package is installed and checked.
+PYENV ?= .tools/python
 # CORE is the one that the timings are pinned to.
 CORE ?= 0
 # Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: build test test-arm lint lint-python generate pretrained dist acceptance bench bench-training bench-backtests bench-files
+.PHONY: build test test-arm test-python install-python lint lint-python generate pretrained dist acceptance bench bench-training bench-backtests bench-files bench-python
 
 build:
 	go build -o drl-trade ./cmd/drl-trade
@@ -15,6 +17,14 @@ test:
 
 test-arm:
 	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/f32 ./internal/nn
+
+test-python: install-python
+	cd cmd/python && export PATH="$(abspath $(PYENV))/bin:$$PATH" && ruff format --check . && ruff check . && mypy . && pytest
+
+install-python: $(PYENV)/bin/python
+	rm -rf .tools/wheel
+	go run ./internal/tools/dist -out .tools/wheel $$(go env GOOS)/$$(go env GOARCH)
+	$(PYENV)/bin/python -m pip install --quiet --no-index --no-deps --force-reinstall .tools/wheel/*.whl
 
 lint:
 	go vet -tags acceptance ./...
@@ -36,7 +46,7 @@ dist:
 acceptance:
 	go test -tags acceptance -count=1 -timeout 3h -v -run '$(RUN)' ./internal/tools/acceptance
 
-bench: bench-training bench-backtests bench-files
+bench: bench-training bench-backtests bench-files bench-python
 
 bench-training: $(PEERS)/bin/python
 	go build -o .tools/bench ./internal/tools/bench
@@ -48,6 +58,12 @@ bench-backtests: build
 
 bench-files:
 	go test -run '^$$' -bench Load -benchtime 5x ./data
+
+bench-python: install-python
+	$(PYENV)/bin/python -P cmd/python/bench.py
+
+$(PYENV)/bin/python:
+	micromamba create --yes --quiet --prefix $(abspath $(PYENV)) --file cmd/python/environment.yml
 
 $(PEERS)/bin/python:
 	micromamba create --yes --quiet --prefix $(abspath $(PEERS)) --file internal/tools/bench/peers/environment.yml

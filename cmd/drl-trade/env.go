@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -64,7 +63,6 @@ func (o *marketOptions) run(cmd *cobra.Command, paths []string) error {
 	for _, caution := range s.Inputs.Cautions() {
 		note(cmd, "%s", caution)
 	}
-	runtime.GOMAXPROCS(1) // Requests come one at a time, and idle threads would spin at each.
 	host := bridge.Host{NewEnv: market.NewEnv, Name: "Trading", FeatureNames: market.FeatureNames()}
 	return bridge.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), host)
 }

@@ -59,7 +59,7 @@ func TestReleaseArchives(t *testing.T) {
 	clone := freshClone(t, repositoryRoot)
 	runIn(t, clone, "go", "run", "./internal/tools/dist")
 	dist := filepath.Join(clone, "dist")
-	within(t, "archives with a right checksum", float64(strings.Count(runIn(t, dist, "sha256sum", "--check", "SHA256SUMS"), ": OK")), 6, 6)
+	within(t, "archives and wheels with a right checksum", float64(strings.Count(runIn(t, dist, "sha256sum", "--check", "SHA256SUMS"), ": OK")), 12, 12)
 
 	for _, platform := range []string{"darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64", "windows_amd64", "windows_arm64"} {
 		folder, program := "drl-trade_"+version.Number+"_"+platform, "drl-trade"

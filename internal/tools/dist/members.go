@@ -25,19 +25,6 @@ type member struct {
 	contents []byte
 }
 
-func (p platform) members() ([]member, error) {
-	binary, err := p.build()
-	if err != nil {
-		return nil, err
-	}
-	notices, err := p.notices()
-	if err != nil {
-		return nil, err
-	}
-	manual, err := readAll(".", "README.md", "CHANGELOG.md", "LICENSE*", "docs/*.*", "docs/*/*.*")
-	return append([]member{binary, notices}, manual...), err
-}
-
 // goTool runs go with none of the settings that would make one machine's build differ from another's.
 func (p platform) goTool(args ...string) ([]byte, error) {
 	cmd := exec.Command("go", args...)

@@ -170,8 +170,8 @@ func newScanner(in io.Reader) *bufio.Scanner {
 	return lines
 }
 
-// notFinite finds what Python writes for numbers that JSON lacks.
-var notFinite = regexp.MustCompile(`[:,\[]\s*(NaN|-?Infinity)\s*[,\]}]`)
+// notFinite finds what Python and C write for numbers that JSON lacks.
+var notFinite = regexp.MustCompile(`[:,\[]\s*(NaN|-?Infinity|-?nan|-?inf)\s*[,\]}]`)
 
 // decode reads one line, and words what is wrong with it.
 func decode(line []byte, message any) error {

@@ -1,0 +1,33 @@
+"""Size positions so that bad days stay within a loss you choose. No profit is promised.
+
+Each function runs the drl-trade program that was installed with this package. Keyword arguments
+are its flags, so `cvar_limit=0.01` is `--cvar-limit 0.01`; `drl-trade help COMMAND all` lists them.
+"""
+
+from importlib.metadata import version
+
+from ._commands import backtest, risk, signal, train
+from ._env import TradingEnv
+from ._program import Error, UsageError
+from ._results import Backtest, Model, Result, RiskSheet, Signal
+from ._solve import Agent, Solution, solve
+
+__version__ = version("drl-trade")
+
+__all__ = [
+    "Agent",
+    "Backtest",
+    "Error",
+    "Model",
+    "Result",
+    "RiskSheet",
+    "Signal",
+    "Solution",
+    "TradingEnv",
+    "UsageError",
+    "backtest",
+    "risk",
+    "signal",
+    "solve",
+    "train",
+]

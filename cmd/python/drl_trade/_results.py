@@ -1,0 +1,200 @@
+"""The program's JSON and CSV files as pandas tables. Nothing is computed here."""
+
+import html
+import io
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ._arguments import PathLike
+
+_TIMES, _NAMES = ("time", "fill_time"), ("strategy", "asset", "name")
+
+
+class Result:
+    """Each key of the command's JSON is an attribute, and a list of objects is a DataFrame.
+
+    `summary` is the JSON itself. Figures are fractions, and losses are positive.
+    """
+
+    _FILES: tuple[str, ...] = ()
+
+    def __init__(self, summary: dict[str, Any], out: Path | None = None) -> None:
+        self.summary = summary
+        self._out = {name: (out / name).read_bytes() for name in self._FILES} if out else {}
+
+    def __getattr__(self, key: str) -> Any:  # noqa: ANN401
+        if key not in vars(self).get("summary", ()):
+            raise AttributeError(f"{type(self).__name__} has no {key!r}")
+        value = self.summary[key]
+        is_table = isinstance(value, list) and value and isinstance(value[0], dict)
+        return self._table(key) if is_table else value
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self.summary})
+
+    def __repr__(self) -> str:
+        return self._with_notes(self._figures())
+
+    def _figures(self) -> str:
+        return pd.Series(
+            {k: v for k, v in self.summary.items() if isinstance(v, str | int | float)}
+        ).to_string()
+
+    def _with_notes(self, *parts: object) -> str:
+        return "\n\n".join(map(str, [*parts, *(self.summary.get("notes") or [])]))
+
+    def _table(self, key: str, index: str | None = None) -> pd.DataFrame:
+        table = pd.json_normalize(self.summary.get(key) or [])
+        table = table.astype({name: float for name in table if table[name].isna().all()})
+        return table.set_index(index) if index in table else table
+
+    def _shares(self, key: str) -> "pd.Series[float]":
+        return pd.Series(self.summary[key], name=key, dtype=float).rename_axis("asset")
+
+    def _csv(self, name: str) -> pd.DataFrame:
+        table = pd.read_csv(
+            io.BytesIO(self._out[name]),
+            dtype=dict.fromkeys(_TIMES + _NAMES, str),
+            keep_default_na=False,  # NA is a ticker.
+            na_values=[""],
+            float_precision="round_trip",
+        )
+        for column in table.columns.intersection(list(_TIMES)):
+            # The offset -00:00 marks local times of no known zone.
+            table[column] = pd.to_datetime(table[column].str.removesuffix("-00:00"), format="ISO8601")
+        for column in table.columns.intersection(list(_NAMES)):
+            # A quote keeps a spreadsheet from taking a name for a formula.
+            table[column] = table[column].str.removeprefix("'")
+        return table
+
+    def _page(self, name: str) -> str:
+        """A frame keeps the page's styles and the notebook's apart."""
+        page = html.escape(self._out[name].decode())
+        return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:720px;border:0"></iframe>'
+
+
+class Backtest(Result):
+    """What `backtest` gives. A notebook shows its report."""
+
+    _FILES = ("equity.csv", "returns.csv", "decisions.csv", "forecasts.csv", "trades.csv", "report.html")
+
+    @cached_property
+    def strategies(self) -> pd.DataFrame:
+        """Each strategy's figures, by name. The first is the one that was asked for."""
+        return self._table("strategies", "name")
+
+    @cached_property
+    def forecasters(self) -> pd.DataFrame:
+        """Each forecaster's tests and scores, by name."""
+        return self._table("forecasts", "name")
+
+    @cached_property
+    def equity(self) -> pd.DataFrame:
+        """By time, with a column for each strategy."""
+        return self._csv("equity.csv").set_index("time").astype(float)
+
+    @cached_property
+    def returns(self) -> pd.DataFrame:
+        """By time, with a column for each strategy."""
+        return self._csv("returns.csv").set_index("time").astype(float)
+
+    @cached_property
+    def weights(self) -> pd.DataFrame:
+        """The targets chosen at each close: `weights[strategy]` has a column for each asset."""
+        return self.decisions.pivot(index="time", columns=["strategy", "asset"], values="target")
+
+    @cached_property
+    def decisions(self) -> pd.DataFrame:
+        """What was held and what was wanted, by time, strategy and asset."""
+        return self._csv("decisions.csv")
+
+    @cached_property
+    def forecasts(self) -> pd.DataFrame:
+        """Each VaR and CVaR, by time and forecaster, with the return that followed."""
+        return self._csv("forecasts.csv")
+
+    @cached_property
+    def trades(self) -> pd.DataFrame:
+        """Each filled order, with its costs."""
+        return self._csv("trades.csv")
+
+    def __repr__(self) -> str:
+        table = self.strategies[["cagr", "sharpe", "cvar", "max_drawdown"]]
+        return self._with_notes(self.title, table, *self.verdict)
+
+    def _repr_html_(self) -> str:
+        return self._page("report.html")
+
+
+class RiskSheet(Result):
+    """What `risk` gives. A notebook shows its report."""
+
+    _FILES = ("risk.html",)
+
+    @cached_property
+    def weights(self) -> "pd.Series[float]":
+        """Fractions of equity, by asset."""
+        return self._shares("weights")
+
+    @cached_property
+    def horizons(self) -> pd.DataFrame:
+        """VaR and CVaR for each number of bars ahead and each alpha."""
+        return self._table("horizons")
+
+    @cached_property
+    def contributions(self) -> pd.DataFrame:
+        """Each asset's part of the first horizon's CVaR."""
+        return self._table("contributions", "asset")
+
+    @cached_property
+    def opinions(self) -> pd.DataFrame:
+        """The same VaR and CVaR from the classical forecasters, by name."""
+        return self._table("opinions", "name")
+
+    @cached_property
+    def stress(self) -> pd.DataFrame:
+        """The return of these weights in past crises, by name."""
+        return self._table("stress", "name")
+
+    def __repr__(self) -> str:
+        return self._with_notes(f"Risk at {self.time}", self.horizons, self.contributions)
+
+    def _repr_html_(self) -> str:
+        return self._page("risk.html")
+
+
+class Signal(Result):
+    """What `signal` gives."""
+
+    @cached_property
+    def held(self) -> "pd.Series[float]":
+        """Fractions of equity, by asset."""
+        return self._shares("held")
+
+    @cached_property
+    def targets(self) -> "pd.Series[float]":
+        """Fractions of equity, by asset. One that equals what is held needs no order."""
+        return self._shares("targets")
+
+    @cached_property
+    def orders(self) -> pd.DataFrame:
+        """The trades in units. There are none unless holdings were given."""
+        return self._table("orders")
+
+    def __repr__(self) -> str:
+        return self._with_notes(pd.concat([self.held, self.targets], axis=1), self._figures())
+
+
+class Model(Result):
+    """What `train` gives. It stands for its file wherever a path is taken."""
+
+    def __init__(self, summary: dict[str, Any], path: PathLike) -> None:
+        super().__init__(summary)
+        self.path = Path(path).expanduser().absolute()
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
