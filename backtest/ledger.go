@@ -53,12 +53,10 @@ type balance struct {
 
 func (b *balance) post(amount decimal.Decimal) {
 	b.exact = b.exact.Add(amount)
-	b.value = b.exact.InexactFloat64()
+	b.value = nearest(b.exact)
 }
 
-func money(amount float64) decimal.Decimal {
-	return decimal.NewFromFloatWithExponent(amount, -moneyPlaces)
-}
+func money(amount float64) decimal.Decimal { return rounded(amount, moneyPlaces) }
 
 // NewLedger opens an account with some cash and units of each asset.
 func NewLedger(terms market.Terms, cash float64, units []float64) *Ledger {
@@ -147,17 +145,17 @@ func (l *Ledger) Fill(orders []Order, prices []float64) []Trade {
 func (l *Ledger) transfer(asset int, units decimal.Decimal, price float64) Trade {
 	l.cash.post(units.Mul(decimal.NewFromFloat(price)).Round(moneyPlaces).Neg())
 	l.units[asset].post(units)
-	return Trade{Asset: asset, Units: units.InexactFloat64(), Price: price}
+	return Trade{Asset: asset, Units: nearest(units), Price: price}
 }
 
 func (l *Ledger) post(asset int, units decimal.Decimal, price float64) Trade {
 	value := units.Mul(decimal.NewFromFloat(price)).Round(moneyPlaces)
-	size := math.Abs(value.InexactFloat64())
+	size := math.Abs(nearest(value))
 	commission, slippage := money(size*l.terms.Commission()), money(size*l.terms.Slippage())
 	l.cash.post(decimal.Sum(value, commission, slippage, money(l.terms.OrderFee)).Neg())
 	l.units[asset].post(units)
 	return Trade{
-		Asset: asset, Units: units.InexactFloat64(), Price: price,
-		Commission: commission.InexactFloat64(), Slippage: slippage.InexactFloat64(), Fee: l.terms.OrderFee,
+		Asset: asset, Units: nearest(units), Price: price,
+		Commission: nearest(commission), Slippage: nearest(slippage), Fee: l.terms.OrderFee,
 	}
 }
