@@ -1,5 +1,6 @@
 """The backtest's account as a Gymnasium environment."""
 
+from binascii import a2b_base64
 from operator import index
 from typing import Any, TypeAlias
 
@@ -13,6 +14,10 @@ from ._arguments import Prices
 from ._program import Program
 
 Observation: TypeAlias = NDArray[np.float32]
+
+
+def _unpack(text: str) -> Observation:
+    return np.frombuffer(bytearray(a2b_base64(text)), np.float32)
 
 
 class TradingEnv(gymnasium.Env[Observation, Any], EzPickle):
@@ -50,13 +55,15 @@ class TradingEnv(gymnasium.Env[Observation, Any], EzPickle):
         super().reset(seed=seed)
         if self._program.closed:
             self._program = Program("env", *self._arguments)
-        answer = self._program.ask({"op": "reset", "seed": int(self.np_random.integers(2**32))})
-        return np.array(answer["observation"], np.float32), answer["info"]
+        answer = self._program.ask(
+            {"op": "reset", "seed": int(self.np_random.integers(2**32)), "packed": True}
+        )
+        return _unpack(answer["packed"]), answer["info"]
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:  # noqa: ANN401
         sent = index(action) if self._discrete else np.asarray(action, float).ravel().tolist()
         answer = self._program.ask(f'{{"op":"step","action":{sent}}}')  # json.dumps is slow for so little.
-        observation = np.array(answer["observation"], np.float32)
+        observation = _unpack(answer["packed"])
         return observation, answer["reward"], answer["terminated"], answer["truncated"], answer["info"]
 
     def close(self) -> None:

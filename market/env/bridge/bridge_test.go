@@ -62,6 +62,8 @@ func TestTheServerAnswersEveryLine(t *testing.T) {
 		{`{"op":"step","env":7,"action":1}`, `{"observation":[1],"reward":0,"terminated":false,"truncated":false,"info":{"sum":1}}`},
 		{`{"op":"step","env":0,"action":1}`, `{"observation":[3],"reward":0,"terminated":true,"truncated":false,"info":{"sum":3}}`},
 		{`{"op":"step","action":1}`, `{"error":"no episode is in progress: reset first"}`},
+		{`{"op":"reset","packed":true}`, `{"packed":"zczMPQ==","info":{"sum":0}}`}, // 0.1 is 0x3dcccccd.
+		{`{"op":"step","action":2}`, `{"packed":"AAAAQA==","reward":0,"terminated":false,"truncated":false,"info":{"sum":2}}`},
 		{`{"op":"reset","env":-1}`, `{"error":"\"env\" must be from 0 to 9999"}`},
 		{``, `{"error":"\"\" is not a JSON object: print anything else on standard error"}`},
 	}
@@ -73,6 +75,28 @@ func TestTheServerAnswersEveryLine(t *testing.T) {
 	host := bridge.Host{NewEnv: func() env.Env { return new(counter) }, FeatureNames: []string{"sum"}}
 	if err := bridge.Serve(t.Context(), strings.NewReader(in.String()), &got, host); err != nil || got.String() != want.String() {
 		t.Errorf("%v, and the answers\n%swant\n%s", err, &got, &want)
+	}
+}
+
+func TestControlsAreAListOfNumbers(t *testing.T) {
+	step := func(action string) string {
+		var out strings.Builder
+		in := strings.NewReader(`{"op":"reset","seed":1}` + "\n" + `{"op":"step","action":` + action + "}")
+		if err := bridge.Serve(t.Context(), in, &out, bridge.Host{NewEnv: classic.Pendulum}); err != nil {
+			t.Fatal(err)
+		}
+		return out.String()
+	}
+	want := step("[2]")
+	for _, same := range []string{" [ 2e0 ] ", "[99]", `[2],"env":0`} {
+		if got := step(same); got != want || strings.Contains(got, "error") {
+			t.Errorf("%s got %s", same, got)
+		}
+	}
+	for _, bad := range []string{"2", "[]", "[1,2]", "[[1]]", `["1"]`, "[null]", "[1e999]", "[nan]", "[-inf]", "null"} {
+		if got := step(bad); !strings.Contains(got, "finite number") {
+			t.Errorf("%s got %s", bad, got)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ package bridge
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -41,9 +42,21 @@ type request struct {
 	Op          string          `json:"op"`
 	Env         *int            `json:"env,omitempty"`
 	Seed        *uint64         `json:"seed,omitempty"`
+	Packed      bool            `json:"packed,omitempty"`
 	Action      json.RawMessage `json:"action,omitempty"`
 	Observation []feature       `json:"observation,omitempty"`
 	Reward      *float64        `json:"reward,omitempty"`
+}
+
+// parseRequest takes the plainest step as it stands: decoding it would cost more than many an environment does.
+func parseRequest(line []byte) (request, error) {
+	action, opens := bytes.CutPrefix(line, []byte(`{"op":"step","action":`))
+	if action, closes := bytes.CutSuffix(action, []byte("}")); opens && closes && json.Valid(action) {
+		return request{Op: opStep, Action: bytes.TrimSpace(action)}, nil
+	}
+	var r request
+	err := decode(line, &r)
+	return r, err
 }
 
 // description answers a spec request.
@@ -84,11 +97,13 @@ func (d description) spec() (env.Spec, error) {
 
 // outcome answers a reset or, with a reward and the two flags, a step.
 type outcome struct {
-	Observation []feature      `json:"observation"`
-	Reward      *float64       `json:"reward,omitempty"`
-	Terminated  *bool          `json:"terminated,omitempty"`
-	Truncated   *bool          `json:"truncated,omitempty"`
-	Info        map[string]any `json:"info,omitempty"`
+	Observation []feature `json:"observation,omitempty"`
+	// Packed takes its place where the reset asked for that: little-endian float32s, which JSON holds in base64.
+	Packed     []byte         `json:"packed,omitempty"`
+	Reward     *float64       `json:"reward,omitempty"`
+	Terminated *bool          `json:"terminated,omitempty"`
+	Truncated  *bool          `json:"truncated,omitempty"`
+	Info       map[string]any `json:"info,omitempty"`
 }
 
 // refusal may take the place of any answer.
@@ -146,7 +161,7 @@ func actionValue(action env.Action, spec env.Spec) any {
 	return action.Index
 }
 
-// parseAction brings controls within their bounds.
+// parseAction takes valid JSON, and brings controls within their bounds.
 func parseAction(text json.RawMessage, spec env.Spec) (action env.Action, err error) {
 	if !spec.Continuous() {
 		if action.Index, err = strconv.Atoi(string(text)); err != nil || action.Index < 0 || action.Index >= spec.Actions {
@@ -154,12 +169,15 @@ func parseAction(text json.RawMessage, spec env.Spec) (action env.Action, err er
 		}
 		return action, nil
 	}
-	var controls []control
-	if json.Unmarshal(text, &controls) != nil || len(controls) != len(spec.Low) {
-		return action, fmt.Errorf(`"action" must be a list of %d finite numbers`, len(spec.Low))
-	}
-	for i, value := range controls {
-		action.Controls = append(action.Controls, max(spec.Low[i], min(float64(value), spec.High[i])))
+	list, isList := strings.CutPrefix(string(text), "[")
+	items := strings.Split(strings.TrimSuffix(list, "]"), ",")
+	action.Controls = make([]float64, len(items))
+	for i, item := range items {
+		value, err := strconv.ParseFloat(strings.TrimSpace(item), 64)
+		if err != nil || !isList || len(items) != len(spec.Low) {
+			return action, fmt.Errorf(`"action" must be a list of %d finite numbers`, len(spec.Low))
+		}
+		action.Controls[i] = max(spec.Low[i], min(value, spec.High[i]))
 	}
 	return action, nil
 }

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,8 +43,8 @@ type envServer struct {
 // world is a served environment. Its generator goes on through resets that name no seed.
 type world struct {
 	env.Env
-	rng     *rand.Rand
-	playing bool
+	rng             *rand.Rand
+	playing, packed bool
 }
 
 func (s *envServer) answer(r request) (any, error) {
@@ -57,14 +58,14 @@ func (s *envServer) answer(r request) (any, error) {
 		d.FeatureNames = s.FeatureNames
 		return d, nil
 	case opReset:
-		return s.reset(id, r.Seed)
+		return s.reset(id, r)
 	case opStep:
 		return s.step(s.worlds[id], r.Action)
 	}
 	return nil, fmt.Errorf(`"op" is %q: choose spec, reset, step or close`, r.Op)
 }
 
-func (s *envServer) reset(id int, seed *uint64) (outcome, error) {
+func (s *envServer) reset(id int, r request) (outcome, error) {
 	if id < 0 || id >= maxEnvs {
 		return outcome{}, fmt.Errorf(`"env" must be from 0 to %d`, maxEnvs-1)
 	}
@@ -73,10 +74,10 @@ func (s *envServer) reset(id int, seed *uint64) (outcome, error) {
 		w = &world{Env: s.NewEnv(), rng: rand.New(rand.NewPCG(rand.Uint64(), 0))}
 		s.worlds[id] = w
 	}
-	if seed != nil {
-		w.rng = rand.New(rand.NewPCG(*seed, 0))
+	if r.Seed != nil {
+		w.rng = rand.New(rand.NewPCG(*r.Seed, 0))
 	}
-	w.playing = true
+	w.playing, w.packed = true, r.Packed
 	return w.outcome(w.Reset(w.rng))
 }
 
@@ -96,7 +97,12 @@ func (s *envServer) step(w *world, text json.RawMessage) (outcome, error) {
 }
 
 func (w *world) outcome(observation []float32) (outcome, error) {
-	o := outcome{Observation: convert[feature](nil, observation)}
+	var o outcome
+	if w.packed {
+		o.Packed, _ = binary.Append(nil, binary.LittleEndian, observation) // It fails only for a type of no fixed size.
+	} else {
+		o.Observation = convert[feature](nil, observation)
+	}
 	if informer, ok := w.Env.(Informer); ok {
 		o.Info = informer.Info()
 	}
@@ -150,9 +156,8 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, answer func(request
 func answerAll(in io.Reader, out io.Writer, answer func(request) (any, error)) error {
 	lines, encoder := newScanner(in), json.NewEncoder(out)
 	for lines.Scan() {
-		var r request
 		var reply any
-		err := decode(lines.Bytes(), &r)
+		r, err := parseRequest(lines.Bytes())
 		if r.Op == opClose {
 			return nil
 		}
