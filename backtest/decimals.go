@@ -2,27 +2,31 @@ package backtest
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/shopspring/decimal"
 )
 
-// A float holds every whole number of so many bits, and every power of ten up to so many places.
-const exactBits, exactPlaces = 53, 22
+// Below this size, a float holds every half exactly.
+const exactHalves = 1 << 52
 
 // rounded is [decimal.NewFromFloatWithExponent], without its big numbers where floats give the same.
 func rounded(amount float64, places int32) decimal.Decimal {
 	scaled := float64(amount * math.Pow10(int(places))) // The conversion keeps it from being fused.
 	// Only a product that lands on a half can have been rounded across one.
-	if whole := math.Round(scaled); math.Abs(scaled) < 1<<(exactBits-1) && math.Abs(scaled-whole) != 0.5 {
+	if whole := math.Round(scaled); math.Abs(scaled) < exactHalves && math.Abs(scaled-whole) != 0.5 {
 		return decimal.New(int64(whole), -places)
 	}
 	return decimal.NewFromFloatWithExponent(amount, -places)
 }
 
-// nearest is [decimal.Decimal.InexactFloat64], by one division where both its terms are exact.
+// nearest is [decimal.Decimal.InexactFloat64], by way of text, which is far quicker than its fractions.
 func nearest(amount decimal.Decimal) float64 {
-	if digits, places := amount.Coefficient(), int(-amount.Exponent()); digits.BitLen() <= exactBits && places >= 0 && places <= exactPlaces {
-		return float64(digits.Int64()) / math.Pow10(places)
+	digits := amount.Coefficient()
+	if !digits.IsInt64() {
+		return amount.InexactFloat64()
 	}
-	return amount.InexactFloat64()
+	text := append(strconv.AppendInt(make([]byte, 0, 32), digits.Int64(), 10), 'e')
+	value, _ := strconv.ParseFloat(string(strconv.AppendInt(text, int64(amount.Exponent()), 10)), 64) // Out of range it gives ±Inf.
+	return value
 }
