@@ -119,6 +119,23 @@ func (c *Checkpoints) put(name string, run savedRun, urgent bool) error {
 	if !urgent && time.Since(c.written) < c.every {
 		return nil
 	}
+	return c.write()
+}
+
+// Flush writes what the runs have kept, for a job that is stopped between two of them. c may be nil.
+func (c *Checkpoints) Flush() error {
+	if c == nil {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.contents.Runs) == 0 {
+		return nil
+	}
+	return c.write()
+}
+
+func (c *Checkpoints) write() error {
 	a := archive{kind: checkpointKind, contents: c.contents}
 	for name, run := range c.contents.Runs {
 		for i, part := range run.state {

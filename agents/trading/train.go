@@ -1,8 +1,10 @@
 package trading
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -67,7 +69,10 @@ func (t Trainer) Train(ctx context.Context, pasts ...market.History) ([]*Model, 
 			})
 		}
 	}
-	return models, group.Wait()
+	if err = group.Wait(); errors.Is(err, context.Canceled) {
+		err = cmp.Or(t.Checkpoints.Flush(), err)
+	}
+	return models, err
 }
 
 // plans lists each ensemble once.

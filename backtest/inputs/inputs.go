@@ -66,8 +66,11 @@ func (in Inputs) Hash() string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// RangeHash tells apart the highs and lows, which forecasts depend on.
+// RangeHash tells apart the highs and lows, which forecasts depend on. It is empty without any.
 func (in Inputs) RangeHash() string {
+	if !slices.ContainsFunc(in.Prices.Assets, func(a data.Asset) bool { return a.High != nil }) {
+		return ""
+	}
 	hash := sha256.New()
 	for _, asset := range in.Prices.Assets {
 		market.Column{Name: asset.Name, Values: [][]float64{asset.High, asset.Low}}.Digest(hash)

@@ -72,7 +72,7 @@ func fallen(prices *data.Prices, bar int, factor float64) *data.Prices {
 }
 
 func TestAuditSeesACrashRightAfterABreach(t *testing.T) {
-	prices := fallen(fallen(walk(60, 1), 40, 0.95), 41, 0.3)
+	prices := fallen(fallen(walk(60, 1), 40, 0.95), 41, 0.57)
 	signal := holding(1)
 	signal.Fill = market.FillNext
 	if a := must(journalOf(prices, 10, signal).Audit(prices, time.Time{})); a.Alarm == nil || a.LimitTest.Finding != report.Broken {

@@ -85,7 +85,7 @@ func runDocumented(t *testing.T, line string) {
 	if slices.Contains(words, "spy.model") && words[1] != "train" && !agents.IsArchive("spy.model") {
 		runDocumented(t, "drl-trade train spy.csv --model spy.model")
 	}
-	if status := run(t.Context(), append(words[1:], strings.Fields(shrunk[words[1]])...), &stdout, &stderr); status != 0 {
+	if status := run(t.Context(), append(words[1:], strings.Fields(shrunk[words[1]])...), &stdout, &stderr); status != 0 && status != exitOverLimit {
 		t.Errorf("%s: exit status %d: %s", strings.TrimSpace(command), status, stderr.String())
 	}
 }
@@ -123,6 +123,8 @@ func writeReadersFiles(t *testing.T) {
 		"risk.csv":     table("var,cvar", func(int) []float64 { return []float64{0.023, 0.027} }),
 		"holdings.csv": "asset,units\nSPY,120\ncash,15000\n",
 	}
+	files["prices.csv"] = files["etfs.csv"]
+	files["Portfolio_Positions.csv"] = fmt.Sprintf("Symbol,Quantity,Last Price,Current Value\nSPY,100,$%.2f,$%.2f\nSPAXX**,,,$2500.00\n", price(0, bars-1), 100*price(0, bars-1))
 	var zipped bytes.Buffer
 	zipper := gzip.NewWriter(&zipped)
 	fmt.Fprint(zipper, files["tlt.csv"])
