@@ -14,6 +14,8 @@ linters:
   settings:
     gocognit:
       min-complexity: 25
+    misspell:
+      ignore-rules: [producto] # A heading of Spanish exports.
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     depguard:

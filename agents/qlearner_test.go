@@ -14,7 +14,7 @@ import (
 
 // firstMiss returns a scalar learner's target less its estimate, in size, for
 // a batch of one row, from a network that starts at the given values.
-func firstMiss(t *testing.T, training Training, values []float64, prepare func(*qLearner, *Batch)) float64 {
+func firstMiss(training Training, values []float64, prepare func(*qLearner, *Batch)) float64 {
 	training.Problem.Actions, training.Settings.Batch = len(values), 1
 	for _, value := range values {
 		training.Start.Returns = append(training.Start.Returns, risk.Point(value))
@@ -28,7 +28,7 @@ func TestTargetOnTruncationAndTermination(t *testing.T) {
 	training := toyTraining(t, "dqn", 1)
 	training.Problem.Market = false
 	for discount, want := range map[float32]float64{0.9: 10, 0: 1} {
-		got := firstMiss(t, training, []float64{0, 10}, func(_ *qLearner, b *Batch) { b.Rewards[0], b.Discounts[0] = 1, discount })
+		got := firstMiss(training, []float64{0, 10}, func(_ *qLearner, b *Batch) { b.Rewards[0], b.Discounts[0] = 1, discount })
 		wantNear(t, "the target", got, want, 1e-5)
 	}
 }
@@ -38,7 +38,7 @@ func TestDoubleQValuesTheOnlineChoiceByTheTargetNetwork(t *testing.T) {
 	training.Problem.Market = false
 	for double, want := range map[bool]float64{false: 7, true: 3} {
 		training.Settings.Double = double
-		got := firstMiss(t, training, []float64{0, 10}, func(l *qLearner, b *Batch) {
+		got := firstMiss(training, []float64{0, 10}, func(l *qLearner, b *Batch) {
 			copy(l.next.network.parts[0].Layers()[1].Biases, []float32{7, 3})
 			b.Discounts[0] = 1
 		})
@@ -66,7 +66,7 @@ func TestMarketTargetPaysTheCostOfTheNextMove(t *testing.T) {
 	} {
 		training := toyTraining(t, "dqn", 1)
 		training.Settings.Target, training.Source = c.target, stayPut{}
-		got := firstMiss(t, training, []float64{0, 1}, func(_ *qLearner, b *Batch) {
+		got := firstMiss(training, []float64{0, 1}, func(_ *qLearner, b *Batch) {
 			b.Rewards, b.Costs, b.Discounts[0] = []float32{3, -1}, []float32{0, c.cost, c.cost, 0}, 2
 		})
 		wantNear(t, "action 0's target", got*math.Sqrt2, c.want, 1e-5)

@@ -60,7 +60,7 @@ func (b bars) scaleDoubts() []doubtfulBar {
 		switch d.ratio = ratio; {
 		case inUnits && k == first:
 			d = d.dropping(sound, 0, k-1)
-		case inUnits && k == last+1, sound.isRecent(k) && !(inUnits && k <= last):
+		case inUnits && k == last+1, sound.isRecent(k) && (!inUnits || k > last):
 			d = d.dropping(sound, k, sound.len()-1)
 		}
 		doubts = append(doubts, d)

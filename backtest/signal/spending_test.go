@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -51,7 +52,7 @@ func TestAnEquityFileThatCannotShowTheBudgetSaysWhy(t *testing.T) {
 		"head the one":              "date,a,b\n2019-12-31,100,1\n2020-03-06,96,2\n",
 		"the budget counts from":    "date,equity\n2020-03-05,100\n2020-03-06,96\n",
 	} {
-		if _, notes, err := statusOf(t, text); !(err != nil && strings.Contains(err.Error(), want) || strings.Contains(strings.Join(notes, ""), want)) {
+		if _, notes, err := statusOf(t, text); !strings.Contains(fmt.Sprint(err, notes), want) {
 			t.Errorf("got %v and %q, want %q", err, notes, want)
 		}
 	}

@@ -17,8 +17,12 @@ import (
 	"github.com/drl-trade/drl-trade/risk/forecast"
 )
 
-// MinBars is the shortest history that can be trained on, and MinTestedBars the shortest that can be tested too.
-const MinBars, MinTestedBars = trading.MinTrainingBars, 2 * trading.MinTrainingBars
+const (
+	// MinBars is the shortest history that can be trained on.
+	MinBars = trading.MinTrainingBars
+	// MinTestedBars is the shortest that can be tested too.
+	MinTestedBars = 2 * MinBars
+)
 
 // What a study takes and gives, so that one import is enough to run one.
 type (

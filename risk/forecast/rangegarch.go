@@ -63,7 +63,7 @@ const (
 )
 
 func (g *rangeFilter) observe(ret, shown float64) {
-	g.GARCH.Observe(ret)
+	g.Observe(ret)
 	g.Variance += g.Delta*shown + g.Anchor*g.Level
 	if ret < g.Mu {
 		g.Variance += g.DeltaFall * shown

@@ -93,7 +93,8 @@ func (m *Model) newSimulation(horizons []int, paths int) *simulation {
 func blockLength(returns []float64) float64 {
 	const longest = 40
 	echo := math.Abs(ratio(floats.Dot(returns[1:], returns[:len(returns)-1]), floats.Dot(returns, returns)))
-	return max(1, min(math.Cbrt(math.Pow(2*echo/(1-echo*echo), 2)*float64(len(returns))), longest))
+	reach := 2 * echo / (1 - echo*echo)
+	return max(1, min(math.Cbrt(reach*reach*float64(len(returns))), longest))
 }
 
 // run walks a batch of paths, one asset after another over the same rows.

@@ -26,17 +26,18 @@ func (s Simplex) project(weights []float64, cut float64) float64 {
 	for range mostSearches {
 		excess, free := -s.Total, 0.0
 		for _, weight := range weights {
-			if weight <= cut {
-				continue
-			} else if weight-cut < s.Ceiling {
+			switch {
+			case weight <= cut:
+			case weight-cut < s.Ceiling:
 				excess, free = excess+weight-cut, free+1
-			} else {
+			default:
 				excess += s.Ceiling
 			}
 		}
 		if math.Abs(excess) <= sumRounding {
 			break
-		} else if excess > 0 {
+		}
+		if excess > 0 {
 			low = cut
 		} else {
 			high = cut

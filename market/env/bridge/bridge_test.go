@@ -147,7 +147,7 @@ func TestAFaultyPeerGetsAClearError(t *testing.T) {
 
 func TestWaitingForAPeerEnds(t *testing.T) {
 	silence, writer := io.Pipe()
-	defer writer.Close()
+	defer func() { _ = writer.Close() }()
 	if err := playAgainst(t.Context(), silence, time.Millisecond); !errors.Is(err, bridge.ErrPeer) || !strings.Contains(err.Error(), "no answer in 1ms") {
 		t.Errorf("after the timeout: %v", err)
 	}
