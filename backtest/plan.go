@@ -17,8 +17,13 @@ type Plan struct {
 	Spans []Span
 	// Rebalance is the number of bars between decisions, counted from bar Anchor.
 	Rebalance, Anchor int
+	// Calendar, if there is one, takes their place.
+	Calendar market.Calendar
 	// Window is how many of the latest bars a fit may learn from. Zero means all.
 	Window int
+
+	// decisions, by bar, are set by [Plan.Following].
+	decisions []bool
 }
 
 // Span is the bars From up to but not including To, served by one fit.
@@ -59,9 +64,6 @@ func (p Plan) SpanAfter(past *data.Prices) int {
 
 // Tested is the view of the bars that the plan tests.
 func (p Plan) Tested() *data.Prices { return p.Prices.Slice(p.From(), p.Prices.Len()) }
-
-// Decides reports whether a decision falls on a bar.
-func (p Plan) Decides(bar int) bool { return p.Rebalance <= 1 || (bar-p.Anchor)%p.Rebalance == 0 }
 
 // Training is the part of the past that a fit may learn from.
 func (p Plan) Training(past *data.Prices) *data.Prices {

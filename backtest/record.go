@@ -16,6 +16,11 @@ type Record struct {
 	Prices      *data.Prices
 	BarsPerYear float64
 	Terms       market.Terms
+	// Cadence is how often decisions fell, and OnTargets is true if the dates of the user's targets came before it.
+	Cadence   market.Cadence
+	OnTargets bool
+	// Agent names the learner, and so its forecast if it makes one.
+	Agent string
 	// Alpha is the size of the tail, and CVaRLimit the mean loss allowed in it.
 	Alpha, CVaRLimit float64
 

@@ -1,6 +1,8 @@
 package trading
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +15,7 @@ import (
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
+	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 )
 
@@ -33,7 +36,7 @@ func (s *Settings) RuleFlags() *pflag.FlagSet {
 	f.Var(statedLimit{smallFraction{flagvalue.PositiveFraction(&s.CVaRLimit, 0), doubtfulLimit}, s}, "cvar-limit", "mean `loss` allowed over the worst bars, as 0.015 or 1.5% (default 1.5% a day)")
 	f.Var(flagvalue.Fraction(&s.Alpha), "alpha", "`share` of bars, or of a budget's periods, that count as the worst")
 	f.Var(flagvalue.Optional(&s.Lambda), "lambda", "`aversion` to risk (default 8 for variance, 0.25 for mean-cvar)")
-	f.IntVar(&s.Rebalance, "rebalance", s.Rebalance, "`bars` between decisions")
+	f.Var(cadenceFlag{s}, "rebalance", "`bars` between decisions, or weekly, monthly, quarterly or yearly")
 	return f
 }
 
@@ -129,6 +132,29 @@ func (r statedRate) Set(text string) error {
 	return r.Value.Set(text)
 }
 
+const cadences = "a number of bars, or weekly, monthly, quarterly or yearly"
+
+// cadenceFlag sets a number of bars or a calendar, and clears the other.
+type cadenceFlag struct{ settings *Settings }
+
+func (cadenceFlag) Type() string { return "value" }
+
+func (f cadenceFlag) String() string {
+	return cmp.Or(string(f.settings.Calendar), strconv.Itoa(f.settings.Rebalance))
+}
+
+func (f cadenceFlag) Set(text string) error {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if bars, err := strconv.Atoi(text); err == nil {
+		f.settings.Rebalance, f.settings.Calendar = bars, ""
+	} else if calendar := market.Calendar(text); calendar.PerYear() > 0 {
+		f.settings.Rebalance, f.settings.Calendar = 1, calendar
+	} else {
+		return errors.New("write " + cadences)
+	}
+	return nil
+}
+
 // policyList takes the built-in rules in any letter case, and one's own as they are spelled.
 type policyList struct {
 	pflag.Value
@@ -139,6 +165,7 @@ func (p policyList) Set(text string) error {
 	if err := p.Value.Set(text); err != nil {
 		return err
 	}
+	p.settings.PoliciesStated = true
 	for i, policy := range p.settings.Policies {
 		if lower := strings.ToLower(policy); p.settings.Rules[policy] == nil && slices.Contains(policyNames(), lower) {
 			p.settings.Policies[i] = lower

@@ -47,7 +47,7 @@ const rememberedBars = 40
 func newModel(settings Settings, past market.History, barsPerYear float64, ensembles int) *Model {
 	prices, bars := past.Prices, past.Prices.Len()
 	first := settings.firstTrainingBar(bars)
-	settings.From, settings.RefitEvery = time.Time{}, 0
+	settings.From, settings.RefitEvery, settings.PoliciesStated = time.Time{}, 0, false
 	m := &Model{
 		format: tradingFormat, Settings: settings, Assets: slices.Sorted(slices.Values(prices.Names())), Features: past.FeatureNames(), FeatureLag: past.FeatureLag,
 		From: prices.Times[first], To: prices.Times[bars-1], Bars: bars - first,

@@ -20,9 +20,11 @@ type Option struct {
 	VaR       show.Figure `json:"var"`
 	CVaR      show.Figure `json:"cvar"`
 	// Score is what the rule maximises, if it says.
-	Score     show.Figure `json:"score"`
-	OverLimit bool        `json:"over_limit"`
-	Chosen    bool        `json:"chosen"`
+	Score show.Figure `json:"score"`
+	// ScoreIsRatio is false if the score is a return.
+	ScoreIsRatio bool `json:"-"`
+	OverLimit    bool `json:"over_limit"`
+	Chosen       bool `json:"chosen"`
 }
 
 var undefined = show.Figure(math.NaN())

@@ -16,7 +16,6 @@ import (
 // only, and its answers depend on none of the questions asked before.
 type Policy struct {
 	config  policyConfig
-	limited bool
 	targets Targets
 	feed    *market.Feed
 	past    market.History
@@ -60,7 +59,6 @@ func (m *Model) Policy(use Use, past market.History) (*Policy, error) {
 		Settings: use.Settings, rule: plan.rule, barsPerYear: m.BarsPerYear,
 		assets: market.Pick(past.Prices.Names(), p.order), features: len(p.past.Features),
 	}
-	_, p.limited = risk.LimitOf(plan.rule)
 	p.feed = market.NewFeed(use.Settings.Terms.Fill, p.past)
 
 	var ladders []risk.Ladder
@@ -116,8 +114,10 @@ func (p *Policy) Observe(past market.History) {
 // Decide gives the targets. One that equals the position held places no order, as for every halted asset.
 func (p *Policy) Decide(held []float64) []float64 {
 	var limit sizing.Limit
-	if p.limited {
+	if p.targets != nil {
 		limit = sizing.Limit{Alpha: p.config.Alpha, Most: p.config.CVaRLimit, CVaR: p.cvar}
+	} else if own, limited := risk.LimitOf(p.config.rule); limited {
+		limit = sizing.Limit{Alpha: p.config.Alpha, Most: own.Limit, CVaR: p.cvar}
 	}
 	return p.config.Terms.AroundFrozen(p.past.Prices, held, limit, p.choose)
 }

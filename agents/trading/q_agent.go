@@ -62,6 +62,7 @@ func (a *qAgent) options(calibrated forecast.Forecaster, held []float64) (option
 		option := weighed("", grid.positions[i:i+1], grid.choices[i], rule)
 		option.Chosen, option.Cost = i == chosen, a.config.Terms.MoveCost(held[0], grid.positions[i])
 		if scorer, ok := rule.(interface{ Score(risk.Choice) float64 }); ok {
+			_, option.ScoreIsRatio = rule.(risk.Sharpe)
 			option.Score = show.Figure(scorer.Score(grid.choices[i]))
 		}
 		options = append(options, option)

@@ -28,6 +28,8 @@ type Settings struct {
 	Agent string `json:"agent"`
 	// Policies name the rules to test, the main one first. None means cvar, or budget under one.
 	Policies []string `json:"policies"`
+	// PoliciesStated keeps those rules in a test of the user's targets, which otherwise take their place.
+	PoliciesStated bool `json:"-"`
 	// Rules adds rules of one's own to those that Policies can name.
 	Rules map[string]risk.Rule `json:"-"`
 	// CVaRLimit is the mean loss allowed over the worst Alpha of bars. Zero means
@@ -46,7 +48,9 @@ type Settings struct {
 	// RefitEvery and TrainWindow are in bars; zero means the usual schedule, and all.
 	RefitEvery  int `json:"-"`
 	TrainWindow int `json:"train_window"`
-	Rebalance   int `json:"rebalance"`
+	// Rebalance is the number of bars between decisions, unless there is a Calendar.
+	Rebalance int             `json:"rebalance"`
+	Calendar  market.Calendar `json:"calendar,omitzero"`
 
 	Seed  uint64 `json:"seed"`
 	Seeds int    `json:"seeds"`
@@ -91,6 +95,7 @@ func (s Settings) Validate() error {
 		{s.RefitEvery >= 0, "--refit-every must not be negative"},
 		{s.TrainWindow == 0 || s.TrainWindow >= MinTrainingBars, "--train-window must be at least 60 bars"},
 		{s.Rebalance >= 1, "--rebalance must be at least 1"},
+		{s.Calendar == "" || s.Calendar.PerYear() > 0, "--rebalance must be " + cadences},
 		{s.Seeds >= 1 && s.Seeds <= mostSeeds, "--seeds must be from 1 to 100"},
 		{between(s.PriorSharpe, -3, 3), "--prior-sharpe must be from -3 to 3"},
 		{between(s.PriorYears, 0, 1000), "--prior-years must be from 0 to 1000"},
@@ -114,6 +119,11 @@ func (s Settings) Validate() error {
 		}
 	}
 	return nil
+}
+
+// Cadence is how often decisions are made.
+func (s Settings) Cadence() market.Cadence {
+	return market.Cadence{Bars: s.Rebalance, Calendar: s.Calendar}
 }
 
 // pricesDebt reports whether a rate was stated for debt. The default suits shorts, and is far too low for a loan.

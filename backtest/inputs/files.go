@@ -28,6 +28,8 @@ type Files struct {
 	// strategies or forecasters, the name beside it chooses; otherwise the first is taken.
 	Targets, TargetsStrategy string
 	Forecasts, ForecastsName string
+	// Weights are a fixed mix, by asset, in place of Targets.
+	Weights map[string]float64
 }
 
 // PriceFlags say how price files are read.
@@ -73,6 +75,7 @@ func formatLag(lag *int) string {
 // TargetFlags bring the user's own strategy.
 func (f *Files) TargetFlags() *pflag.FlagSet {
 	flags := flagvalue.NewSet()
+	flags.Var(flagvalue.Of(&f.Weights, parseWeights, flagvalue.FormatShares), "weights", "fixed `mix` of your own, as SPY=60%,TLT=40%, to size into the limit")
 	flags.StringVar(&f.Targets, "targets", f.Targets, "CSV `file` of your own positions, by date and asset, to size into the limit")
 	flags.StringVar(&f.TargetsStrategy, "targets-strategy", f.TargetsStrategy, "`name` of the strategy, where --targets holds several (default the first)")
 	return flags
@@ -141,7 +144,7 @@ func (f Files) Load(model *trading.Model) (Inputs, error) {
 		}
 	}
 	in := Inputs{Prices: prices}
-	for _, join := range []func(*Inputs) error{features.join, f.joinTargets, f.joinForecasts} {
+	for _, join := range []func(*Inputs) error{features.join, f.joinTargets, f.joinWeights, f.joinForecasts} {
 		if err := join(&in); err != nil {
 			return Inputs{}, err
 		}
@@ -154,6 +157,8 @@ func (f Files) validate() error {
 	switch first := slices.Index(paths, "-"); {
 	case first >= 0 && slices.Contains(paths[first+1:], "-"):
 		return data.Usagef("standard input can serve only one file")
+	case f.Weights != nil && f.Targets != "":
+		return data.Usagef("--weights takes the place of --targets: give one of them")
 	case f.TargetsStrategy != "" && f.Targets == "":
 		return data.Usagef("--targets-strategy needs --targets")
 	case f.ForecastsName != "" && f.Forecasts == "":

@@ -23,6 +23,8 @@ type Inputs struct {
 	// Targets are the user's own positions, by asset and bar, as fractions of equity.
 	// NaN keeps what is held. With them, the agent only sizes them into the limit.
 	Targets [][]float64
+	// FixedMix is true if they are the same weights throughout, from [Files.Weights].
+	FixedMix bool
 	// Forecasts are the user's own, to be tested beside the agent's.
 	Forecasts *Tails
 	// Notes say how the user's own files were read.

@@ -39,7 +39,7 @@ func (in Inputs) Cautions() []string {
 				"It has probably seen the future: check its dates, or delay it with --feature-lag.", column.Name, r))
 		}
 	}
-	if in.Targets != nil {
+	if in.Targets != nil && !in.FixedMix {
 		if r := suspectTracking(market.Column{Values: in.Targets}, futures); r != 0 {
 			cautions = append(cautions, fmt.Sprintf("Your targets track the coming return too well to be true, with a correlation of %.2f. "+
 				"They have probably seen the future: date each by the last close that it uses.", r))

@@ -67,17 +67,23 @@ func returnsByAsset(prices *data.Prices) [][]float64 {
 // Standing is what the strategy holds or wants at a bar, before any sizing. It leaves out halted assets.
 func (t *Targets) Standing(bar int) []float64 { return t.standing[bar] }
 
-// latest is an asset's last target since the decision so many bars before, or NaN.
+// latest is an asset's last target since the decision before, or NaN.
 // A decision replaces the orders that wait, so a target still unfilled counts as new.
-func (t *Targets) latest(asset, bar, bars int) float64 {
+func (t *Targets) latest(asset, bar int, decides func(bar int) bool) float64 {
 	if _, listed := market.Quote(t.prices.Slice(0, bar+1), asset); !listed {
 		return math.NaN()
 	}
-	settled := bar - bars
-	for settled >= 0 && t.waits(asset, settled, settled+bars) {
-		settled -= bars
+	settled := bar - 1
+	for next := bar; settled >= 0; settled-- {
+		if decides != nil && !decides(settled) {
+			continue
+		}
+		if !t.waits(asset, settled, next) {
+			break
+		}
+		next = settled
 	}
-	for _, target := range slices.Backward(t.given[asset][max(0, settled+1) : bar+1]) {
+	for _, target := range slices.Backward(t.given[asset][settled+1 : bar+1]) {
 		if !math.IsNaN(target) {
 			return target
 		}
@@ -93,11 +99,11 @@ func (t *Targets) waits(asset, placed, next int) bool {
 	return t.hasListed(asset, placed) && (!priced || !market.TakesOrders(t.prices.Slice(0, placed+1), asset))
 }
 
-// Wanted gives the targets of the latest bars, and what is held where there are none.
-func (t *Targets) Wanted(bar, bars int, held []float64) []float64 {
+// Wanted gives the targets since the decision before, and what is held where there are none.
+func (t *Targets) Wanted(bar int, decides func(bar int) bool, held []float64) []float64 {
 	wanted := slices.Clone(held)
 	for asset := range wanted {
-		if target := t.latest(asset, bar, bars); !math.IsNaN(target) && !market.IsDust(target-held[asset], 1) {
+		if target := t.latest(asset, bar, decides); !math.IsNaN(target) && !market.IsDust(target-held[asset], 1) {
 			wanted[asset] = target
 		}
 	}
@@ -106,12 +112,11 @@ func (t *Targets) Wanted(bar, bars int, held []float64) []float64 {
 
 // AsGiven trades the targets as they are. It serves one run.
 func (t *Targets) AsGiven(terms market.Terms) backtest.Strategy {
-	seen := 0
+	decided := make([]bool, t.prices.Len())
 	return backtest.Fixed(backtest.Entry{Name: backtest.Yours, Role: backtest.Control},
 		aroundFrozen(terms, func(past *data.Prices, held []float64) []float64 {
-			unseen := past.Len() - seen
-			seen = past.Len()
-			return t.Wanted(seen-1, unseen, held)
+			decided[past.Len()-1] = true
+			return t.Wanted(past.Len()-1, func(bar int) bool { return decided[bar] }, held)
 		}))
 }
 
@@ -139,8 +144,8 @@ func CheckFunded(terms market.Terms, held, wanted []float64) error {
 type Sizing struct {
 	*Targets
 	Limit, Leverage float64
-	// Rebalance is the number of bars between decisions.
-	Rebalance int
+	// Decides tells the bars on which decisions fall. Nil means all.
+	Decides func(bar int) bool
 }
 
 // Decide follows new targets exactly while they are within the limit. Otherwise it
@@ -148,7 +153,7 @@ type Sizing struct {
 // cvar forecasts the next bar for any positions.
 func (s Sizing) Decide(bar int, held []float64, cvar func(positions []float64) float64) []float64 {
 	standing := s.Standing(bar)
-	isNew := func(asset int) bool { return !math.IsNaN(s.latest(asset, bar, max(1, s.Rebalance))) }
+	isNew := func(asset int) bool { return !math.IsNaN(s.latest(asset, bar, s.Decides)) }
 	scale := sizing.Share(s.Limit, cvar(standing))
 	wanted := floats.ScaleTo(make([]float64, len(held)), scale, standing)
 

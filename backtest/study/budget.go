@@ -19,7 +19,7 @@ import (
 func (s Study) budgetTerms(barsPerYear float64, lastTrained int) (_ budget.Terms, inForce bool) {
 	const tradingDays = 252
 	b, inForce := s.Settings.Budget(barsPerYear)
-	account, between := s.Settings.Terms, float64(s.Settings.Rebalance)
+	account, between := s.Settings.Terms, s.Settings.Cadence().Between(barsPerYear)
 	delay := float64(account.Fill.Delay())
 	if delay > 0 && account.Fill.AtOpen(s.Inputs.Prices, lastTrained) {
 		delay = budget.NextOpen * min(1, barsPerYear/tradingDays)
@@ -37,6 +37,8 @@ func (s Study) checkBudget(barsPerYear float64) error {
 	switch err := terms.Validate(); {
 	case !inForce || err == nil:
 		return nil
+	case s.Settings.Calendar != "":
+		return data.Usagef("with --rebalance %s only one bar in each period counts, and %v", s.Settings.Calendar, err)
 	case s.Settings.Rebalance > 1:
 		return data.Usagef("with --rebalance %d only one bar in %[1]d counts, and %v", s.Settings.Rebalance, err)
 	default:
@@ -64,7 +66,7 @@ func (s Study) keeper(f fold, policy string, sizing *rivals.Sizing) rivals.Keepe
 // learnedUnderBudget is [Study.learned] for a strategy that keeps the budget.
 func (s Study) learnedUnderBudget(plan backtest.Plan, folds []fold, strategy strategySpec, member int) backtest.Strategy {
 	b, _ := s.Settings.Budget(folds[0].model.BarsPerYear)
-	sizing := s.sizing()
+	sizing := s.sizingFor(plan, strategy)
 	return backtest.Budgeted(strategy.Entry, b, func(past *data.Prices) (backtest.BudgetPolicy, error) {
 		f := folds[plan.SpanAfter(past)]
 		policy, err := s.policy(f, strategy.spec, member, nil)
@@ -82,7 +84,7 @@ func (s Study) budgetRivals(plan backtest.Plan, folds []fold) []backtest.Strateg
 	if !inForce {
 		return nil
 	}
-	sizing := s.sizing()
+	sizing := s.sizing(plan)
 	return rivals.UnderBudget(plan, b, s.Settings.Alpha, s.Settings.LimitBesideBudget() > 0, func(rival string, span int) rivals.Keeper {
 		return s.keeper(folds[span], rival, sizing)
 	})

@@ -50,7 +50,7 @@ func (s Study) learned(plan backtest.Plan, folds []fold, strategy strategySpec, 
 	if strategy.Budgeted {
 		return s.learnedUnderBudget(plan, folds, strategy, member)
 	}
-	sizing := s.sizing()
+	sizing := s.sizingFor(plan, strategy)
 	return backtest.Strategy{Entry: strategy.Entry, Fit: func(past *data.Prices) (backtest.Policy, error) {
 		policy, err := s.policy(folds[plan.SpanAfter(past)], strategy.spec, member, sizing)
 		return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {

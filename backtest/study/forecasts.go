@@ -70,7 +70,7 @@ func (s Study) ownForecast(plan backtest.Plan, positions [][]float64, realised [
 	if len(s.Inputs.Targets) < 2 {
 		return f
 	}
-	targets := s.sizing()
+	targets := s.sizing(plan)
 	for row, sized := range positions {
 		share := math.NaN()
 		if full := market.Gross(targets.Standing(plan.From() + row)); full > 0 {

@@ -28,6 +28,7 @@ func (s Study) Run(ctx context.Context) (*backtest.Record, error) {
 		return nil, err
 	}
 	calendar := openingCalendar(prices, from)
+	s.Settings.PoliciesStated = len(s.Settings.Policies) > 0
 	s.Settings = s.Settings.Resolved(calendar)
 	plan := s.plan(calendar.BarsPerYear(), from, backtest.Schedule(from, prices.Len(), s.Settings.RefitEvery))
 	if len(plan.Spans) > mostRefits {
@@ -106,8 +107,8 @@ func (s Study) plan(barsPerYear float64, anchor int, spans []backtest.Span) back
 	return backtest.Plan{
 		Prices: s.Inputs.Prices, Terms: s.Settings.Terms, Spans: spans,
 		BarsPerYear: barsPerYear,
-		Rebalance:   s.Settings.Rebalance, Anchor: anchor, Window: s.Settings.TrainWindow,
-	}
+		Rebalance:   s.Settings.Rebalance, Calendar: s.Settings.Calendar, Anchor: anchor, Window: s.Settings.TrainWindow,
+	}.Following(s.Inputs.Targets)
 }
 
 // runStrategies runs the learned strategies beside their rivals, and gathers the record.
@@ -142,6 +143,7 @@ func (s Study) runStrategies(ctx context.Context, plan backtest.Plan, folds []fo
 func (s Study) newRecord(plan backtest.Plan) *backtest.Record {
 	record := &backtest.Record{
 		Prices: plan.Tested(), BarsPerYear: plan.TestedPerYear(), Terms: plan.Terms, Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.CVaRLimit,
+		Cadence: plan.Cadence(), OnTargets: s.Inputs.Targets != nil && !s.Inputs.FixedMix, Agent: s.Settings.Agent,
 		Notes: slices.Concat(s.Inputs.Cautions(), plan.Notes()),
 	}
 	s.Settings.Flags().VisitAll(func(flag *pflag.Flag) {

@@ -2,9 +2,11 @@ package study
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/signal"
+	"github.com/drl-trade/drl-trade/market"
 )
 
 // Signal gives the decision that [Study.Test] would make at the last bar, with
@@ -15,14 +17,16 @@ func (s Study) Signal(model *Model, holding Holding) (*signal.Signal, error) {
 		return nil, err
 	}
 	prices, settings := s.Inputs.Prices, s.Settings
+	plan := s.plan(model.BarsPerYear, only.last+1, nil)
 	account, err := holding.Value(prices, settings.Terms)
 	if err == nil {
-		err = s.checkLastTarget(account.Held)
+		err = s.checkLastTarget(plan, account.Held)
 	}
 	if err != nil {
 		return nil, err
 	}
-	policy, err := s.policy(only, strategies[0].spec, 0, s.sizing())
+	sizing := s.sizing(plan)
+	policy, err := s.policy(only, strategies[0].spec, 0, sizing)
 	if err != nil {
 		return nil, err
 	}
@@ -34,19 +38,39 @@ func (s Study) Signal(model *Model, holding Holding) (*signal.Signal, error) {
 	}
 	bar := prices.Len() - 1
 	decision := signal.Decision{Entry: strategies[0].Entry, Settings: settings, Targets: account.Held, Notes: append(notes, s.Inputs.Cautions()...)}
-	due := bar == only.last || backtest.Plan{Rebalance: settings.Rebalance, Anchor: only.last + 1}.Decides(bar)
+	due := isDue(plan, bar, account.Held)
 	if decision.Budgeted {
-		if err := s.decideUnderBudget(&decision, only, policy, due); err != nil {
+		if err := s.decideUnderBudget(&decision, only, policy, sizing, due); err != nil {
 			return nil, err
 		}
 	} else if due {
 		decision.Targets, decision.Options = policy.Decide(account.Held), policy.Options(account.Held)
 	}
 	if !due {
-		decision.Notes = append(decision.Notes, fmt.Sprintf("No decision falls on this bar: there is one every %d, counted from the model's training.", settings.Rebalance))
+		decision.Notes = append(decision.Notes, s.whyNotDue(plan))
 	}
 	decision.Risk, decision.HeldRisk = policy.Forecast(decision.Targets), policy.Forecast(account.Held)
 	decision.Model = signal.ModelRecord{TrainedTo: model.Clock.Stamp(model.To), AgeBars: bar - only.last}
 	decision.Model.Breaches, decision.Model.Forecasts = policy.Record()
 	return signal.New(prices, account, decision), nil
+}
+
+// isDue also lets a new model start off its dates, as a backtest does. A calendar
+// allows that only from cash, or each training would add a rebalancing to it.
+func isDue(plan backtest.Plan, bar int, held []float64) bool {
+	if plan.Calendar == "" {
+		return plan.Decides(bar) || bar == plan.Anchor-1 || bar == plan.Anchor
+	}
+	return plan.Decides(bar) || bar <= plan.Anchor && market.Gross(held) == 0
+}
+
+func (s Study) whyNotDue(plan backtest.Plan) string {
+	when := fmt.Sprintf("there is one every %d, counted from the model's training", plan.Rebalance)
+	if s.Inputs.Targets != nil && !s.Inputs.FixedMix {
+		when = "they follow the dates of your targets, or else come " + plan.Cadence().String()
+	} else if plan.Calendar != "" {
+		next := plan.Calendar.Next(plan.Prices.Times[plan.Prices.Len()-1])
+		when = fmt.Sprintf("rebalancing is %s, and next on the first bar from %s", plan.Calendar, next.Format(time.DateOnly))
+	}
+	return "No decision falls on this bar: " + when + ". --rebalance 1 decides now."
 }

@@ -14,14 +14,14 @@ import (
 )
 
 // decideUnderBudget fills in a decision that so far keeps what is held, as it still will if none is due.
-func (s Study) decideUnderBudget(d *signal.Decision, f fold, policy *trading.Policy, due bool) error {
+func (s Study) decideUnderBudget(d *signal.Decision, f fold, policy *trading.Policy, sizing *rivals.Sizing, due bool) error {
 	prices, held := s.Inputs.Prices, d.Targets
 	b, _ := s.Settings.Budget(f.model.BarsPerYear)
 	status, notes, err := s.Spending.Status(b, prices, d.Name)
 	if err != nil {
 		return err
 	}
-	keeper := s.keeper(f, learnedPolicy, s.sizing())
+	keeper := s.keeper(f, learnedPolicy, sizing)
 	if due {
 		d.Targets = keeper.Decide(prices, status, held, policy.Book(), policy.NextBar)
 	}

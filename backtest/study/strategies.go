@@ -13,50 +13,49 @@ import (
 type strategySpec struct {
 	backtest.Entry
 	spec trading.Spec
+	// sizesTargets is true if the agent only forecasts, for the user's targets.
+	sizesTargets bool
 }
 
 // strategies lists the policies asked for and then the controls that tell what each
 // part added: the same learner without the rule, without distributions, and
 // without the user's features. The settings must be resolved.
 //
-// The user's targets take the place of the agent's rules. It then only
-// forecasts, so the first two controls have nothing to show.
+// The user's targets come first. They take the place of the first two controls,
+// and of the agent's rules unless those were stated.
 func (s Study) strategies() (list []strategySpec, _ error) {
-	agent, policies := s.Settings.Agent, s.Settings.Policies
-	var specs []trading.Spec
-	for _, policy := range policies {
-		specs = append(specs, trading.Spec{Agent: agent, Policy: policy})
+	agent, policies, own := s.Settings.Agent, s.Settings.Policies, s.Inputs.Targets != nil
+	add := func(role backtest.Role, spec trading.Spec, sizesTargets bool) {
+		entry := s.entryOf(spec, role, sizesTargets)
+		if !slices.ContainsFunc(list, func(listed strategySpec) bool { return listed.Name == entry.Name }) {
+			list = append(list, strategySpec{entry, spec, sizesTargets})
+		}
 	}
-	switch {
-	case s.Inputs.Targets == nil:
-		specs = append(specs, trading.Spec{Agent: agent, Policy: "mean"}, trading.Spec{Agent: trading.MeanAgent(agent), Policy: "mean"})
-	case agent == trading.MeanAgent(agent):
-		return nil, data.Usagef("%s learns means alone, so it cannot size --targets: choose another --agent", agent)
-	default:
-		// A model may name any rules, but targets are sized in two ways only.
-		first := s.Settings.KeepsBudget(policies[0])
-		other := slices.IndexFunc(policies, func(policy string) bool { return s.Settings.KeepsBudget(policy) != first })
-		specs = slices.Compact([]trading.Spec{specs[0], specs[max(other, 0)]})
+	if own && agent == trading.MeanAgent(agent) {
+		return nil, data.Usagef("%s learns means alone, so it cannot size --targets or --weights: choose another --agent", agent)
+	}
+	for _, policy := range policies {
+		add(backtest.Subject, trading.Spec{Agent: agent, Policy: policy}, own)
+	}
+	if !own {
+		add(backtest.Control, trading.Spec{Agent: agent, Policy: "mean"}, false)
+		add(backtest.Control, trading.Spec{Agent: trading.MeanAgent(agent), Policy: "mean"}, false)
+	} else if s.Settings.PoliciesStated {
+		for _, policy := range policies {
+			add(backtest.Subject, trading.Spec{Agent: agent, Policy: policy}, false)
+		}
 	}
 	if len(s.Inputs.Features) > 0 {
-		specs = append(specs, trading.Spec{Agent: agent, Policy: policies[0], PricesOnly: true})
-	}
-	for i, spec := range specs {
-		entry := s.entryOf(spec)
-		if i >= len(policies) || spec.PricesOnly {
-			entry.Role = backtest.Control
-		}
-		if slices.Index(specs, spec) == i {
-			list = append(list, strategySpec{entry, spec})
-		}
+		add(backtest.Control, trading.Spec{Agent: agent, Policy: policies[0], PricesOnly: true}, own)
 	}
 	return list, nil
 }
 
-func (s Study) entryOf(spec trading.Spec) backtest.Entry {
-	entry := backtest.Entry{Name: spec.Name(), Role: backtest.Subject, Limited: s.Settings.Limits(spec.Policy), Budgeted: s.Settings.KeepsBudget(spec.Policy)}
+// entryOf names targets by the way that they are sized, of which there are two, whatever the rule.
+func (s Study) entryOf(spec trading.Spec, role backtest.Role, sizesTargets bool) backtest.Entry {
+	entry := backtest.Entry{Name: spec.Name(), Role: role, Limited: s.Settings.Limits(spec.Policy), Budgeted: s.Settings.KeepsBudget(spec.Policy)}
 	switch {
-	case s.Inputs.Targets == nil:
+	case !sizesTargets:
 	case entry.Budgeted:
 		entry.Name = spec.Suffixed(backtest.Yours + "-budget")
 	default:
@@ -77,7 +76,7 @@ func (s Study) linear(plan backtest.Plan) *rivals.Regression {
 
 // rivals lists the strategies that learn nothing. Where only a budget binds, none aims at the CVaR limit.
 func (s Study) rivals(plan backtest.Plan, folds []fold, linear *rivals.Regression) (list []backtest.Strategy) {
-	if sizing := s.sizing(); sizing != nil {
+	if sizing := s.sizing(plan); sizing != nil {
 		list = append(list, sizing.AsGiven(plan.Terms), sizing.ByGARCH(plan, s.Settings.Alpha))
 	}
 	if linear != nil {

@@ -6,13 +6,11 @@ package study
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/signal"
-	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk/forecast"
 )
@@ -83,9 +81,6 @@ func (s Study) Train(ctx context.Context) (*Model, error) {
 func (s Study) validateForTraining(leastBars int) error {
 	if err := s.Settings.Validate(); err != nil {
 		return err
-	}
-	if s.Inputs.Targets != nil && slices.ContainsFunc(s.Settings.Policies, func(policy string) bool { return policy != "cvar" && !s.Settings.KeepsBudget(policy) }) {
-		return data.Usagef("--targets are sized by --cvar-limit or a budget alone: leave out --policy")
 	}
 	if err := s.Inputs.Validate(); err != nil {
 		return err

@@ -12,14 +12,22 @@ import (
 )
 
 // sizing scales the user's targets into the limit. It is nil without any.
-func (s Study) sizing() *rivals.Sizing {
+func (s Study) sizing(plan backtest.Plan) *rivals.Sizing {
 	if s.Inputs.Targets == nil {
 		return nil
 	}
 	terms := s.Settings.Terms
 	return &rivals.Sizing{
-		Targets: rivals.NewTargets(s.Inputs.Prices, terms.Fill, s.Inputs.Targets), Limit: s.Settings.CVaRLimit, Leverage: terms.Leverage, Rebalance: s.Settings.Rebalance,
+		Targets: rivals.NewTargets(s.Inputs.Prices, terms.Fill, s.Inputs.Targets), Limit: s.Settings.CVaRLimit, Leverage: terms.Leverage, Decides: plan.Decides,
 	}
+}
+
+// sizingFor is nil for a strategy that chooses its own positions.
+func (s Study) sizingFor(plan backtest.Plan, strategy strategySpec) *rivals.Sizing {
+	if !strategy.sizesTargets {
+		return nil
+	}
+	return s.sizing(plan)
 }
 
 // checkTargets trades the user's targets as given, which needs no training, and
@@ -28,7 +36,7 @@ func (s Study) checkTargets(ctx context.Context, plan backtest.Plan) error {
 	if s.Inputs.Targets == nil {
 		return nil
 	}
-	tracks, err := backtest.Run(ctx, plan, s.sizing().AsGiven(plan.Terms))
+	tracks, err := backtest.Run(ctx, plan, s.sizing(plan).AsGiven(plan.Terms))
 	for row := 0; err == nil && row < len(tracks[0].Target); row++ {
 		err = s.checkFunded(plan.From()+row, tracks[0].Held[row], tracks[0].Target[row])
 	}
@@ -36,12 +44,12 @@ func (s Study) checkTargets(ctx context.Context, plan backtest.Plan) error {
 }
 
 // checkLastTarget does the same for a signal.
-func (s Study) checkLastTarget(held []float64) error {
+func (s Study) checkLastTarget(plan backtest.Plan, held []float64) error {
 	if s.Inputs.Targets == nil {
 		return nil
 	}
 	bar := s.Inputs.Prices.Len() - 1
-	targets := s.sizing()
+	targets := s.sizing(plan)
 	for asset, standing := range targets.Standing(bar) {
 		if standing == 0 {
 			continue
@@ -50,13 +58,16 @@ func (s Study) checkLastTarget(held []float64) error {
 			return err
 		}
 	}
-	return s.checkFunded(bar, held, targets.Wanted(bar, s.Settings.Rebalance, held))
+	return s.checkFunded(bar, held, targets.Wanted(bar, plan.Decides, held))
 }
 
 func (s Study) checkFunded(bar int, held, wanted []float64) error {
 	err := rivals.CheckFunded(s.Settings.Terms, held, wanted)
 	if err == nil {
 		return nil
+	}
+	if s.Inputs.FixedMix {
+		return fmt.Errorf("--weights cannot be held: %w; raise it (for a model, when training), or write weights as 0.6 or 60%%", err)
 	}
 	hint := "write targets as fractions, such as 0.5 or 50%"
 	if slices.ContainsFunc(s.Inputs.Targets, func(series []float64) bool { return math.IsNaN(series[bar]) }) {
@@ -68,7 +79,9 @@ func (s Study) checkFunded(bar int, held, wanted []float64) error {
 // targetNotes say where a test of the user's targets starts, and whose risk its forecasts are.
 func (s Study) targetNotes(plan backtest.Plan) (notes []string) {
 	in := s.Inputs
-	if first := in.FirstTarget(); in.Targets != nil && first < plan.From() && s.Settings.From.IsZero() {
+	if first := in.FirstTarget(); in.FixedMix && first == plan.From() {
+		notes = append(notes, fmt.Sprintf("The test starts on %s, when all the assets of your mix have a price.", in.Prices.FormatBar(first)))
+	} else if in.Targets != nil && !in.FixedMix && first < plan.From() && s.Settings.From.IsZero() {
 		notes = append(notes, fmt.Sprintf(
 			"Your targets start on %s, but are tested from %s: the bars before that are for training.", in.Prices.FormatBar(first), in.Prices.FormatBar(plan.From())))
 	}

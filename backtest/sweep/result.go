@@ -71,7 +71,7 @@ func resultOf(record *backtest.Record) *result {
 		r.Strategies = append(r.Strategies, row)
 	}
 	// An agent that learns means alone forecasts nothing, and a rival's forecast then comes first.
-	if f := record.Forecasts; len(f) > 0 && slices.Contains(record.Settings, backtest.Setting{Name: "agent", Value: f[0].Name}) {
+	if f := record.Forecasts; len(f) > 0 && f[0].Name == record.Agent {
 		r.Strategies[0].Forecast = &report.ScoreForecasts(f[:1], record.Alpha)[0]
 	}
 	return r

@@ -80,8 +80,8 @@ func describeRule(s study.Settings) string {
 	if s.Lambda != nil {
 		text += fmt.Sprintf("; --lambda %g", *s.Lambda)
 	}
-	if s.Rebalance > 1 {
-		text += fmt.Sprintf("; a decision every %d bars", s.Rebalance)
+	if !s.Cadence().EveryBar() {
+		text += "; a decision " + s.Cadence().String()
 	}
 	return text
 }

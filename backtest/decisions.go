@@ -1,0 +1,52 @@
+package backtest
+
+import (
+	"math"
+	"slices"
+
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// Cadence is how often the plan decides.
+func (p Plan) Cadence() market.Cadence {
+	return market.Cadence{Bars: p.Rebalance, Calendar: p.Calendar}
+}
+
+// Decides reports whether a decision falls on a bar. No later bar has a say in that.
+func (p Plan) Decides(bar int) bool {
+	switch {
+	case p.decisions != nil:
+		return p.decisions[bar]
+	case p.Calendar == "":
+		return p.Rebalance <= 1 || (bar-p.Anchor)%p.Rebalance == 0
+	}
+	// The first tested bar decides too, or the account would wait in cash for up to a period.
+	return bar == 0 || len(p.Spans) > 0 && bar == p.From() || !p.Prices.Times[bar].Before(p.Calendar.Next(p.Prices.Times[bar-1]))
+}
+
+// lateness is how many of the usual intervals may part targets that keep pace with the cadence: months differ in length.
+const lateness = 1.25
+
+// Following moves the decisions to the dates of some targets, which are by asset and bar, and NaN where there is none.
+// The cadence still thins targets that come on every bar, and fills the long waits between others.
+func (p Plan) Following(targets [][]float64) Plan {
+	if targets == nil || p.Cadence().EveryBar() {
+		return p
+	}
+	decisions, patience := make([]bool, p.Prices.Len()), lateness*p.Cadence().Between(p.BarsPerYear)
+	latest, wait, pending := -1, 0, false
+	for bar := range decisions {
+		if slices.ContainsFunc(targets, func(series []float64) bool { return !math.IsNaN(series[bar]) }) {
+			if latest >= 0 {
+				wait = bar - latest
+			}
+			latest, pending = bar, true
+			decisions[bar] = wait != 1
+		}
+		keptPace := latest >= 0 && !pending && float64(max(wait, bar-latest)) <= patience
+		decisions[bar] = decisions[bar] || p.Decides(bar) && (!keptPace || len(p.Spans) > 0 && bar == p.From())
+		pending = pending && !decisions[bar]
+	}
+	p.decisions = decisions
+	return p
+}

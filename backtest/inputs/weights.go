@@ -1,0 +1,53 @@
+package inputs
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/drl-trade/drl-trade/internal/flagvalue"
+)
+
+func parseWeights(text string) (map[string]float64, error) {
+	weights, err := flagvalue.ParseShares(text, flagvalue.ParseShare)
+	if _, unnamed := weights[""]; unnamed && len(weights) > 1 {
+		return nil, errors.New("name the asset of each weight, and write decimals with a point, as in SPY=62.5%,TLT=0.375")
+	}
+	return weights, err
+}
+
+// joinWeights makes a fixed mix the target of every bar on which all its assets have listed.
+func (f Files) joinWeights(in *Inputs) error {
+	if f.Weights == nil {
+		return nil
+	}
+	names := in.Prices.Names()
+	mix, first := make([]float64, len(names)), 0
+	for _, name := range slices.Sorted(maps.Keys(f.Weights)) {
+		asset := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) || name == "" && len(names) == 1 })
+		switch {
+		case asset >= 0:
+			mix[asset] = f.Weights[name]
+		case name == "":
+			return fmt.Errorf("--weights does not say which of %s it is for: write %s=60%%", fewOf(names), names[0])
+		case !strings.EqualFold(name, "cash"): // It is whatever the weights leave.
+			return fmt.Errorf("--weights names %s, but the prices are for %s", name, fewOf(names))
+		}
+	}
+	if !slices.ContainsFunc(mix, func(weight float64) bool { return weight != 0 }) {
+		return errors.New("--weights holds nothing but cash: give some asset a weight")
+	}
+	for asset, weight := range mix {
+		if listed, _, _ := in.Prices.Assets[asset].Span(); weight != 0 {
+			first = max(first, listed)
+		}
+	}
+	for _, weight := range mix {
+		in.Targets = append(in.Targets, slices.Concat(slices.Repeat([]float64{math.NaN()}, first), slices.Repeat([]float64{weight}, in.Prices.Len()-first)))
+	}
+	in.FixedMix = true
+	return nil
+}

@@ -1,0 +1,35 @@
+package flagvalue
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// ParseShares reads shares by name, as in 40%,TLT=60%. The one without a name is under the empty one.
+func ParseShares(text string, parse func(string) (float64, error)) (map[string]float64, error) {
+	shares := map[string]float64{}
+	for item := range strings.SplitSeq(text, ",") {
+		at := strings.LastIndex(item, "=") // A name may hold one too, as EURUSD=X does.
+		name := strings.TrimSpace(item[:max(at, 0)])
+		if slices.ContainsFunc(slices.Collect(maps.Keys(shares)), func(seen string) bool { return strings.EqualFold(seen, name) }) {
+			return nil, errors.New("write each asset once, and decimals with a point, as in SPY=62.5%,TLT=0.375")
+		}
+		share, err := parse(item[at+1:])
+		if err != nil {
+			return nil, err
+		}
+		shares[name] = share
+	}
+	return shares, nil
+}
+
+// FormatShares writes what [ParseShares] reads, in order of name.
+func FormatShares(shares map[string]float64) string {
+	var items []string
+	for _, name := range slices.Sorted(maps.Keys(shares)) {
+		items = append(items, strings.TrimPrefix(name+"=", "=")+formatFraction(shares[name]))
+	}
+	return strings.Join(items, ",")
+}
