@@ -14,13 +14,14 @@ import (
 // account takes one strategy's ledger from bar to bar and writes its track.
 type account struct {
 	plan     Plan
-	carry    market.Carry
 	calendar calendar
 	ledger   *Ledger
 	track    Track
 	names    []string
 	orders   []Order
 	peak     float64
+	// overrun is nil unless the policy can say what keeps its limit.
+	overrun Overrun
 	// marks holds each asset's latest price; quotes is scratch for a bar's fill prices.
 	marks, quotes []float64
 	// priced holds the bar of each asset's latest price, and paidOut the units that were turned to cash when it seemed to have ended.
@@ -32,7 +33,6 @@ func openAccount(plan Plan, entry Entry) *account {
 	assets, bars := len(plan.Prices.Assets), plan.Prices.Len()-plan.From()
 	return &account{
 		plan:     plan,
-		carry:    plan.Terms.Carry(plan.BarsPerYear),
 		calendar: calendar{expected: plan.BarsPerYear},
 		ledger:   NewLedger(plan.Terms, plan.Terms.Capital, make([]float64, assets)),
 		track:    Track{Entry: entry, Equity: make([]float64, bars), Held: grid(bars, assets), Target: grid(bars, assets)},
@@ -60,18 +60,21 @@ func (a *account) step(bar int, policy Policy) error {
 	if !a.plan.Decides(bar) {
 		return nil
 	}
+	if limited, ok := policy.(LimitedPolicy); ok {
+		a.overrun = limited.Overrun
+	}
 	return a.order(past, policy.Decide(past, a.track.Held[row]))
 }
 
 // settle brings the account to a bar's close: carry since the last one, the orders waiting, the new prices.
 func (a *account) settle(bar int) {
-	row, times := bar-a.plan.From(), a.plan.Prices.Times
+	row := bar - a.plan.From()
 	if a.track.RuinedAt > 0 {
 		a.track.Equity[row] = a.track.Equity[row-1]
 		return
 	}
 	if row > 0 {
-		a.track.Costs += a.ledger.Accrue(a.carry.Over(a.calendar.step(times[bar-1], times[bar])), a.marks)
+		a.accrue(bar)
 	}
 	a.reopen(bar)
 	if a.plan.Decides(bar) && a.plan.Terms.Fill.Delay() == 0 {
@@ -90,6 +93,16 @@ func (a *account) settle(bar int) {
 	a.ledger.Weights(a.track.Held[row], a.marks)
 	copy(a.track.Target[row], a.track.Held[row])
 	a.peak = max(a.peak, a.track.Equity[max(0, row-1)], a.track.Equity[row])
+}
+
+// accrue posts the carry up to a bar, at the rate known on the one before.
+func (a *account) accrue(bar int) {
+	prices := a.plan.Prices
+	carry := a.plan.Terms.CarryAt(prices, bar-1, a.plan.BarsPerYear).Over(a.calendar.step(prices.Times[bar-1], prices.Times[bar]))
+	if accrual := a.ledger.Accrue(carry, a.marks); accrual != (Accrual{}) {
+		accrual.Bar = bar - a.plan.From()
+		a.track.Accruals, a.track.Costs = append(a.track.Accruals, accrual), a.track.Costs+accrual.Borrowing
+	}
 }
 
 // order carries out the decision at the last close of past, at once if orders fill there.
@@ -113,15 +126,23 @@ func (a *account) place(past *data.Prices, target []float64) error {
 	if len(target) != len(past.Assets) {
 		return fmt.Errorf("%d targets for %d assets", len(target), len(past.Assets))
 	}
+	held, inLots := a.track.Held[row], a.plan.Terms.Lot > 0
 	a.orders = a.orders[:0]
 	for asset, wanted := range target {
 		if math.IsNaN(wanted) || math.IsInf(wanted, 0) {
 			return fmt.Errorf("the target for %s is %g", past.Assets[asset].Name, wanted)
 		}
-		if wanted != a.track.Held[row][asset] && market.TakesOrders(past, asset) {
-			a.track.Target[row][asset] = wanted
-			a.orders = append(a.orders, Order{Asset: asset, Target: wanted})
+		if (inLots || wanted != held[asset]) && market.TakesOrders(past, asset) {
+			a.orders = append(a.orders, Order{Asset: asset, Target: wanted, AtMost: a.track.KeepsLimit() && a.overrun == nil})
 		}
+	}
+	if inLots && a.overrun != nil && !slices.Equal(target, held) {
+		a.prepare(past.Len()-1, a.orders)
+		a.ledger.KeepWithin(a.orders, a.marks, a.overrun)
+	}
+	a.orders = slices.DeleteFunc(a.orders, func(o Order) bool { return o.Target == held[o.Asset] })
+	for _, order := range a.orders {
+		a.track.Target[row][order.Asset] = order.Target
 	}
 	return nil
 }
@@ -148,8 +169,21 @@ func (a *account) fillOrders(bar int) {
 		}
 	}
 	a.orders = waiting
-	SortByName(due, a.names)
 	a.trade(bar, due)
+}
+
+// prepare sorts orders, and tells them what a lot is worth at their asset's latest price up to a bar.
+func (a *account) prepare(bar int, orders []Order) {
+	SortByName(orders, a.names)
+	for i, order := range orders {
+		if asset := &a.plan.Prices.Assets[order.Asset]; a.plan.Terms.Lot > 0 && asset.Traded != nil {
+			priced := bar
+			if math.IsNaN(asset.Close[bar]) {
+				priced = a.priced[order.Asset]
+			}
+			orders[i].Adjustment = asset.Close[priced] / asset.Traded[priced]
+		}
+	}
 }
 
 // markToClose also closes, at its last price, a holding that is worth 0 or has ended.
@@ -192,6 +226,7 @@ func (a *account) trade(bar int, orders []Order) {
 			}
 		}
 	}
+	a.prepare(bar, orders)
 	for _, trade := range a.ledger.Fill(orders, a.marks) {
 		trade.Bar = bar - a.plan.From()
 		a.track.Trades = append(a.track.Trades, trade)

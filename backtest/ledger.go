@@ -26,10 +26,20 @@ type Trade struct {
 // Cost is all that the trade paid.
 func (t Trade) Cost() float64 { return t.Commission + t.Slippage + t.Fee }
 
+// Accrual is the money that a bar's interest brought, negative on debt, and that its borrowing cost.
+type Accrual struct {
+	Bar                 int
+	Interest, Borrowing float64
+}
+
 // Order asks for a position in one asset, as a fraction of equity.
 type Order struct {
 	Asset  int
 	Target float64
+	// AtMost says that the target keeps a limit, so that whole lots must not leave a larger position.
+	AtMost bool
+	// Adjustment is the asset's price over that at which a unit traded. Zero means 1.
+	Adjustment float64
 }
 
 // SortByName puts orders in the order of their assets' names. Of equal purchases
@@ -68,6 +78,9 @@ func NewLedger(terms market.Terms, cash float64, units []float64) *Ledger {
 	return l
 }
 
+// Clone gives a ledger that trades apart from this one.
+func (l *Ledger) Clone() *Ledger { return &Ledger{l.terms, l.cash, slices.Clone(l.units)} }
+
 // Cash is negative when the account is in debt.
 func (l *Ledger) Cash() float64 { return l.cash.value }
 
@@ -99,8 +112,8 @@ func (l *Ledger) Weights(dst, prices []float64) {
 	}
 }
 
-// Accrue posts one bar's interest and borrowing cost, and returns the latter.
-func (l *Ledger) Accrue(carry market.Carry, prices []float64) float64 {
+// Accrue posts one bar's interest and borrowing cost.
+func (l *Ledger) Accrue(carry market.Carry, prices []float64) Accrual {
 	borrowed := max(0, -l.Cash())
 	for asset := range l.units {
 		borrowed += max(0, -l.worth(asset, prices))
@@ -109,7 +122,7 @@ func (l *Ledger) Accrue(carry market.Carry, prices []float64) float64 {
 	if interest != 0 || charge != 0 {
 		l.cash.post(money(interest).Sub(money(charge)))
 	}
-	return charge
+	return Accrual{Interest: interest, Borrowing: charge}
 }
 
 // Fill trades toward the orders' targets, which are fractions of equity before
@@ -128,17 +141,30 @@ func (l *Ledger) Fill(orders []Order, prices []float64) []Trade {
 			continue
 		}
 		if order.Target == 0 {
-			if held := l.units[order.Asset].exact; !held.IsZero() {
-				trades = append(trades, l.post(order.Asset, held.Neg(), price))
+			if l.Units(order.Asset) != 0 {
+				trades = append(trades, l.close(order, price))
 			}
 			continue
 		}
-		if amount := min(value(order), l.terms.Affordable(l.Cash(), equity, l.terms.OrderFee)); !market.IsDust(amount, equity) {
+		affordable := l.terms.Affordable(l.Cash(), equity, l.terms.OrderFee)
+		if l.terms.Lot > 0 {
+			if trade, filled := l.fillLots(order, order.Target*equity, affordable, price); filled {
+				trades = append(trades, trade)
+			}
+		} else if amount := min(value(order), affordable); !market.IsDust(amount, equity) {
 			units := decimal.NewFromFloatWithExponent(amount/price, -unitPlaces)
 			trades = append(trades, l.post(order.Asset, units, price))
 		}
 	}
 	return trades
+}
+
+// close trades all that is held, with any part of a lot.
+func (l *Ledger) close(order Order, price float64) Trade {
+	trade := l.post(order.Asset, l.units[order.Asset].exact.Neg(), price)
+	trade.Price = order.quoted(price)
+	trade.Units *= price / trade.Price
+	return trade
 }
 
 // transfer exchanges units for cash with no order, and so at no cost.

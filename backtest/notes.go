@@ -34,11 +34,14 @@ func (r mentions) note(treatment string) []string {
 // Notes say what a backtest did about the assets that lack some of the bars tested.
 func (p Plan) Notes() []string {
 	prices, from := p.Prices, p.From()
-	var late, lost, ended, silent, gapped, halted mentions
+	var late, lost, ended, silent, gapped, halted, unquoted mentions
 	for i, asset := range prices.Assets {
 		first, last, bars := asset.Span()
 		if bars == 0 {
 			continue
+		}
+		if p.Terms.Lot > 0 && asset.Adjusted && asset.Traded == nil {
+			unquoted.add("%s", asset.Name)
 		}
 		if first > from {
 			late.addOn(prices, i, first)
@@ -62,6 +65,7 @@ func (p Plan) Notes() []string {
 		silent.note("Still halted at the end, and valued at the last price"),
 		halted.note("Halted for over two weeks. Nothing traded meanwhile, and any holder bore the move on reopening"),
 		gapped.note("Without a price on some bars, on which it earned 0 and its orders waited"),
+		unquoted.note("Without its close as traded, so lots are sized at the adjusted one"),
 	)
 }
 

@@ -81,6 +81,9 @@ type Entry struct {
 	Limited, Budgeted bool
 }
 
+// KeepsLimit reports whether the strategy aims at the CVaR limit or the budget.
+func (e Entry) KeepsLimit() bool { return e.Limited || e.Budgeted }
+
 // Track is what one strategy did.
 type Track struct {
 	Entry
@@ -90,6 +93,8 @@ type Track struct {
 	// the bar's fills and the one chosen at its close. Equal ones place no order.
 	Held, Target [][]float64
 	Trades       []Trade
+	// Accruals leave out the bars that had none.
+	Accruals []Accrual
 	// Turnover is the sum over trades of their value as a fraction of equity.
 	Turnover float64
 	// Costs is the money paid in commission, fees, slippage and borrowing.
@@ -143,4 +148,13 @@ func (t *Track) Returns() []float64 {
 		}
 	}
 	return returns
+}
+
+// Excess takes from each of a track's returns what cash earned over that bar.
+func (r *Record) Excess(returns []float64) []float64 {
+	excess := make([]float64, len(returns))
+	for bar, value := range returns {
+		excess[bar] = value - r.Terms.CarryAt(r.Prices, bar, r.BarsPerYear).Interest
+	}
+	return excess
 }

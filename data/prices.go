@@ -23,6 +23,8 @@ type Prices struct {
 	Assets  []Asset
 	Sources []Source
 	Notes   []string // what a user should know about the reading
+	// CashRates is the yearly interest on cash as known at each bar. It is nil unless that was given by date.
+	CashRates []float64
 
 	chosen       bool                // whether Select left out assets, so that a flag must name even a lone one
 	snapshots    bool                // whether each date is the midnight that ends the day before, as CoinGecko's are
@@ -154,6 +156,9 @@ func (p *Prices) Names() []string {
 func (p *Prices) Slice(from, to int) *Prices {
 	view := *p
 	view.Times = p.Times[from:to:to]
+	if p.CashRates != nil {
+		view.CashRates = p.CashRates[from:to:to]
+	}
 	view.Assets = slices.Clone(p.Assets)
 	for i := range view.Assets {
 		view.Assets[i].reshape(func(values []float64) []float64 { return values[from:to:to] })
@@ -241,6 +246,9 @@ func (p *Prices) closeUp() {
 		}
 	}
 	p.Times = seq.Gather(p.Times, traded)
+	if p.CashRates != nil {
+		p.CashRates = seq.Gather(p.CashRates, traded)
+	}
 	for k := range p.Assets {
 		p.Assets[k].reshape(func(values []float64) []float64 { return seq.Gather(values, traded) })
 	}

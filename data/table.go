@@ -148,6 +148,8 @@ type tablePlan struct {
 	keys    []Key
 	names   []string
 	columns []int
+	// percentSigns is found, not given: whether the first rows have any.
+	percentSigns bool
 }
 
 func (t *tablePlan) plan(s *table.Sheet, g *table.Grid) (keys []int, err error) {
@@ -177,6 +179,7 @@ func (t *tablePlan) plan(s *table.Sheet, g *table.Grid) (keys []int, err error) 
 			return nil, s.NamedTwice(t.names[i])
 		}
 		g.Want(s, c, false)
+		t.percentSigns = t.percentSigns || slices.ContainsFunc(s.Sample, func(row formats.Record) bool { return c < len(row.Cells) && strings.Contains(row.Cells[c], "%") })
 	}
 	return keys, nil
 }

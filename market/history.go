@@ -71,7 +71,7 @@ func (h History) Name() string {
 	return "the price history"
 }
 
-// Digest writes to a hash the times, prices and features. Users' checkpoints hold the result.
+// Digest writes to a hash the times, prices, features and cash rates. Users' checkpoints hold the result.
 func (h History) Digest(hash io.Writer) {
 	times := make([]int64, h.Len())
 	for bar, t := range h.Prices.Times {
@@ -83,6 +83,9 @@ func (h History) Digest(hash io.Writer) {
 	}
 	for _, column := range h.Features {
 		column.Digest(hash)
+	}
+	if rates := h.Prices.CashRates; rates != nil {
+		Column{"cash rates", [][]float64{rates}}.Digest(hash)
 	}
 }
 

@@ -5,7 +5,11 @@
 // It may import data and risk, and knows nothing of agents.
 package market
 
-import "math"
+import (
+	"math"
+
+	"github.com/drl-trade/drl-trade/data"
+)
 
 const basisPoint = 1e-4
 
@@ -23,6 +27,10 @@ type Terms struct {
 	// yearly charge on the value of shorts, and on debt besides its interest.
 	CashRate   float64 `json:"cash_rate"`
 	BorrowRate float64 `json:"borrow_rate"`
+	// CashRateFile names the source of the prices' CashRates, which take the place of CashRate.
+	CashRateFile string `json:"cash_rate_file,omitzero"`
+	// Lot makes orders whole multiples of so many units. Zero allows any fraction.
+	Lot float64 `json:"lot,omitzero"`
 
 	// Short allows negative positions.
 	Short bool `json:"short"`
@@ -48,6 +56,24 @@ func (t Terms) Bounds() (low, high float64) {
 		return -high, high
 	}
 	return 0, high
+}
+
+// ValidateLot refuses a lot that no market has.
+func (t Terms) ValidateLot() error {
+	if t.Lot == 0 || t.Lot >= 1e-8 && t.Lot <= 1e9 {
+		return nil
+	}
+	return data.Usagef("--lot must be from 1e-8 to 1e9 units, or 0 for any fraction")
+}
+
+// CheckLot refuses whole units of an asset that has none.
+func (t Terms) CheckLot(prices *data.Prices) error {
+	for _, asset := range prices.Assets {
+		if t.Lot > 0 && asset.Compounded {
+			return data.Usagef("--lot needs the price of a unit, and %s is an index made of returns: give its prices, or --lot 0", asset.Name)
+		}
+	}
+	return nil
 }
 
 // Commission is the fraction of a trade's value that is paid to the broker.
@@ -86,6 +112,14 @@ func (t Terms) Carry(barsPerYear float64) Carry {
 		Interest:  math.Expm1(math.Log1p(t.CashRate) / barsPerYear),
 		Borrowing: t.BorrowRate / barsPerYear,
 	}
+}
+
+// CarryAt is the carry from a bar's close to the next, at the cash rate known then.
+func (t Terms) CarryAt(prices *data.Prices, bar int, barsPerYear float64) Carry {
+	if prices.CashRates != nil {
+		t.CashRate = prices.CashRates[bar]
+	}
+	return t.Carry(barsPerYear)
 }
 
 // Over compounds the rates over several bars.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/shopspring/decimal"
 	"github.com/spf13/pflag"
@@ -47,7 +48,8 @@ func (s *Settings) AccountFlags() *pflag.FlagSet {
 	f.Float64Var(&t.CostBps, "cost-bps", t.CostBps, "commission on a trade's value, in basis `points`")
 	f.Float64Var(&t.SlippageBps, "slippage-bps", t.SlippageBps, "slippage on a trade's value, in basis `points`")
 	f.Float64Var(&t.OrderFee, "order-fee", t.OrderFee, "`money` paid for each order")
-	f.Var(smallFraction{flagvalue.Fraction(&t.CashRate), doubtfulRate}, "cash-rate", "yearly `rate` of interest on cash and debt, as 0.04 or 4%")
+	f.Float64Var(&t.Lot, "lot", t.Lot, "`units` of which orders are whole multiples, as 1 (default any fraction)")
+	f.Var(rateOrFile{smallFraction{flagvalue.Fraction(&t.CashRate), doubtfulRate}, t}, "cash-rate", "yearly `rate` of interest on cash and debt, as 4%, or a file of dated rates such as FRED's DTB3")
 	f.Var(statedRate{smallFraction{flagvalue.Fraction(&t.BorrowRate), doubtfulRate}, s}, "borrow-rate", "yearly `rate` paid on shorts, and on debt besides its interest; --leverage needs it stated")
 	f.Float64Var(&t.Capital, "capital", t.Capital, "`money` to start with")
 	return f
@@ -120,6 +122,28 @@ func (f smallFraction) String() string {
 	}
 	return f.Value.String()
 }
+
+// NamesFile reports whether a value of --cash-rate is a file, and not a number.
+func NamesFile(text string) bool {
+	_, err := strconv.ParseFloat(strings.Trim(text, " %"), 64)
+	return text == "-" || err != nil && strings.ContainsFunc(text, unicode.IsLetter)
+}
+
+// rateOrFile sets one of the two, and clears the other.
+type rateOrFile struct {
+	pflag.Value
+	terms *market.Terms
+}
+
+func (r rateOrFile) Set(text string) error {
+	if r.terms.CashRateFile = ""; NamesFile(text) {
+		r.terms.CashRate, r.terms.CashRateFile = 0, text
+		return nil
+	}
+	return r.Value.Set(text)
+}
+
+func (r rateOrFile) String() string { return cmp.Or(r.terms.CashRateFile, r.Value.String()) }
 
 // statedRate tells a rate that was given from the default.
 type statedRate struct {

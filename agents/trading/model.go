@@ -1,6 +1,7 @@
 package trading
 
 import (
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -48,6 +49,9 @@ func newModel(settings Settings, past market.History, barsPerYear float64, ensem
 	prices, bars := past.Prices, past.Prices.Len()
 	first := settings.firstTrainingBar(bars)
 	settings.From, settings.RefitEvery, settings.PoliciesStated = time.Time{}, 0, false
+	if file := &settings.Terms.CashRateFile; *file != "" {
+		*file = filepath.Base(*file)
+	}
 	m := &Model{
 		format: tradingFormat, Settings: settings, Assets: slices.Sorted(slices.Values(prices.Names())), Features: past.FeatureNames(), FeatureLag: past.FeatureLag,
 		From: prices.Times[first], To: prices.Times[bars-1], Bars: bars - first,

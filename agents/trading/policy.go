@@ -59,6 +59,9 @@ func (m *Model) Policy(use Use, past market.History) (*Policy, error) {
 		Settings: use.Settings, rule: plan.rule, barsPerYear: m.BarsPerYear,
 		assets: market.Pick(past.Prices.Names(), p.order), features: len(p.past.Features),
 	}
+	if m.Settings.Terms.CashRateFile != "" || past.Prices.CashRates != nil {
+		p.config.Terms.CashRate = m.Settings.Terms.CashRate // With dated rates, what stays as it was learned is the return above cash.
+	}
 	p.feed = market.NewFeed(use.Settings.Terms.Fill, p.past)
 
 	var ladders []risk.Ladder

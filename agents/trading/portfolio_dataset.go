@@ -18,9 +18,9 @@ const (
 
 type portfolioDataset struct {
 	trainSpec
-	carry    market.Carry
 	universe *features.Universe
-	// sections and labels are by bar.
+	// sections, carries and labels are by bar.
+	carries  []market.Carry
 	sections []*features.CrossSection
 	labels   [][]float64
 	// bars are those trained on: something may be held on each and on its neighbours.
@@ -35,7 +35,10 @@ func (portfolioFamily) prepare(past market.History, first int, spec trainSpec) (
 		_, _, bars := past.Prices.Assets[asset].Span()
 		return bars == 0
 	}))
-	d := &portfolioDataset{trainSpec: spec, carry: spec.Terms.Carry(spec.Prior.BarsPerYear)}
+	d := &portfolioDataset{trainSpec: spec}
+	for bar := range past.Len() {
+		d.carries = append(d.carries, spec.Terms.CarryAt(past.Prices, bar, spec.Prior.BarsPerYear))
+	}
 	d.state.Scalers = features.NewScalers(past.Features, first, past.Len())
 	d.follow(past)
 	for bar := max(first, 1); bar < len(d.labels); bar++ {
@@ -85,7 +88,7 @@ func (d *portfolioDataset) records() (sums, counts []float64) {
 	for _, bar := range d.bars {
 		for asset, label := range d.labels[bar] {
 			if level := d.sections[bar].Level(asset); level > 0 {
-				sums[asset] += forecast.Standardise(label-d.carry.Interest, level)
+				sums[asset] += forecast.Standardise(label-d.carries[bar].Interest, level)
 				counts[asset]++
 			}
 		}

@@ -67,22 +67,22 @@ func (t portfolioTransition) Residuals(dst []float64) {
 	t.sections[t.bar].Expect(t.means, t.scratch)
 	for asset, sigma := range t.scratch {
 		if dst[asset] = 0; sigma > 0 {
-			dst[asset] = forecast.Standardise(t.labels[t.bar][asset]-t.carry.Interest-t.means[asset], sigma) + t.shift
+			dst[asset] = forecast.Standardise(t.labels[t.bar][asset]-t.carries[t.bar].Interest-t.means[asset], sigma) + t.shift
 		}
 	}
 }
 
 func (t portfolioTransition) Return(weights []float64) float64 {
-	return market.Weighted(weights, t.labels[t.bar]) - t.carry.Interest*floats.Sum(weights)
+	return market.Weighted(weights, t.labels[t.bar]) - t.carries[t.bar].Interest*floats.Sum(weights)
 }
 
 // Cost takes the derivative by the drifted weights for that by the weights: they differ by one bar's return.
 func (t portfolioTransition) Cost(gradient, weights, after []float64) float64 {
-	t.carry.Drift(t.scratch, weights, t.labels[t.bar])
-	return t.carry.Charge(gradient, weights) + t.Terms.TradeCost(gradient, t.scratch, after)
+	t.carries[t.bar].Drift(t.scratch, weights, t.labels[t.bar])
+	return t.carries[t.bar].Charge(gradient, weights) + t.Terms.TradeCost(gradient, t.scratch, after)
 }
 
 func (t portfolioTransition) Entry(gradient, weights, before []float64) {
-	t.carry.Drift(t.scratch, before, t.labels[t.bar-1])
+	t.carries[t.bar-1].Drift(t.scratch, before, t.labels[t.bar-1])
 	t.Terms.TradeCost(gradient, weights, t.scratch)
 }

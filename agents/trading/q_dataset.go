@@ -19,7 +19,7 @@ const (
 type example struct {
 	bar         int
 	state, next []float32
-	// outcome is the asset's return over σ. tilted has the prior's shift too, and is what rewards rest on.
+	// outcome is the asset's return over σ. tilted, which rewards rest on, has the prior's shift and is net of any dated cash rate.
 	outcome, tilted  float64
 	sigma, nextSigma float64
 }
@@ -63,7 +63,9 @@ func (qFamily) prepare(past market.History, first int, spec trainSpec) (dataset,
 
 	excess := make([]float64, len(d.examples))
 	for i, e := range d.examples {
-		excess[i] = e.outcome - d.carry.Interest/e.sigma
+		interest := spec.Terms.CarryAt(past.Prices, e.bar, spec.Prior.BarsPerYear).Interest
+		excess[i] = e.outcome - interest/e.sigma
+		d.examples[i].tilted -= (interest - d.carry.Interest) / e.sigma
 	}
 	tilt(d.examples, spec.Prior.Shift(excess))
 	if spec.Learner.Planning > 0 {

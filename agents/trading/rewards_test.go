@@ -83,10 +83,10 @@ func TestAPortfoliosRewardsCompoundToTheLedgersEquity(t *testing.T) {
 		growth := 1 - terms.TradeCost(nil, make([]float64, 3), targets[0])
 		for i, transition := range newPortfolioSource(d, d.bars[:len(targets)]).transitions {
 			after := make([]float64, 3)
-			if d.carry.Drift(after, targets[i], d.labels[d.bars[i]]); i+1 < len(targets) {
+			if d.carries[0].Drift(after, targets[i], d.labels[d.bars[i]]); i+1 < len(targets) {
 				after = targets[i+1]
 			}
-			growth *= 1 + d.carry.Interest + transition.Return(targets[i]) - transition.Cost(nil, targets[i], after)
+			growth *= 1 + d.carries[0].Interest + transition.Return(targets[i]) - transition.Cost(nil, targets[i], after)
 		}
 		// Training takes a cost to be paid a bar early, which differs by the cost times that bar's return.
 		wantEquity(r, prices, terms, d.bars[0], targets, growth, 1e-7+0.1*terms.TradeRate())

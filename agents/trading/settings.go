@@ -1,6 +1,7 @@
 package trading
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -104,7 +105,7 @@ func (s Settings) Validate() error {
 			return usagef("%s", check.demand)
 		}
 	}
-	if err := s.ValidateBudget(); err != nil {
+	if err := cmp.Or(t.ValidateLot(), s.ValidateBudget()); err != nil {
 		return err
 	}
 	for i, policy := range s.Policies {
@@ -128,7 +129,7 @@ func (s Settings) Cadence() market.Cadence {
 
 // pricesDebt reports whether a rate was stated for debt. The default suits shorts, and is far too low for a loan.
 func (s Settings) pricesDebt() bool {
-	return !s.rateAssumed || s.Terms.BorrowRate != market.DefaultTerms().BorrowRate || s.Terms.CashRate > 0
+	return !s.rateAssumed || s.Terms.BorrowRate != market.DefaultTerms().BorrowRate || s.Terms.CashRate > 0 || s.Terms.CashRateFile != ""
 }
 
 // Rule returns the rule that a policy names. One that keeps a budget uses the cvar rule's networks.

@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -30,6 +31,8 @@ type Files struct {
 	Forecasts, ForecastsName string
 	// Weights are a fixed mix, by asset, in place of Targets.
 	Weights map[string]float64
+	// CashRates is a file of dated yearly rates.
+	CashRates string
 }
 
 // PriceFlags say how price files are read.
@@ -100,14 +103,14 @@ func (f *Files) Flags() *pflag.FlagSet {
 
 // Paths lists every file that Load reads.
 func (f Files) Paths() []string {
-	own := slices.DeleteFunc([]string{f.FeaturesFile, f.Targets, f.Forecasts}, func(path string) bool { return path == "" })
+	own := slices.DeleteFunc([]string{f.FeaturesFile, f.Targets, f.Forecasts, f.CashRates}, func(path string) bool { return path == "" })
 	return slices.Concat(f.Prices, own)
 }
 
 // In takes every relative path to start from a folder.
 func (f Files) In(folder string) Files {
 	f.Prices = slices.Clone(f.Prices)
-	paths := []*string{&f.FeaturesFile, &f.Targets, &f.Forecasts}
+	paths := []*string{&f.FeaturesFile, &f.Targets, &f.Forecasts, &f.CashRates}
 	for i := range f.Prices {
 		paths = append(paths, &f.Prices[i])
 	}
@@ -144,12 +147,24 @@ func (f Files) Load(model *trading.Model) (Inputs, error) {
 		}
 	}
 	in := Inputs{Prices: prices}
-	for _, join := range []func(*Inputs) error{features.join, f.joinTargets, f.joinWeights, f.joinForecasts} {
+	for _, join := range []func(*Inputs) error{features.join, f.joinTargets, f.joinWeights, f.joinForecasts, f.joinCashRates} {
 		if err := join(&in); err != nil {
 			return Inputs{}, err
 		}
 	}
 	return in, nil
+}
+
+func (f Files) joinCashRates(in *Inputs) error {
+	if f.CashRates == "" {
+		return nil
+	}
+	rates, note, err := data.LoadCashRates(f.CashRates, f.Options, in.Prices)
+	if err != nil {
+		return fmt.Errorf("--cash-rate: %w", err)
+	}
+	in.Prices.CashRates, in.Notes = rates, append(in.Notes, note)
+	return nil
 }
 
 func (f Files) validate() error {

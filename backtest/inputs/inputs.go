@@ -40,6 +40,9 @@ func (in Inputs) Validate() error {
 	if in.Targets != nil && len(in.Targets) != len(in.Prices.Assets) || slices.ContainsFunc(in.Targets, misfit) {
 		return errors.New("targets need a value for each asset and bar")
 	}
+	if rates := in.Prices.CashRates; rates != nil && misfit(rates) {
+		return errors.New("cash rates need a value for each bar")
+	}
 	if in.Forecasts != nil && (misfit(in.Forecasts.VaR) || misfit(in.Forecasts.CVaR)) {
 		return errors.New("forecasts need a VaR and a CVaR for each bar")
 	}
@@ -76,6 +79,15 @@ func (in Inputs) RangeHash() string {
 	hash := sha256.New()
 	for _, asset := range in.Prices.Assets {
 		market.Column{Name: asset.Name, Values: [][]float64{asset.High, asset.Low}}.Digest(hash)
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// TradedHash tells apart the closes as traded, which lots depend on.
+func (in Inputs) TradedHash() string {
+	hash := sha256.New()
+	for _, asset := range in.Prices.Assets {
+		market.Column{Name: asset.Name, Values: [][]float64{asset.Traded}}.Digest(hash)
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }

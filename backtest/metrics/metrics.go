@@ -5,6 +5,7 @@
 package metrics
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -98,6 +99,33 @@ func MaxDrawdown(returns []float64) float64 {
 		return math.NaN()
 	}
 	return slices.Max(Drawdowns(returns))
+}
+
+// Fall is one drawdown. Its bars count from the starting equity, which is bar 0.
+type Fall struct {
+	Depth float64
+	// End is the first bar back at the peak, or the last bar unless Recovered.
+	Peak, Trough, End int
+	Recovered         bool
+}
+
+// Falls lists the drawdowns, the deepest first.
+func Falls(returns []float64) (falls []Fall) {
+	var fall Fall
+	for t, depth := range Drawdowns(returns) {
+		fall.End, fall.Recovered = t+1, depth < roundingNoise
+		if !fall.Recovered && depth > fall.Depth {
+			fall.Depth, fall.Trough = depth, fall.End
+		}
+		if fall.Depth > 0 && (fall.Recovered || fall.End == len(returns)) {
+			falls = append(falls, fall)
+		}
+		if fall.Recovered {
+			fall = Fall{Peak: fall.End}
+		}
+	}
+	slices.SortStableFunc(falls, func(a, b Fall) int { return cmp.Compare(b.Depth, a.Depth) })
+	return falls
 }
 
 // Calmar is the CAGR over the deepest drawdown.

@@ -82,3 +82,12 @@ func TestLossesAreOrderedAndRatiosIgnoreSize(t *testing.T) {
 		}
 	})
 }
+
+func TestFalls(t *testing.T) {
+	// Equity goes 1, 2, 1.5, 2, 4, 2, 1, 2.
+	got := metrics.Falls([]float64{1, -0.25, 1.0 / 3, 1, -0.5, -0.5, 1})
+	want := []metrics.Fall{{Depth: 0.75, Peak: 4, Trough: 6, End: 7}, {Depth: 0.25, Peak: 1, Trough: 2, End: 3, Recovered: true}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}

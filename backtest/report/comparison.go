@@ -68,7 +68,7 @@ func tailIsThin(bars int, alpha float64) bool {
 
 // compare fills in the comparisons, and the interval of each strategy's CVaR.
 func (s *Summary) compare(record *backtest.Record) {
-	resampled := stats.Bootstrap{Alpha: record.Alpha, BarsPerYear: record.BarsPerYear, CashPerBar: cashPerBar(record), HiddenRisk: record.GapRisk}.Run(returnsOf(record)...)
+	resampled := stats.Bootstrap{Alpha: record.Alpha, BarsPerYear: record.BarsPerYear, Excess: record.Excess, HiddenRisk: record.GapRisk}.Run(returnsOf(record)...)
 
 	s.Comparisons = []Comparison{}
 	for i := range s.Strategies {

@@ -27,7 +27,8 @@ func Save(dir string, record *backtest.Record, summary *Summary) error {
 func Outputs() []safefile.Output { return outputsOf(csvRows{}, nil) }
 
 func outputsOf(s csvRows, summary *Summary) []safefile.Output {
-	const byStrategy = `^time,.*,` + backtest.Benchmark + `,.*same-exposure`
+	const strategies = `,.*,` + backtest.Benchmark + `,.*same-exposure`
+	const byStrategy = `^time` + strategies
 	return []safefile.Output{
 		{Name: "summary.json", Signature: SummarySignature, Write: summary.WriteJSON},
 		{Name: "equity.csv", Signature: byStrategy, Write: asCSV(s.equity)},
@@ -35,6 +36,9 @@ func outputsOf(s csvRows, summary *Summary) []safefile.Output {
 		{Name: "decisions.csv", Signature: `^time,fill_time,strategy,asset,held,target\n`, Write: asCSV(s.decisions)},
 		{Name: "forecasts.csv", Signature: `^time,name,var,cvar,realised\n`, Write: asCSV(s.forecasts)},
 		{Name: "trades.csv", Signature: `^time,strategy,asset,units,price,commission,slippage,fee\n`, Write: asCSV(s.trades)},
+		{Name: "carry.csv", Signature: `^time,strategy,interest,borrowing\n`, Write: asCSV(s.carry)},
+		{Name: "months.csv", Signature: `^month` + strategies, Write: asCSV(summary.monthRows)},
+		{Name: "drawdowns.csv", Signature: `^` + drawdownHeader + `\n`, Write: asCSV(summary.drawdownRows)},
 		{Name: "report.html", Signature: PageSignature, Write: func(w io.Writer) error { return WriteHTML(w, s.Record, summary) }},
 	}
 }
@@ -139,6 +143,19 @@ func (s csvRows) trades(yield func([]string) bool) {
 				if !yield([]string{time, data.SafeCell(track.Name), s.assets[t.Asset], cell(t.Units), cell(t.Price), cell(t.Commission), cell(t.Slippage), cell(t.Fee)}) {
 					return
 				}
+			}
+		}
+	}
+}
+
+func (s csvRows) carry(yield func([]string) bool) {
+	if !yield([]string{"time", "strategy", "interest", "borrowing"}) {
+		return
+	}
+	for _, track := range s.Tracks {
+		for _, a := range track.Accruals {
+			if !yield([]string{s.times[a.Bar], data.SafeCell(track.Name), cell(a.Interest), cell(a.Borrowing)}) {
+				return
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -46,6 +47,8 @@ func TestCSVFiles(t *testing.T) {
 	for name, want := range map[string]string{
 		"equity.csv":    "time,agent\n2020-01-01,1000\n2020-01-02,1000\n2020-01-03,500\n",
 		"returns.csv":   "time,agent\n2020-01-02,0\n2020-01-03,-0.5\n",
+		"months.csv":    "month,agent\n2020-01,-0.5\n",
+		"drawdowns.csv": "strategy,depth,peak,trough,recovered,bars,days\nagent,0.5,2020-01-02,2020-01-03,,1,1\n",
 		"trades.csv":    "time,strategy,asset,units,price,commission,slippage,fee\n2020-01-02,agent,X,8,125,0,0,0\n",
 		"decisions.csv": "time,fill_time,strategy,asset,held,target\n2020-01-01,2020-01-02,agent,X,0,1\n2020-01-02,2020-01-03,agent,X,1,1\n2020-01-03,,agent,X,1,1\n",
 		"forecasts.csv": "time,name,var,cvar,realised\n2020-01-01,net,0.016449,0.020627,0.25\n2020-01-02,net,0.016449,0.020627,-0.5\n2020-01-03,net,0.016449,0.020627,\n",
@@ -53,6 +56,24 @@ func TestCSVFiles(t *testing.T) {
 		if files[name] != want {
 			t.Errorf("%s is\n%s\nwant\n%s", name, files[name], want)
 		}
+	}
+}
+
+func TestCostsReconcileWithTheFiles(t *testing.T) {
+	terms := frictionless()
+	terms.CostBps, terms.SlippageBps, terms.OrderFee, terms.BorrowRate, terms.CashRate = 5, 2, 1, 0.05, 0.02
+	record := run(t, terms, []data.Asset{asset("X", noise(1, 50, 0))}, agent(holding(-0.5)))
+	files, paid := saved(t, record), 0.0
+	for name, firstCost := range map[string]int{"trades.csv": 5, "carry.csv": 3} {
+		for _, row := range strings.Fields(files[name])[1:] {
+			for _, cell := range strings.Split(row, ",")[firstCost:] {
+				cost, _ := strconv.ParseFloat(cell, 64)
+				paid += cost
+			}
+		}
+	}
+	if costs := float64(report.Summarise(record).Strategies[0].Costs); !(math.Abs(paid-costs) < 1e-6) {
+		t.Errorf("the files sum to %g, and the costs are %g", paid, costs)
 	}
 }
 

@@ -29,6 +29,8 @@ func WriteHTML(w io.Writer, record *backtest.Record, summary *Summary) error {
 			{Title: "By year", Blocks: []page.Block{{Table: new(v.yearTable()), Caption: fmt.Sprintf(
 				"Each strategy's return over the calendar year, or the part that was tested. The CVaR is that of %s; a year holds few bad bars, so it varies widely.",
 				v.Strategies[0].Name)}}},
+			{Title: "By month", Blocks: []page.Block{{Table: new(v.monthTable()), Caption: fmt.Sprintf(
+				"The return of %s over each calendar month, or the part that was tested.", v.Strategies[0].Name)}}},
 			{Title: "Reproduce", Blocks: v.reproductionBlocks()},
 		},
 		Footer: strings.TrimSpace("drl-trade "+v.Version) + ". A backtest describes the past and promises nothing.",
@@ -55,7 +57,7 @@ func (v view) cards() []page.Card {
 	cards := []page.Card{
 		card("CVaR of "+subject.Name, func(s *Strategy) string { return v.loss(s.CVaR) }),
 		card("Deepest drawdown", func(s *Strategy) string { return show.Percent(s.MaxDrawdown, 1) }),
-		card("Return a year", func(s *Strategy) string { return show.Percent(s.CAGR, 1) }),
+		card(either(v.Period.underAYear(), "Total return", "Return a year"), v.growth),
 		card("Sharpe ratio", func(s *Strategy) string { return show.Number(s.Sharpe, 2) }),
 	}
 	if subject.Limited {
@@ -86,6 +88,9 @@ func (v view) resultBlocks() []page.Block {
 		{Caption: "After costs. VaR, CVaR and the worst bar are losses a bar. The worst year and 12 months are losses too, so a negative one is a gain. " +
 			"PSR is the confidence that the true Sharpe ratio is above zero."},
 		figureBlock(v.equityFigure()), figureBlock(v.drawdownFigure()),
+	}
+	if table := v.drawdownTable(); len(table.Rows) > 0 {
+		blocks = append(blocks, page.Block{Table: &table, Caption: "The deepest drawdowns of " + v.Strategies[0].Name + ", and how long each lasted from its peak."})
 	}
 	if len(v.TailShares) == 0 {
 		return append(blocks, figureBlock(v.positionFigure()))

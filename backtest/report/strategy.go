@@ -59,7 +59,7 @@ func measureAll(record *backtest.Record, tracks []backtest.Track) []Strategy {
 // resampling that makes [Summarise] slower.
 func Measure(record *backtest.Record, track *backtest.Track) Strategy {
 	returns, perYear := track.Returns(), record.BarsPerYear
-	excess := metrics.Excess(returns, cashPerBar(record))
+	excess := record.Excess(returns)
 	gapRisk := record.GapRisk(returns)
 	s := Strategy{
 		Name: track.Name, Role: track.Role, Limited: track.Limited,

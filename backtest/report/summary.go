@@ -32,8 +32,11 @@ type Summary struct {
 	Forecasts   []Forecast   `json:"forecasts"`
 	Comparisons []Comparison `json:"comparisons"`
 	// Seeds holds the first strategy as each of its networks would have run it alone.
-	Seeds []Strategy `json:"seeds,omitempty"`
-	Years []Year     `json:"years"`
+	Seeds  []Strategy `json:"seeds,omitempty"`
+	Years  []Year     `json:"years"`
+	Months []Month    `json:"months"`
+	// Drawdowns are each strategy's five deepest.
+	Drawdowns []Drawdown `json:"drawdowns"`
 	// TailShares are given for portfolios.
 	TailShares []TailShare `json:"tail_shares,omitempty"`
 
@@ -56,6 +59,19 @@ type Period struct {
 }
 
 func (p Period) years() float64 { return float64(p.Bars) / float64(p.BarsPerYear) }
+
+// underAYear is true where a yearly rate would be an extrapolation. A year may lack a few bars.
+func (p Period) underAYear() bool { return p.years() < 0.98 }
+
+// growth is a strategy's return a year, or in all where the period is under a year.
+func (s *Summary) growth(r *Strategy) string {
+	if s.Period.underAYear() {
+		return show.Percent(r.TotalReturn, 1)
+	}
+	return show.Percent(r.CAGR, 1)
+}
+
+func (s *Summary) growthSpan() string { return either(s.Period.underAYear(), "in all", "a year") }
 
 // Source says where one asset's prices came from.
 type Source struct {
@@ -82,6 +98,8 @@ func Summarise(record *backtest.Record) *Summary {
 		Seeds:      measureAll(record, record.Insight.Seeds),
 		Forecasts:  scoreAll(record.Forecasts, record.Alpha, overlapOf(record)),
 		Years:      yearsOf(record),
+		Months:     monthsOf(record),
+		Drawdowns:  drawdownsOf(record),
 		TailShares: tailShares(record),
 		Notes:      append([]string{}, record.Notes...),
 		Refits:     each(record.Refits, prices.Clock.Stamp),
@@ -113,10 +131,6 @@ func timeAt(record *backtest.Record, bar int) string {
 
 func returnsOf(record *backtest.Record) [][]float64 {
 	return each(record.Tracks, func(t backtest.Track) []float64 { return t.Returns() })
-}
-
-func cashPerBar(record *backtest.Record) float64 {
-	return record.Terms.Carry(record.BarsPerYear).Interest
 }
 
 // namedAssets is the most assets that a title lists by name.

@@ -55,16 +55,17 @@ func (s *Summary) seedTable() show.Table {
 }
 
 func (s *Summary) resultsTable(strategies []Strategy) show.Table {
+	short := s.Period.underAYear()
 	return tableOf(strategies,
 		columnOf("Strategy", "", 0, func(r Strategy) string { return r.Name + either(r.Role == backtest.Hindsight, hindsightMark, "") }),
-		columnOf("CAGR", "Compound return a year", 0, func(r Strategy) string { return show.Percent(r.CAGR, 1) }),
+		columnOf(either(short, "Return", "CAGR"), either(short, "Over the whole period", "Compound return a year"), 0, func(r Strategy) string { return s.growth(&r) }),
 		columnOf("Sharpe", "Return above cash, over volatility", 0, func(r Strategy) string { return show.Number(r.Sharpe, 2) }),
 		columnOf("CVaR", "Mean loss a bar in the tail", 0, func(r Strategy) string { return s.loss(r.CVaR) }),
 		columnOf("Max DD", "Deepest fall from a peak", 0, func(r Strategy) string { return show.Percent(r.MaxDrawdown, 1) }),
 		columnOf("Exposure", "Mean gross position, as a share of equity", 0, func(r Strategy) string { return show.Number(r.Exposure, 2) }),
-		columnOf("Worst yr", "Greatest loss in a calendar year", 1, func(r Strategy) string { return show.Percent(orUndefined(r.WorstYear), 1) }),
-		columnOf("Worst 12m", "Greatest loss over any twelve months", 2, func(r Strategy) string { return show.Percent(orUndefined(r.Worst12Months), 1) }),
-		columnOf("Turnover", "Times the equity traded in a year", 3, func(r Strategy) string { return show.Number(r.Turnover, 1) }),
+		columnOf("Turnover", "Times the equity traded in a year", 1, func(r Strategy) string { return show.Number(r.Turnover, 1) }),
+		columnOf("Worst yr", "Greatest loss in a calendar year", 2, func(r Strategy) string { return show.Percent(orUndefined(r.WorstYear), 1) }),
+		columnOf("Worst 12m", "Greatest loss over any twelve months", 3, func(r Strategy) string { return show.Percent(orUndefined(r.Worst12Months), 1) }),
 		columnOf("Vol", "Standard deviation a year", 4, func(r Strategy) string { return show.Percent(r.Volatility, 1) }),
 		columnOf("Sortino", "Return above cash, over downside deviation", 5, func(r Strategy) string { return show.Number(r.Sortino, 2) }),
 		columnOf("Calmar", "CAGR over the deepest drawdown", 7, func(r Strategy) string { return show.Number(r.Calmar, 2) }),

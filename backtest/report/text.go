@@ -50,7 +50,10 @@ func (s *Summary) conditions() string {
 func DescribeTerms(t market.Terms) string {
 	var p paragraph
 	p.say("Costs %.6g bp%s, fills at the %s, cash rate %s.", t.CostBps+t.SlippageBps, either(t.OrderFee > 0, fmt.Sprintf(" and %g an order", t.OrderFee), ""),
-		either(t.Fill == market.FillClose, "same close", "next price"), show.Exact(t.CashRate))
+		either(t.Fill == market.FillClose, "same close", "next price"), either(t.CashRateFile == "", show.Exact(t.CashRate), "from "+filepath.Base(t.CashRateFile)))
+	if t.Lot > 0 {
+		p.say("Orders in lots of %g.", t.Lot)
+	}
 	if t.Short {
 		p.say("Shorts allowed.")
 	}

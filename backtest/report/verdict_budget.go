@@ -64,7 +64,7 @@ func (s *Summary) budgetPrice(subject *Strategy) (p paragraph) {
 	p.say("It had %s invested on average, and was all in cash on %s of bars. After a loss it holds less, and may miss the rebound.",
 		show.Percent(subject.Exposure, 0), show.Percent(subject.TimeInCash, 0))
 	if plain := s.Strategy(backtest.Benchmark); plain != nil {
-		p.say("It grew %s a year, against %s for %s.", show.Percent(subject.CAGR, 1), show.Percent(plain.CAGR, 1), plain.Name)
+		p.say("It grew %s %s, against %s for %s.", s.growth(subject), s.growthSpan(), s.growth(plain), plain.Name)
 	}
 	return p
 }
@@ -87,7 +87,7 @@ func (s *Summary) besideCPPI(subject *Strategy) (p paragraph) {
 	case cppi.CAGR >= subject.CAGR:
 		outcome = "did as well or better"
 	}
-	p.say("The classical rule, %s, %s: it grew %s a year, and passed the budget in %d of %s.",
-		cppi.Name, outcome, show.Percent(cppi.CAGR, 1), cppi.PeriodsOver, s.periods(cppi.Periods))
+	p.say("The classical rule, %s, %s: it grew %s %s, and passed the budget in %d of %s.",
+		cppi.Name, outcome, s.growth(cppi), s.growthSpan(), cppi.PeriodsOver, s.periods(cppi.Periods))
 	return p
 }

@@ -21,11 +21,15 @@ type Year struct {
 	BreachRate Figure `json:"breach_rate"`
 }
 
-// calendarYears yields, for each year, its first bar with a return and the bar after its last.
 func calendarYears(times []time.Time) iter.Seq2[int, int] {
+	return calendarPeriods(times, time.Time.Year)
+}
+
+// calendarPeriods yields, for each period, its first bar with a return and the bar after its last.
+func calendarPeriods(times []time.Time, period func(time.Time) int) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for start, end := 1, 1; start < len(times); start = end {
-			for end < len(times) && times[end].Year() == times[start].Year() {
+			for end < len(times) && period(times[end]) == period(times[start]) {
 				end++
 			}
 			if !yield(start, end) {

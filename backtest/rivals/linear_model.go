@@ -55,19 +55,21 @@ func (l Linear) histories(prices *data.Prices, first, end int) []assetHistory {
 func (l Linear) fit(histories []assetHistory, first, end int) *linearModel {
 	var states [][]float32
 	var outcomes, excess []float64
-	interest := l.Plan.Terms.Carry(l.Plan.BarsPerYear).Interest
+	dated, fixed := 0.0, l.Plan.Terms.Carry(l.Plan.BarsPerYear).Interest
 	for _, h := range histories {
 		for bar := max(first, end-mostLinearRows/len(histories)); bar < end; bar++ {
 			if outcome := forecast.Standardise(h.labels[bar], h.Sigma[bar]); !h.Stale[bar] {
 				states, outcomes = append(states, h.Row(bar)), append(outcomes, outcome)
-				excess = append(excess, outcome-interest/h.Sigma[bar])
+				interest := l.Plan.Terms.CarryAt(l.Plan.Prices, bar, l.Plan.BarsPerYear).Interest
+				excess, dated = append(excess, outcome-interest/h.Sigma[bar]), dated+(interest-fixed)/h.Sigma[bar]
 			}
 		}
 	}
 	if len(states) < 2 {
 		return nil
 	}
-	m := &linearModel{design: newDesign(states), shift: l.PriorShift(excess)}
+	// With dated rates it expects a steady return above cash, as the agent does.
+	m := &linearModel{design: newDesign(states), shift: l.PriorShift(excess) - dated/float64(len(excess))}
 	m.mean = m.design.mean(outcomes)
 	for j, kept := range m.persistence() {
 		m.later = append(m.later, m.mean[j]*kept/(1-patience*kept))

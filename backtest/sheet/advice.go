@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk/scenario"
@@ -21,8 +23,7 @@ type Advice struct {
 	Keep    float64            `json:"keep"`
 	Targets map[string]float64 `json:"targets"`
 	CVaR    float64            `json:"cvar"`
-	// Orders are nil unless the holdings were given in units.
-	Orders []signal.Order `json:"orders,omitzero"`
+	signal.Ticket
 
 	// stuck is true if halted holdings alone are too much.
 	stuck bool
@@ -51,8 +52,16 @@ func (s *Sheet) advise(b book, account signal.Account, parts scenario.Parts, o O
 		if !frozen[i] {
 			targets[place] *= a.Keep
 		}
-		a.Targets[b.prices.Assets[i].Name] = targets[place]
 	}
-	a.Orders = account.Orders(targets)
+	cvar := func(weights []float64) float64 {
+		return parts.Scaled(floats.DivTo(make([]float64, len(b.weights)), market.Pick(weights, b.places), b.weights), first.Alpha)
+	}
+	if a.Ticket = account.Ticket(targets, nil, false); !a.Within {
+		a.Ticket = account.Ticket(targets, func(weights []float64) float64 { return cvar(weights) - headroom*most }, true)
+		a.CVaR = cvar(a.Reached)
+	}
+	for i, place := range b.places {
+		a.Targets[b.prices.Assets[i].Name] = a.Reached[place]
+	}
 	return a
 }

@@ -46,7 +46,7 @@ func (s *Sheet) adviceBlocks() []page.Block {
 	}
 	block := page.Block{Paragraphs: []string{s.Verdict() + " " + s.remedy()}}
 	if table := s.orderTable(); len(table.Rows) > 0 {
-		block.Table = &table
+		block.Table, block.Caption = &table, s.Advice.CashText()
 	}
 	return []page.Block{block}
 }

@@ -94,29 +94,22 @@ func (s *Sheet) opinionTable() show.Table {
 	return table
 }
 
-// orderTable lists the changes, the riskiest holding first.
+// orderTable lists the orders or, where no units are known, the changes, the riskiest holding first.
 func (s *Sheet) orderTable() show.Table {
-	table := show.Table{Columns: []show.Column{{Name: "Trade"}, {Name: "Held"}, {Name: "Target"}}}
-	orders := map[string][]string{}
-	for _, order := range s.Advice.Orders {
-		orders[order.Asset] = []string{show.Signed(show.Number(order.Units, unitDecimals(order.Price))), show.Signed(s.money(order.Amount / float64(s.Value)))}
-	}
 	if s.Value.Defined() {
-		table.Columns = append(table.Columns, show.Column{Name: "Units"}, show.Column{Name: inMoney})
+		return s.Advice.Table()
 	}
+	table := show.Table{Columns: []show.Column{{Name: "Trade"}, {Name: "Held"}, {Name: "Target"}}}
 	for _, c := range s.Contributions {
 		target := s.Advice.Targets[c.Asset]
-		if target == c.Weight || s.Value.Defined() && orders[c.Asset] == nil {
+		if target == c.Weight {
 			continue
 		}
 		verb := "Sell "
 		if target > c.Weight {
 			verb = "Buy back "
 		}
-		table.Rows = append(table.Rows, show.Row{Cells: append([]string{verb + c.Asset, show.Percent(c.Weight, 1), show.Percent(target, 1)}, orders[c.Asset]...)})
+		table.Rows = append(table.Rows, show.Row{Cells: []string{verb + c.Asset, show.Percent(c.Weight, 1), show.Percent(target, 1)}})
 	}
 	return table
 }
-
-// unitDecimals make the last digit of an order worth less than one unit of money.
-func unitDecimals(price float64) int { return max(0, int(math.Ceil(math.Log10(price)))) }

@@ -80,10 +80,10 @@ func (s *Sheet) adviceText() string {
 	text, table := show.Lines(s.Verdict(), s.remedy()), s.orderTable()
 	if more := len(table.Rows) - screenOrders; more > 0 {
 		table.Rows = table.Rows[:screenOrders]
-		return text + table.Text() + show.Lines(fmt.Sprintf("And %d more, which --out and --json give.", more))
+		return text + table.Text() + show.Lines(fmt.Sprintf("And %d more, which --out and --json give.", more), s.Advice.CashText())
 	}
 	if len(table.Rows) > 0 {
-		text += table.Text()
+		text += table.Text() + show.Lines(s.Advice.CashText())
 	}
 	return text
 }

@@ -121,6 +121,8 @@ func (s *Sheet) remedy() string {
 		return ""
 	case a.stuck:
 		return fmt.Sprintf("What is halted cannot be sold. Closing %s of every other position leaves the least, %s.", show.Percent(1-a.Keep, 1), show.Loss(a.CVaR))
+	case a.InLots:
+		return fmt.Sprintf("Closing %s of every position that trades, rounded to whole lots, brings the CVaR to %s.", show.Percent(1-a.Keep, 1), show.Loss(a.CVaR))
 	default:
 		return fmt.Sprintf("Closing %s of every position that trades brings the CVaR to %s.", show.Percent(1-a.Keep, 1), show.Loss(a.CVaR))
 	}

@@ -49,7 +49,7 @@ func TestAHoldingIsNotValuedAtADoubtfulLastPrice(t *testing.T) {
 
 func TestLargeSumsKeepTheirDigits(t *testing.T) {
 	var text strings.Builder
-	s := signal.Signal{Value: 190055, Orders: []signal.Order{{Asset: "A", Units: -1000, Price: 141.05, Amount: -141050}}}
+	s := signal.Signal{Value: 190055, Ticket: signal.Ticket{Orders: []signal.Order{{Asset: "A", Units: -1000, Price: 141.05, Amount: -141050}}}}
 	if err := s.WriteText(&text); err != nil || !strings.Contains(text.String(), "190055.00") || !strings.Contains(text.String(), "141050.00") {
 		t.Error(err, text.String())
 	}

@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -38,12 +39,17 @@ type Account struct {
 
 	names  []string
 	marks  []float64
+	frozen []bool
+	inLots bool
 	ledger *backtest.Ledger
 }
 
 // Value prices the holding at the last close. It refuses prices that end frozen or in doubt.
 func (h Holding) Value(prices *data.Prices, terms market.Terms) (Account, error) {
-	account := Account{names: prices.Names(), marks: make([]float64, len(prices.Assets))}
+	account := Account{names: prices.Names(), marks: make([]float64, len(prices.Assets)), inLots: terms.Lot > 0}
+	if err := cmp.Or(terms.ValidateLot(), terms.CheckLot(prices)); err != nil {
+		return account, err
+	}
 	if h.Statement != nil {
 		portfolio, err := h.Statement.Match(prices, h.Choices)
 		if err != nil {
@@ -67,6 +73,7 @@ func (h Holding) Value(prices *data.Prices, terms market.Terms) (Account, error)
 	}
 	traded := prices.AsTraded()
 	for asset, amount := range amounts {
+		account.frozen = append(account.frozen, !market.TakesOrders(prices, asset))
 		price, bar := market.LastPrice(traded.Assets[asset])
 		switch account.marks[asset] = price; {
 		case amount != 0 && bar < 0:
@@ -119,23 +126,4 @@ func (a Account) Equity() show.Figure {
 		return show.Figure(math.NaN())
 	}
 	return show.Figure(a.ledger.Equity(a.marks))
-}
-
-// Orders are the trades that the backtest's ledger would make at the last close.
-func (a Account) Orders(targets []float64) []Order {
-	if a.ledger == nil {
-		return nil
-	}
-	var wanted []backtest.Order
-	for asset, target := range targets {
-		if target != a.Held[asset] {
-			wanted = append(wanted, backtest.Order{Asset: asset, Target: target})
-		}
-	}
-	backtest.SortByName(wanted, a.names)
-	orders := []Order{}
-	for _, trade := range a.ledger.Fill(wanted, a.marks) {
-		orders = append(orders, Order{Asset: a.names[trade.Asset], Units: trade.Units, Price: trade.Price, Amount: trade.Units * trade.Price, Cost: trade.Cost()})
-	}
-	return orders
 }

@@ -22,9 +22,9 @@ type Signal struct {
 	// Held and Targets are fractions of equity, by asset. Equal ones need no order.
 	Held    map[string]float64 `json:"held"`
 	Targets map[string]float64 `json:"targets"`
-	// Value is the account's equity. It is undefined, and Orders nil, unless the holdings were given in units.
-	Value  show.Figure `json:"value"`
-	Orders []Order     `json:"orders,omitzero"`
+	// Value is the account's equity. It is undefined unless the holdings were given in units.
+	Value show.Figure `json:"value"`
+	Ticket
 
 	// Budget is nil unless the strategy keeps one.
 	Budget *Budget `json:"budget"`
@@ -61,20 +61,12 @@ type ModelRecord struct {
 	Breaches  int    `json:"breaches"`
 }
 
-// Order is a trade in units, sized at the last close. Units, and Amount, their value before costs, are negative for a sale.
-type Order struct {
-	Asset  string  `json:"asset"`
-	Units  float64 `json:"units"`
-	Price  float64 `json:"price"`
-	Amount float64 `json:"amount"`
-	Cost   float64 `json:"cost"`
-}
-
 // Decision is what a strategy chose at the last bar, and why.
 type Decision struct {
 	backtest.Entry
 	Settings trading.Settings
 	Targets  []float64
+	Ticket   Ticket
 	Options  []trading.Option
 	Budget   *Budget
 	// Risk is that of the targets, and HeldRisk that of what is held.
@@ -87,7 +79,7 @@ type Decision struct {
 func New(prices *data.Prices, account Account, d Decision) *Signal {
 	return &Signal{
 		Time: prices.Clock.Stamp(prices.Times[prices.Len()-1]), Fill: describeFill(prices, d.Settings.Terms.Fill), Strategy: d.Name,
-		Held: byName(prices, account.Held), Targets: byName(prices, d.Targets), Value: account.Equity(), Orders: account.Orders(d.Targets),
+		Held: byName(prices, account.Held), Targets: byName(prices, d.Targets), Value: account.Equity(), Ticket: d.Ticket,
 		VaR: show.Figure(d.Risk.VaR), CVaR: show.Figure(d.Risk.CVaR), HeldVaR: show.Figure(d.HeldRisk.VaR), HeldCVaR: show.Figure(d.HeldRisk.CVaR),
 		Alpha: d.Settings.Alpha, CVaRLimit: d.Settings.CVaRLimit, limited: d.Limited, Budget: d.Budget,
 		MarketRisk: show.Figure(d.Risk.Returns.StdDev()), ModelDoubt: show.Figure(d.Risk.Doubt), Unfamiliar: d.Risk.Outlier,

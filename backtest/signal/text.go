@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/drl-trade/drl-trade/agents/trading"
@@ -44,29 +42,14 @@ func (s *Signal) positionTable() show.Table {
 	return table
 }
 
-func (s *Signal) orderText() string {
-	var text string
-	if s.Value.Defined() {
-		text = show.Lines(fmt.Sprintf("The account is worth %s.", money(float64(s.Value))))
+func (s *Signal) orderText() (text string) {
+	if !s.Value.Defined() {
+		return ""
 	}
-	for _, order := range s.Orders {
-		verb, units := "Buy", order.Units
-		if units < 0 {
-			verb, units = "Sell", -units
-		}
-		text += show.Lines(fmt.Sprintf("%s %s units of %s, sized at the last close of %s: about %s.",
-			verb, digits(units), order.Asset, digits(order.Price), money(math.Abs(order.Amount))))
+	if len(s.Orders) > 0 {
+		text = s.Table().Text()
 	}
-	return text
-}
-
-// money keeps every digit, however large the account.
-func money(amount float64) string { return strconv.FormatFloat(amount, 'f', 2, 64) }
-
-// digits keeps seven significant ones, without an exponent.
-func digits(x float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 7, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
+	return text + show.Lines(fmt.Sprintf("The account is worth %s.", money(float64(s.Value))), s.CashText())
 }
 
 func (s *Signal) riskText() string {

@@ -34,8 +34,10 @@ const (
 // calm and stormy spells stay whole. All series get the same blocks, so the
 // luck that they share cancels in their differences.
 type Bootstrap struct {
-	Alpha, BarsPerYear, CashPerBar float64
-	Seed                           uint64
+	Alpha, BarsPerYear float64
+	Seed               uint64
+	// Excess, if set, takes what cash earned from a series, for its Sharpe ratio.
+	Excess func(returns []float64) []float64
 	// HiddenRisk, if set, gives the factor by which a series understates its deviation. It divides the Sharpe ratios.
 	HiddenRisk func(returns []float64) float64
 }
@@ -61,13 +63,17 @@ func (b Bootstrap) Run(series ...[]float64) *Resampled {
 		if hidden[i] = 1; b.HiddenRisk != nil {
 			hidden[i] = b.HiddenRisk(returns)
 		}
+		excess := returns
+		if b.Excess != nil {
+			excess = b.Excess(returns)
+		}
 		r.bars = len(returns)
 		r.actual = append(r.actual, [measures]float64{
-			Sharpe:   metrics.Sharpe(metrics.Excess(returns, b.CashPerBar), b.BarsPerYear) / hidden[i],
+			Sharpe:   metrics.Sharpe(excess, b.BarsPerYear) / hidden[i],
 			CVaR:     metrics.CVaR(returns, b.Alpha),
 			Drawdown: metrics.MaxDrawdown(returns),
 		})
-		indexes[i] = indexOf(returns, b.CashPerBar)
+		indexes[i] = indexOf(returns, excess)
 		for m := range measures {
 			r.drawn[i][m] = make([]float64, Resamples)
 		}

@@ -28,7 +28,7 @@ func TestIndexMeasuresAHistoryAsMetricsWould(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, bars := range []int{60, 97, 1000} {
 		returns, _ := equals(rng, bars)
-		x, h := indexOf(returns, cash), history{uses: make([]int32, bars+1)}
+		x, h := indexOf(returns, metrics.Excess(returns, cash)), history{uses: make([]int32, bars+1)}
 		for range 50 {
 			h.redraw(rng, bars)
 			var drawn []float64

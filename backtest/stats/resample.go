@@ -53,16 +53,15 @@ type index struct {
 // ruinedShare of equity stands for none, whose logarithm is not finite.
 const ruinedShare = 1e-12
 
-func indexOf(returns []float64, cashPerBar float64) *index {
+func indexOf(returns, excess []float64) *index {
 	n := len(returns)
 	x := &index{
 		sums: make([]float64, n+1), squares: make([]float64, n+1), logGrowth: make([]float64, n+1),
 		ascending: slices.Clone(returns), bars: make([]int, n),
 	}
 	for t, r := range returns {
-		excess := r - cashPerBar
-		x.sums[t+1] = x.sums[t] + excess
-		x.squares[t+1] = x.squares[t] + excess*excess
+		x.sums[t+1] = x.sums[t] + excess[t]
+		x.squares[t+1] = x.squares[t] + excess[t]*excess[t]
 		x.logGrowth[t+1] = x.logGrowth[t] + math.Log(max(1+r, ruinedShare))
 	}
 	floats.Argsort(x.ascending, x.bars)

@@ -53,9 +53,18 @@ func (s Study) learned(plan backtest.Plan, folds []fold, strategy strategySpec, 
 	sizing := s.sizingFor(plan, strategy)
 	return backtest.Strategy{Entry: strategy.Entry, Fit: func(past *data.Prices) (backtest.Policy, error) {
 		policy, err := s.policy(folds[plan.SpanAfter(past)], strategy.spec, member, sizing)
-		return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
+		decide := backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
 			policy.Observe(s.Inputs.History().Before(past.Len()))
 			return policy.Decide(held)
-		}), err
+		})
+		return backtest.LimitedPolicy{Policy: decide, Overrun: s.overrun(strategy.Entry, policy)}, err
 	}}
+}
+
+// overrun is nil unless the CVaR limit is all that a strategy keeps.
+func (s Study) overrun(entry backtest.Entry, policy *trading.Policy) backtest.Overrun {
+	if !entry.Limited || entry.Budgeted {
+		return nil
+	}
+	return func(weights []float64) float64 { return policy.Forecast(weights).CVaR - s.Settings.CVaRLimit }
 }

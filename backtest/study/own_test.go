@@ -12,7 +12,6 @@ import (
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/report"
-	"github.com/drl-trade/drl-trade/backtest/signal"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/market"
@@ -301,7 +300,7 @@ func TestOwnUnitsAreValuedAtTheTradedClose(t *testing.T) {
 	s := f.study(nil, "--to 2024-01-02 --cost-bps 0")
 	account, err := Holding{Units: map[string]float64{"p": 5}, Cash: 100}.Value(s.Inputs.Prices, s.Settings.Terms)
 	f.check(err)
-	orders := signal.New(s.Inputs.Prices, account, signal.Decision{Targets: []float64{1}}).Orders
+	orders := account.Ticket([]float64{1}, nil, false).Orders
 	if account.Held[0] != 0.5 || len(orders) != 1 || !approx.Equal(orders[0].Units, 5, 1e-9) || orders[0].Price != 20 {
 		t.Errorf("held %g, with the orders %+v", account.Held, orders)
 	}

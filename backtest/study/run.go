@@ -61,6 +61,9 @@ func (s Study) Run(ctx context.Context) (*backtest.Record, error) {
 // the study's settings from the model's own.
 func (s Study) Test(ctx context.Context, model *Model) (*backtest.Record, error) {
 	only, strategies, err := s.adopt(model)
+	if err == nil {
+		err = s.checkTerms()
+	}
 	if err != nil {
 		return nil, err
 	}

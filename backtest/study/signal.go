@@ -2,6 +2,7 @@ package study
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/drl-trade/drl-trade/backtest"
@@ -49,6 +50,11 @@ func (s Study) Signal(model *Model, holding Holding) (*signal.Signal, error) {
 	if !due {
 		decision.Notes = append(decision.Notes, s.whyNotDue(plan))
 	}
+	decision.Ticket = account.Ticket(decision.Targets, s.overrun(decision.Entry, policy), decision.KeepsLimit())
+	if decision.Ticket.InLots && len(decision.Ticket.Orders) == 0 && !slices.Equal(decision.Targets, account.Held) {
+		decision.Notes = append(decision.Notes, "The change that the strategy wants is too small for whole lots, so there is no order.")
+	}
+	decision.Targets = decision.Ticket.Reached
 	decision.Risk, decision.HeldRisk = policy.Forecast(decision.Targets), policy.Forecast(account.Held)
 	decision.Model = signal.ModelRecord{TrainedTo: model.Clock.Stamp(model.To), AgeBars: bar - only.last}
 	decision.Model.Breaches, decision.Model.Forecasts = policy.Record()

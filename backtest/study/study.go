@@ -11,6 +11,7 @@ import (
 	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/signal"
+	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk/forecast"
 )
@@ -85,10 +86,22 @@ func (s Study) validateForTraining(leastBars int) error {
 	if err := s.Inputs.Validate(); err != nil {
 		return err
 	}
+	if err := s.checkTerms(); err != nil {
+		return err
+	}
 	if bars := s.Inputs.Prices.Len(); bars < leastBars {
 		return fmt.Errorf("%s has %d bars and at least %d are needed: download %d more", s.Inputs.History().Name(), bars, leastBars, leastBars-bars)
 	}
 	return nil
+}
+
+// checkTerms refuses an account that cannot be kept on the prices.
+func (s Study) checkTerms() error {
+	terms := s.Settings.Terms
+	if terms.CashRateFile != "" && s.Inputs.Prices.CashRates == nil {
+		return data.Usagef("interest needs the rates of %s, which a model does not keep: give --cash-rate, with that file or a rate", terms.CashRateFile)
+	}
+	return terms.CheckLot(s.Inputs.Prices)
 }
 
 // rivalTracks are those of the rivals and the benchmark.

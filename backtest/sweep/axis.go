@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest/inputs"
 	"github.com/drl-trade/drl-trade/backtest/study"
 	"github.com/drl-trade/drl-trade/internal/flagvalue"
@@ -22,6 +23,9 @@ const (
 	training
 	deciding
 )
+
+// cashRateKey takes rates, or files of them, which are joined to the prices.
+const cashRateKey = "cash-rate"
 
 func stageOf(name string) stage {
 	switch {
@@ -72,6 +76,9 @@ func newAxis(name string, items []any, varied bool) (axis, error) {
 		}
 		if seen[v.label] {
 			return a, fmt.Errorf("the grid lists %s = %s twice", name, v.label)
+		}
+		if name == cashRateKey && trading.NamesFile(v.text) {
+			a.stage = joining
 		}
 		seen[v.label], a.values = true, append(a.values, v)
 	}

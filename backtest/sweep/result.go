@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/backtest"
-	"github.com/drl-trade/drl-trade/backtest/metrics"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/backtest/stats"
 )
@@ -55,9 +54,7 @@ func resultOf(record *backtest.Record) *result {
 		Period:    Period{clock.Stamp(times[0]), clock.Stamp(times[len(times)-1]), len(times) - 1, record.BarsPerYear},
 		CVaRLimit: record.CVaRLimit,
 	}
-	excess := func(track *backtest.Track) []float64 {
-		return metrics.Excess(track.Returns(), record.Terms.Carry(record.BarsPerYear).Interest)
-	}
+	excess := func(track *backtest.Track) []float64 { return record.Excess(track.Returns()) }
 	holding := excess(&record.Tracks[slices.IndexFunc(record.Tracks, func(t backtest.Track) bool { return t.Name == backtest.Benchmark })])
 	for i := range record.Tracks {
 		track := &record.Tracks[i]

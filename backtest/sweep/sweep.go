@@ -69,8 +69,11 @@ func (s *Sweep) key(trial int) string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%s %s", s.build, s.dataSetOf(trial).hash)
 	for _, a := range s.plan.axes {
-		if v := a.at(trial); a.stage > joining && !v.isDefault {
+		if v := a.at(trial); (a.stage > joining || a.name == cashRateKey) && !v.isDefault {
 			fmt.Fprintf(hash, " %s=%q", a.name, v.label)
+			if a.name == "lot" {
+				fmt.Fprint(hash, s.dataSetOf(trial).tradedHash)
+			}
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil))

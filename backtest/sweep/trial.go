@@ -36,6 +36,7 @@ func (p *Plan) setup(trial int) *setup {
 			_ = flags.Set(a.name, a.at(trial).text) // It was accepted when the plan was read.
 		}
 	}
+	s.files.CashRates = s.settings.Terms.CashRateFile
 	s.files = s.files.In(filepath.Dir(p.path))
 	return s
 }

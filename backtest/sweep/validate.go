@@ -17,8 +17,8 @@ import (
 type dataSet struct {
 	paths, assets, notes []string
 	// unadjusted are the price columns that may lack dividends.
-	unadjusted []string
-	hash       string
+	unadjusted       []string
+	hash, tradedHash string
 	// err fails all its trials.
 	err error
 }
@@ -39,6 +39,7 @@ func loadDataSet(files inputs.Files) (dataSet, study.Inputs) {
 	if set.err = err; err == nil {
 		set.assets, set.notes, set.unadjusted = inputs.Prices.Names(), inputs.Cautions(), inputs.Prices.Unadjusted()
 		set.hash = fmt.Sprint(inputs.Hash(), inputs.RangeHash(), inputs.Prices.Clock)
+		set.tradedHash = inputs.TradedHash()
 	}
 	return set, inputs
 }

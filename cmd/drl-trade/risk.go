@@ -24,6 +24,7 @@ type riskOptions struct {
 	holding  signal.HoldingOptions
 	budget   trading.BudgetOptions
 	spending signal.SpendingOptions
+	lot      float64
 	maxAge   time.Duration
 	out      destination
 }
@@ -47,6 +48,7 @@ needs no training. With no file, use the built-in sample of WTI crude oil.`,
 	o := riskOptions{Options: sheet.DefaultOptions()}
 	addFlags(cmd, "", o.holding.Flags())
 	addFlags(cmd, "", o.Flags())
+	cmd.Flags().Float64Var(&o.lot, "lot", 0, "`units` of which orders are whole multiples, as 1 (default any fraction)")
 	cmd.Flags().Var(flagvalue.Parsed(&o.maxAge, signal.ParseAge), "max-age", "fail if the last bar is older than this `age`, as 4d or 36h")
 	o.out.addOutFlags(cmd, "", "`folder` for risk.html, JSON and CSV files")
 	addTopic(cmd, "budget", "Budget", o.budget.BudgetFlags())
@@ -103,7 +105,7 @@ func (o *riskOptions) account(prices *data.Prices) (signal.Account, error) {
 	}
 	// Any account is measured as it is. But a typed position of over ten times equity is a percentage without its sign.
 	terms := market.DefaultTerms()
-	if terms.Leverage = 1000; holding.Fractions != nil {
+	if terms.Lot, terms.Leverage = o.lot, 1000; holding.Fractions != nil {
 		terms.Leverage = 5
 	}
 	return holding.Value(prices, terms)

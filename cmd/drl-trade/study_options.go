@@ -81,6 +81,7 @@ func (o *studyOptions) open(cmd *cobra.Command, paths []string, model *study.Mod
 		return study.Study{}, err
 	}
 	o.files.Prices, o.files.Stdin = paths, cmd.InOrStdin()
+	o.files.CashRates = o.settings.Terms.CashRateFile // Never the model's, which is a name and no more.
 	inputs, err := o.files.Load(model)
 	return study.Study{Inputs: inputs, Settings: settings}, err
 }
@@ -101,6 +102,6 @@ func showProgress(cmd *cobra.Command, s *study.Study) (closeBar func()) {
 // inputs lists the files that a study of some prices reads.
 func (o *studyOptions) inputs(prices []string) []string {
 	files := o.files
-	files.Prices = prices
+	files.Prices, files.CashRates = prices, o.settings.Terms.CashRateFile
 	return append(files.Paths(), o.config)
 }

@@ -86,6 +86,15 @@ func (p Parts) Trimmed(share, alpha float64) []float64 {
 	return cvars
 }
 
+// Scaled gives the CVaR with each position multiplied by its factor.
+func (p Parts) Scaled(factors []float64, alpha float64) float64 {
+	total := make([]float64, len(p[0]))
+	for asset, part := range p {
+		floats.AddScaled(total, factors[asset], part)
+	}
+	return risk.Empirical(total).CVaR(alpha)
+}
+
 // Within is the largest share of the positions, up to all, at which the CVaR is within a limit.
 // Frozen assets stay whole. If no share will do, it is the one with the least CVaR.
 func (p Parts) Within(limit, alpha float64, frozen []bool) (share, cvar float64) {

@@ -1,0 +1,99 @@
+package backtest
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/drl-trade/drl-trade/market"
+)
+
+// leastAddition, in lots, keeps a position that was just rounded down to its limit from being bought back.
+const leastAddition = 1.5
+
+// Overrun is how far some weights pass a limit on risk, and negative within it.
+type Overrun func(weights []float64) float64
+
+// LimitedPolicy is a policy that can tell whether whole lots keep its limit.
+type LimitedPolicy struct {
+	Policy
+	Overrun Overrun
+}
+
+// Reached gives the weights that orders would leave, as fractions of the equity before them.
+func (l *Ledger) Reached(orders []Order, prices []float64) []float64 {
+	after, equity, weights := l.Clone(), l.Equity(prices), make([]float64, len(prices))
+	after.Fill(orders, prices)
+	for asset := range weights {
+		weights[asset] = after.worth(asset, prices) / equity
+	}
+	return weights
+}
+
+// KeepWithin changes orders, one for each asset that trades, whose whole lots would pass a limit further than their
+// targets do. First it rounds sales up. A hedge that is rounded down adds risk, so then it cuts all positions alike.
+func (l *Ledger) KeepWithin(orders []Order, prices []float64, overrun Overrun) {
+	const steps = 200
+	targets := make([]float64, len(prices))
+	l.Weights(targets, prices)
+	for i, order := range orders {
+		orders[i].AtMost = math.Abs(order.Target) > math.Abs(targets[order.Asset]) // So that an addition waits for room.
+		targets[order.Asset] = order.Target
+	}
+	allowed := max(0, overrun(targets))
+	for step := steps; step >= 0 && overrun(l.Reached(orders, prices)) > allowed; step-- {
+		for i, order := range orders {
+			orders[i].Target, orders[i].AtMost = targets[order.Asset]*(float64(step)/steps), true
+		}
+	}
+}
+
+// fillLots trades whole lots toward a position worth wanted, and spends at most affordable.
+//
+// Adjusted prices reinvest dividends and undo splits, so the ledger's units are not the
+// market's. The order is sized and reported in the market's, and what is held need not be whole.
+func (l *Ledger) fillLots(order Order, wanted, affordable, price float64) (_ Trade, filled bool) {
+	lotValue, held := l.terms.Lot*order.quoted(price), l.Units(order.Asset)*price
+	gap := (wanted - held) / lotValue
+	lots := roundDown(gap)
+	if _, most := l.terms.Bounds(); order.AtMost || math.Abs(order.Target) >= most {
+		switch {
+		case wanted*held <= 0:
+		case math.Abs(wanted) < math.Abs(held):
+			lots = roundUp(gap)
+		case math.Abs(gap) < leastAddition:
+			lots = 0
+		}
+	}
+	if lots = min(lots, roundDown(affordable/lotValue)); lots == 0 {
+		return Trade{}, false
+	}
+	if after := held + lots*lotValue; wanted*held > 0 && after*held <= 0 {
+		return l.close(order, price), true
+	}
+	shares := decimal.NewFromFloat(lots).Mul(decimal.NewFromFloat(l.terms.Lot))
+	units := shares.Mul(decimal.NewFromFloat(order.quoted(price) / price)).Round(unitPlaces)
+	trade := l.post(order.Asset, units, price)
+	trade.Units, trade.Price = shares.InexactFloat64(), order.quoted(price)
+	return trade, true
+}
+
+// quoted is what the market asks for one unit.
+func (o Order) quoted(price float64) float64 {
+	if o.Adjustment > 0 {
+		price, _ = strconv.ParseFloat(strconv.FormatFloat(price/o.Adjustment, 'g', 13, 64), 64) // Without the division's noise.
+	}
+	return price
+}
+
+// roundDown and roundUp round toward and away from zero, but not for an error of floating point.
+func roundDown(lots float64) float64 { return round(lots, math.Floor) }
+func roundUp(lots float64) float64   { return round(lots, math.Ceil) }
+
+func round(lots float64, size func(float64) float64) float64 {
+	if nearest := math.Round(lots); market.IsDust(lots-nearest, 100) {
+		return nearest
+	}
+	return math.Copysign(size(math.Abs(lots)), lots)
+}
