@@ -48,6 +48,11 @@ type Summary struct {
 	Settings map[string]string `json:"settings"`
 	Command  string            `json:"command"`
 	Version  string            `json:"version"`
+
+	// These are the record's.
+	cadence   market.Cadence
+	onTargets bool
+	agent     string
 }
 
 // Period is the span tested. Bars counts its returns.
@@ -105,6 +110,7 @@ func Summarise(record *backtest.Record) *Summary {
 		Refits:     each(record.Refits, prices.Clock.Stamp),
 		Settings:   map[string]string{},
 		Command:    record.Command, Version: record.Version,
+		cadence: record.Cadence, onTargets: record.OnTargets, agent: record.Agent,
 	}
 	for _, setting := range record.Settings {
 		s.Settings[setting.Name] = setting.Value

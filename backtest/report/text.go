@@ -37,8 +37,8 @@ func (s *Summary) conditions() string {
 		p.say("VaR and CVaR are for the worst %s of bars.", show.Exact(s.Alpha))
 	}
 	p = append(p, DescribeTerms(s.Terms))
-	if bars := s.Settings["rebalance"]; bars != "" && bars != "1" {
-		p.say("A decision every %s bars.", bars)
+	if !s.cadence.EveryBar() {
+		p.say("A decision %s%s.", either(s.onTargets, "on the dates of your targets, or else ", ""), s.cadence)
 	}
 	if origin := s.origin(); origin != "" {
 		p.say("Prices: %s.", origin)

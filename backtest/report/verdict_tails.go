@@ -30,7 +30,7 @@ func (s *Summary) tails() (p paragraph) {
 		depth = fmt.Sprintf(", and those losses were %s times the forecast", show.Number(f.ESRatio, 2))
 	}
 	p.say("The tails that %s forecast %s: the %s VaR was breached on %s of bars%s.", f.Name, outcome, show.Exact(s.Alpha), show.Percent(f.BreachRate, 1), depth)
-	if f.Name == s.Settings["agent"] {
+	if f.Name == s.agent {
 		p.say("Online correction steers that rate toward %s, so passing Kupiec's test proves little; FZ0 ranks the forecasters.", show.Exact(s.Alpha))
 	}
 	if f.ChristoffersenP < significance {

@@ -123,7 +123,7 @@ func TestVerdictOnTails(t *testing.T) {
 	says(t, record, "too thin, with too many breaches and more lost beyond the VaR than forecast", "it lost to right")
 	record.Forecasts = []backtest.Forecast{timid}
 	says(t, record, "too wide, with too few breaches", "!Online correction")
-	record.Settings = []backtest.Setting{{Name: "agent", Value: "timid"}}
+	record.Agent = "timid"
 	says(t, record, "Online correction steers that rate")
 }
 

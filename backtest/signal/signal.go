@@ -19,6 +19,8 @@ type Signal struct {
 	// Fill says when to trade.
 	Fill     string `json:"fill"`
 	Strategy string `json:"strategy"`
+	// Due is false if no decision falls on this bar.
+	Due bool `json:"rebalance_due"`
 	// Held and Targets are fractions of equity, by asset. Equal ones need no order.
 	Held    map[string]float64 `json:"held"`
 	Targets map[string]float64 `json:"targets"`
@@ -65,6 +67,7 @@ type ModelRecord struct {
 type Decision struct {
 	backtest.Entry
 	Settings trading.Settings
+	Due      bool
 	Targets  []float64
 	Ticket   Ticket
 	Options  []trading.Option
@@ -78,7 +81,7 @@ type Decision struct {
 // New gives the signal that carries out a decision in an account.
 func New(prices *data.Prices, account Account, d Decision) *Signal {
 	return &Signal{
-		Time: prices.Clock.Stamp(prices.Times[prices.Len()-1]), Fill: describeFill(prices, d.Settings.Terms.Fill), Strategy: d.Name,
+		Time: prices.Clock.Stamp(prices.Times[prices.Len()-1]), Fill: describeFill(prices, d.Settings.Terms.Fill), Strategy: d.Name, Due: d.Due,
 		Held: byName(prices, account.Held), Targets: byName(prices, d.Targets), Value: account.Equity(), Ticket: d.Ticket,
 		VaR: show.Figure(d.Risk.VaR), CVaR: show.Figure(d.Risk.CVaR), HeldVaR: show.Figure(d.HeldRisk.VaR), HeldCVaR: show.Figure(d.HeldRisk.CVaR),
 		Alpha: d.Settings.Alpha, CVaRLimit: d.Settings.CVaRLimit, limited: d.Limited, Budget: d.Budget,

@@ -85,7 +85,7 @@ func (s *Signal) optionText() string {
 		if label == "" {
 			label = "hold " + show.Percent(o.Positions[0], 1)
 		}
-		if strings.HasSuffix(s.Strategy, "-sharpe") {
+		if o.ScoreIsRatio {
 			score = show.Number(o.Score, 4)
 		}
 		if o.Chosen {

@@ -40,6 +40,7 @@ func (s Study) Signal(model *Model, holding Holding) (*signal.Signal, error) {
 	bar := prices.Len() - 1
 	decision := signal.Decision{Entry: strategies[0].Entry, Settings: settings, Targets: account.Held, Notes: append(notes, s.Inputs.Cautions()...)}
 	due := isDue(plan, bar, account.Held)
+	decision.Due = due
 	if decision.Budgeted {
 		if err := s.decideUnderBudget(&decision, only, policy, sizing, due); err != nil {
 			return nil, err
