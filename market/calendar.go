@@ -2,6 +2,7 @@ package market
 
 import (
 	"fmt"
+	"math"
 	"time"
 )
 
@@ -46,6 +47,14 @@ func (c Cadence) Between(barsPerYear float64) float64 {
 		return float64(max(1, c.Bars))
 	}
 	return max(1, barsPerYear/c.Calendar.PerYear())
+}
+
+// longestStand bounds the work of looking ahead. No forecast changes much beyond it.
+const longestStand = 1000
+
+// Stands is [Cadence.Between] in whole bars, for a forecast.
+func (c Cadence) Stands(barsPerYear float64) int {
+	return int(math.Round(min(c.Between(barsPerYear), longestStand)))
 }
 
 // String says when decisions fall, to follow "a decision".

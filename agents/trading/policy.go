@@ -135,9 +135,9 @@ func (p *Policy) choose(held []float64) []float64 {
 
 func (p *Policy) cvar(weights []float64) float64 { return p.NextBar(weights).CVaR }
 
-// NextBar is the calibrated forecast of weights in listed assets. The agent must learn distributions.
+// NextBar is the calibrated forecast by which weights in listed assets are sized, until the next decision. The agent must learn distributions.
 func (p *Policy) NextBar(weights []float64) forecast.Forecast {
-	return p.calibrated.Forecast(market.Pick(weights, p.order))
+	return p.calibrated.Forecast(market.Pick(weights, p.order)).Standing()
 }
 
 // Book gives the proportions that a budget sizes: a lone asset held long, or the actors' portfolio.

@@ -42,19 +42,19 @@ func (a *portfolioAgent) wanted(calibrated forecast.Forecaster) []float64 {
 		return slices.Clone(a.aim)
 	}
 	const rounding = 1e-4
-	return sizing.Into(limit.Limit*(1-max(a.band()/2, rounding)), calibrated.Forecast(a.aim).CVaR, a.aim)
+	return sizing.Into(limit.Limit*(1-max(a.band()/2, rounding)), calibrated.Forecast(a.aim).Standing().CVaR, a.aim)
 }
 
 func (a *portfolioAgent) decide(calibrated forecast.Forecaster, held []float64) []float64 {
 	limit, limited := risk.LimitOf(a.rule)
 	if limited && a.Patience > 0 {
-		cvar := func(weights []float64) float64 { return calibrated.Forecast(weights).CVaR }
+		cvar := func(weights []float64) float64 { return calibrated.Forecast(weights).Standing().CVaR }
 		orders := floats.Count(func(weight float64) bool { return weight != 0 }, a.aim)
 		return a.patience(a.terms, orders).Toward(held, a.aim, sizing.Limit{Most: limit.Limit, CVaR: cvar}, a.section.Project)
 	}
 	wanted := a.wanted(calibrated)
 	target := a.terms.Rebalance(held, wanted, a.band())
-	if limited && calibrated.Forecast(target).CVaR > limit.Limit {
+	if limited && calibrated.Forecast(target).Standing().CVaR > limit.Limit {
 		return wanted
 	}
 	return target
@@ -75,7 +75,7 @@ func (a *portfolioAgent) options(calibrated forecast.Forecaster, held []float64)
 		}
 		choice := risk.Choice{Return: a.discounted(candidate.weights), Cost: a.terms.TradeCost(nil, held, candidate.weights)}
 		if calibrated != nil {
-			choice.NextBar = calibrated.Forecast(candidate.weights).Returns()
+			choice.NextBar = calibrated.Forecast(candidate.weights).Standing().Returns()
 		}
 		option := weighed(candidate.label, candidate.weights, choice, a.rule)
 		option.Chosen = slices.Equal(candidate.weights, target)

@@ -70,7 +70,7 @@ func (f *portfolioForecaster) Forecast(weights []float64) forecast.Forecast {
 	f.blend.mix(&f.outcome, start, measured, func() {
 		f.average(&f.outcome, f.outcomeCells, func(member *portfolio.Allocator, dst *risk.Distribution) { member.Outcome(dst, weights) })
 	})
-	return forecast.Scaled(f.outcome, volatility, f.network.Spec.Alpha)
+	return forecast.Scaled(f.outcome, volatility, f.network.Spec.Alpha).Rising(start.Rise)
 }
 
 // discounted gives the Z that follows a portfolio.

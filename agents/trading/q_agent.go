@@ -23,8 +23,10 @@ type qAgent struct {
 // offer lays out the choices from a position.
 func (a *qAgent) offer(calibrated forecast.Forecaster, held float64) *actionGrid {
 	if calibrated != nil {
-		calibrated.Forecast(fullLong).Shape.Affine(&a.long, 1, 0)
-		calibrated.Forecast(fullShort).Shape.Affine(&a.short, 1, 0)
+		long := calibrated.Forecast(fullLong)
+		long.Shape.Affine(&a.long, long.Stretch(), 0)
+		short := calibrated.Forecast(fullShort)
+		short.Shape.Affine(&a.short, short.Stretch(), 0)
 	}
 	returns, terms := a.anchorReturns(), a.config.Terms
 	a.Edge.temper(returns, a.anchors, a.Edge.usualWorth(a.sigma, terms, a.carry, a.config.barsPerYear))

@@ -16,7 +16,8 @@ type qForecaster struct {
 	network forecast.Network
 
 	state []float32
-	sigma float64
+	// rise is the pretrained network's, since the ensemble sees one bar ahead.
+	sigma, rise float64
 	// predicted is true once the members have been shown the state.
 	predicted bool
 	// outcome is the next bar for a long position, and mirrored for a short one.
@@ -68,7 +69,7 @@ var fullLong, fullShort = []float64{1}, []float64{-1}
 
 // see moves to a state, given the pretrained forecast there.
 func (f *qForecaster) see(state []float32, sigma float64, start forecast.Forecast) {
-	if f.state, f.sigma, f.predicted = state, sigma, false; f.outcomeCells == nil {
+	if f.state, f.sigma, f.rise, f.predicted = state, sigma, start.Rise, false; f.outcomeCells == nil {
 		return
 	}
 	f.Blend.mix(&f.outcome, start, sigma, func() {
@@ -100,9 +101,9 @@ func (f *qForecaster) anchorReturns() []risk.Distribution {
 
 func (f *qForecaster) Forecast(weights []float64) forecast.Forecast {
 	if weights[0] < 0 {
-		return forecast.Scaled(f.mirrored, -weights[0]*f.sigma, f.network.Spec.Alpha)
+		return forecast.Scaled(f.mirrored, -weights[0]*f.sigma, f.network.Spec.Alpha).Rising(f.rise)
 	}
-	return forecast.Scaled(f.outcome, math.Abs(weights[0])*f.sigma, f.network.Spec.Alpha)
+	return forecast.Scaled(f.outcome, math.Abs(weights[0])*f.sigma, f.network.Spec.Alpha).Rising(f.rise)
 }
 
 func (f *qForecaster) Clone() forecast.Forecaster {

@@ -79,7 +79,7 @@ type policyConfig struct {
 }
 
 func (c policyConfig) forecastSpec() forecast.Spec {
-	return forecast.Spec{Alpha: c.Alpha, Delay: c.Terms.Fill.Delay()}
+	return forecast.Spec{Alpha: c.Alpha, Delay: c.Terms.Fill.Delay(), Stands: c.Cadence().Stands(c.barsPerYear)}
 }
 
 var usagef = data.Usagef

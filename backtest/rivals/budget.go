@@ -44,7 +44,7 @@ func UnderBudget(plan backtest.Plan, b budget.Budget, alpha float64, limited boo
 			k, f := keeper(rival.Name, span), follower{fitted[span]().Clone(), market.NewFeed(plan.Terms.Fill, market.History{Prices: past})}
 			return func(past *data.Prices, held []float64, status budget.Status) []float64 {
 				f.catchUp(past)
-				return k.Decide(past, status, held, equalScores(past), f.forecaster.Forecast)
+				return k.Decide(past, status, held, equalScores(past), f.standing)
 			}, nil
 		}))
 	}

@@ -19,7 +19,7 @@ type follower struct {
 
 // follow fits a method to the part of the past that the plan allows.
 func follow(method forecast.Method, plan backtest.Plan, alpha float64, past *data.Prices) follower {
-	history, spec := market.History{Prices: past}, forecast.Spec{Alpha: alpha, Delay: plan.Terms.Fill.Delay()}
+	history, spec := market.History{Prices: past}, forecast.Spec{Alpha: alpha, Delay: plan.Terms.Fill.Delay(), Stands: plan.Cadence().Stands(plan.BarsPerYear)}
 	if assets := len(past.Assets); assets > 1 {
 		return follower{method.Backcast(assets, plan.Window, spec), market.NewFeed(plan.Terms.Fill, history.Before(1))}
 	}
@@ -41,6 +41,17 @@ func (f follower) catchUp(past *data.Prices) {
 func (f follower) tail(past *data.Prices, weights []float64) forecast.Tail {
 	f.catchUp(past)
 	return f.forecaster.Forecast(weights).Tail
+}
+
+// standing is the forecast by which weights are sized, until the next decision.
+func (f follower) standing(weights []float64) forecast.Forecast {
+	return f.forecaster.Forecast(weights).Standing()
+}
+
+// standingTail is that at the end of past.
+func (f follower) standingTail(past *data.Prices, weights []float64) forecast.Tail {
+	f.catchUp(past)
+	return f.standing(weights).Tail
 }
 
 // Forecasts gives each method's forecasts for the positions of each tested bar.

@@ -17,7 +17,7 @@ func limited(name string, method forecast.Method, plan backtest.Plan, alpha, lim
 	return backtest.Strategy{
 		Entry: backtest.Entry{Name: name, Role: backtest.Rival, Limited: true},
 		Fit: func(past *data.Prices) (backtest.Policy, error) {
-			return withinLimit(plan.Terms, alpha, limit, follow(method, plan, alpha, past).tail, decide), nil
+			return withinLimit(plan.Terms, alpha, limit, follow(method, plan, alpha, past).standingTail, decide), nil
 		},
 	}
 }

@@ -53,7 +53,7 @@ func (b *backcaster) Forecast(weights []float64) Forecast {
 		observer.Observe(recent[i : i+1])
 	}
 	f := forecaster.Forecast([]float64{1})
-	return Forecast{Tail: f.Times(gross), Shape: f.Shape, Scale: gross * f.Scale}
+	return Forecast{Tail: f.Times(gross), Shape: f.Shape, Scale: gross * f.Scale, Rise: f.Rise}
 }
 
 // latest gives the last bars of a portfolio, or as many as there are.

@@ -17,12 +17,13 @@ var (
 type filtered struct {
 	filter GARCH
 	sides  sides
+	stands int
 }
 
 func filteredBy(fit func(sample []float64) GARCH) func([]Bar, Spec) Forecaster {
 	return func(bars []Bar, spec Spec) Forecaster {
 		filter, residuals := fitThrough(fit, Returns(bars), spec.Labels(bars))
-		return &filtered{filter, sidesOf(risk.Empirical(residuals), spec.Alpha)}
+		return &filtered{filter, sidesOf(risk.Empirical(residuals), spec.Alpha), spec.Stands}
 	}
 }
 
@@ -61,7 +62,7 @@ func (f *filtered) Observe(bar []Bar) {
 }
 
 func (f *filtered) Forecast(weights []float64) Forecast {
-	return f.sides.at(weights[0], f.filter.Volatility())
+	return f.sides.at(weights[0], f.filter.Volatility()).Rising(f.filter.rise(f.stands, f.filter.Omega, f.filter.persistence()))
 }
 
 func (f *filtered) Clone() Forecaster { return new(*f) }

@@ -57,6 +57,28 @@ type Forecast struct {
 	// valid until the forecaster's next call, and may be empty where Scale is 0.
 	Shape risk.Distribution
 	Scale float64
+	// Rise is the share by which volatility is expected to be higher over [Spec.Stands] bars than in the next.
+	Rise float64
+}
+
+// Stretch is the factor by which a position that has to stand is riskier than its next bar.
+// It is never below 1, since a calm to come is no reason to pass a limit today.
+func (f Forecast) Stretch() float64 {
+	if f.Rise > 0 {
+		return 1 + f.Rise
+	}
+	return 1
+}
+
+// Standing is the forecast by which to size a position that has to stand until the next decision.
+func (f Forecast) Standing() Forecast {
+	return Forecast{Tail: f.Times(f.Stretch()), Shape: f.Shape, Scale: f.Stretch() * f.Scale}
+}
+
+// Rising gives the forecast with a Rise.
+func (f Forecast) Rising(rise float64) Forecast {
+	f.Rise = rise
+	return f
 }
 
 // Scaled is the forecast of a shape at some scale.

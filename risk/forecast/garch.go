@@ -31,6 +31,21 @@ func (g *GARCH) Observe(ret float64) {
 // Volatility is the forecast standard deviation of the next return.
 func (g *GARCH) Volatility() float64 { return max(math.Sqrt(g.Variance), g.Floor) }
 
+// rise is [Forecast.Rise] over some bars, if each adds inflow to the variance and keeps a share of it.
+func (g *GARCH) rise(bars int, inflow, persistence float64) float64 {
+	if bars <= 1 || g.Volatility() == 0 {
+		return 0
+	}
+	sum, variance := 0.0, g.Variance
+	for range bars {
+		sum, variance = sum+variance, inflow+min(persistence, 1)*variance
+	}
+	return max(math.Sqrt(sum/float64(bars)), g.Floor)/g.Volatility() - 1
+}
+
+// persistence is the share of the variance that the next bar is expected to keep.
+func (g *GARCH) persistence() float64 { return g.Alpha + g.Gamma/2 + g.Beta }
+
 func (g *GARCH) response(shock float64) float64 {
 	if shock < 0 {
 		return g.Alpha + g.Gamma
@@ -41,7 +56,7 @@ func (g *GARCH) response(shock float64) float64 {
 // startedAt sets the variance that follows a shock and a variance of the given size.
 func (g *GARCH) startedAt(backcast float64) GARCH {
 	started := *g
-	started.Variance = g.Omega + (g.Alpha+g.Gamma/2+g.Beta)*backcast
+	started.Variance = g.Omega + g.persistence()*backcast
 	return started
 }
 

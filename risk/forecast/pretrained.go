@@ -20,6 +20,7 @@ type Network struct {
 
 	predictor   pretrained.Predictor
 	long, short risk.Distribution
+	rise        float64
 	predicted   bool
 }
 
@@ -63,12 +64,15 @@ func (n *Network) Forecast(weights []float64) Forecast {
 			n.long.Values[i] /= scale
 		}
 		n.long.Affine(&n.short, -1, 0)
+		if n.Spec.Stands > 1 {
+			n.rise = prediction.Volatility(n.Spec.Stands)/prediction.Volatility(1) - 1
+		}
 		n.predicted = true
 	}
 	if weights[0] < 0 {
-		return Scaled(n.short, -weights[0]*scale, n.Spec.Alpha)
+		return Scaled(n.short, -weights[0]*scale, n.Spec.Alpha).Rising(n.rise)
 	}
-	return Scaled(n.long, math.Abs(weights[0])*scale, n.Spec.Alpha)
+	return Scaled(n.long, math.Abs(weights[0])*scale, n.Spec.Alpha).Rising(n.rise)
 }
 
 func (n *Network) horizon() pretrained.Horizon {

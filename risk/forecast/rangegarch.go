@@ -16,12 +16,13 @@ var RangeGARCH = Method{"range-garch", func(bars []Bar, spec Spec) Forecaster {
 	// A calibration reads the shape at every bar, which thousands of residuals would make slow.
 	shape := risk.Distribution{Values: make([]float64, pretrained.NumQuantiles), Probs: pretrained.Cells()}
 	risk.Empirical(residuals).CellMeans(shape.Values, shape.Probs)
-	return calibratedOn(&rangeFiltered{filter, sidesOf(shape, spec.Alpha)}, bars, spec)
+	return calibratedOn(&rangeFiltered{filter, sidesOf(shape, spec.Alpha), spec.Stands}, bars, spec)
 }}
 
 type rangeFiltered struct {
 	filter rangeFilter
 	sides  sides
+	stands int
 }
 
 func (f *rangeFiltered) Observe(bar []Bar) {
@@ -31,7 +32,8 @@ func (f *rangeFiltered) Observe(bar []Bar) {
 }
 
 func (f *rangeFiltered) Forecast(weights []float64) Forecast {
-	return f.sides.at(weights[0], f.filter.Volatility())
+	g := &f.filter // A range is expected to show the variance, and the level to stay.
+	return f.sides.at(weights[0], g.Volatility()).Rising(g.rise(f.stands, g.Omega+g.Anchor*g.Level, g.persistence()+g.Delta+g.DeltaFall/2))
 }
 
 func (f *rangeFiltered) Clone() Forecaster { return new(*f) }
