@@ -62,7 +62,11 @@ func (f *filtered) Observe(bar []Bar) {
 }
 
 func (f *filtered) Forecast(weights []float64) Forecast {
-	return f.sides.at(weights[0], f.filter.Volatility()).Rising(f.filter.rise(f.stands, f.filter.Omega, f.filter.persistence()))
+	ahead := f.filter
+	if usual := ahead.Floor / floorShare; ahead.Omega == 0 { // EWMA has no level to return to, so it borrows its sample's.
+		ahead = typical(usual * usual)
+	}
+	return f.sides.at(weights[0], f.filter.Volatility()).Rising(f.filter.rise(f.stands, ahead.Omega, ahead.persistence()))
 }
 
 func (f *filtered) Clone() Forecaster { return new(*f) }
