@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/internal/flagvalue"
 	"github.com/drl-trade/drl-trade/internal/show"
 	"github.com/drl-trade/drl-trade/market"
 )
@@ -97,7 +98,7 @@ func (m *Model) CheckSettings(s Settings) error {
 	if s.RefitEvery != 0 {
 		return usagef("--refit-every has no use with --model, which is tested as it was trained")
 	}
-	was := m.Settings
+	s, was := s.withLoneCap(m.Assets), m.Settings
 	s.Agent, s.Terms.MaxWeight = cmp.Or(s.Agent, was.Agent), cmp.Or(s.Terms.MaxWeight, was.Terms.MaxWeight)
 	differs := func(flag string, value any) error {
 		return usagef("--%s %v differs from the model's training, which cannot be changed: train again with it", flag, value)
@@ -107,7 +108,8 @@ func (m *Model) CheckSettings(s Settings) error {
 		now, was any
 	}{
 		{"agent", s.Agent, was.Agent}, {"short", s.Terms.Short, was.Terms.Short}, {"leverage", s.Terms.Leverage, was.Terms.Leverage},
-		{"max-weight", s.Terms.MaxWeight, was.Terms.MaxWeight}, {"train-window", s.TrainWindow, was.TrainWindow}, {"seed", s.Seed, was.Seed},
+		{"max-weight", maxWeightFlag{&s}.String(), maxWeightFlag{&was}.String()}, {"min-weight", flagvalue.FormatShares(s.MinWeights), flagvalue.FormatShares(was.MinWeights)},
+		{"train-window", s.TrainWindow, was.TrainWindow}, {"seed", s.Seed, was.Seed},
 		{"seeds", s.Seeds, was.Seeds}, {"prior-sharpe", s.PriorSharpe, was.PriorSharpe}, {"prior-years", s.PriorYears, was.PriorYears},
 	} {
 		if setting.now != setting.was {

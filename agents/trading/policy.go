@@ -62,6 +62,9 @@ func (m *Model) Policy(use Use, past market.History) (*Policy, error) {
 	if m.Settings.Terms.CashRateFile != "" || past.Prices.CashRates != nil {
 		p.config.Terms.CashRate = m.Settings.Terms.CashRate // With dated rates, what stays as it was learned is the return above cash.
 	}
+	if p.config.bounds, err = use.Settings.Bounds(p.config.assets); err != nil {
+		return nil, err
+	}
 	p.feed = market.NewFeed(use.Settings.Terms.Fill, p.past)
 
 	var ladders []risk.Ladder
@@ -143,7 +146,7 @@ func (p *Policy) NextBar(weights []float64) forecast.Forecast {
 // Book gives the proportions that a budget sizes: a lone asset held long, or the actors' portfolio.
 func (p *Policy) Book() []float64 {
 	if actors, ok := p.agent.(*portfolioAgent); ok {
-		return p.asGiven(actors.aim)
+		return p.asGiven(actors.book())
 	}
 	return []float64{1}
 }

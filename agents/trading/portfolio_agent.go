@@ -19,7 +19,26 @@ const widestCentredBand = 0.3
 type portfolioAgent struct {
 	*portfolioForecaster
 	sharedState
-	terms market.Terms
+	terms  market.Terms
+	bounds market.WeightBounds
+}
+
+// book is the actors' aim within each asset's bounds. They are trained under the highest cap alone.
+func (a *portfolioAgent) book() []float64 {
+	book := slices.Clone(a.aim)
+	anchor, _ := a.section.Anchor()
+	a.bounds.Fit(book, anchor)
+	return book
+}
+
+func (a *portfolioAgent) bounded(weights []float64) []float64 {
+	anchor, _ := a.section.Anchor()
+	return a.bounds.Keep(weights, anchor)
+}
+
+func (a *portfolioAgent) project(weights []float64) {
+	a.section.Project(weights)
+	copy(weights, a.bounded(weights))
 }
 
 // band is how far the weights held may stray from those wanted. Order fees count as if spread over a band's trade in every asset.
@@ -38,22 +57,24 @@ func (a *portfolioAgent) band() float64 {
 // wanted stops half a band short of any limit, or every other bar would force a sale.
 func (a *portfolioAgent) wanted(calibrated forecast.Forecaster) []float64 {
 	limit, limited := risk.LimitOf(a.rule)
+	book := a.book()
 	if !limited {
-		return slices.Clone(a.aim)
+		return book
 	}
 	const rounding = 1e-4
-	return sizing.Into(limit.Limit*(1-max(a.band()/2, rounding)), calibrated.Forecast(a.aim).Standing().CVaR, a.aim)
+	return sizing.Into(limit.Limit*(1-max(a.band()/2, rounding)), calibrated.Forecast(book).Standing().CVaR, book)
 }
 
 func (a *portfolioAgent) decide(calibrated forecast.Forecaster, held []float64) []float64 {
 	limit, limited := risk.LimitOf(a.rule)
 	if limited && a.Patience > 0 {
 		cvar := func(weights []float64) float64 { return calibrated.Forecast(weights).Standing().CVaR }
-		orders := floats.Count(func(weight float64) bool { return weight != 0 }, a.aim)
-		return a.patience(a.terms, orders).Toward(held, a.aim, sizing.Limit{Most: limit.Limit, CVaR: cvar}, a.section.Project)
+		book := a.book()
+		orders := floats.Count(func(weight float64) bool { return weight != 0 }, book)
+		return a.patience(a.terms, orders).Toward(held, book, sizing.Limit{Most: limit.Limit, CVaR: cvar}, a.project)
 	}
 	wanted := a.wanted(calibrated)
-	target := a.terms.Rebalance(held, wanted, a.band())
+	target := a.bounded(a.terms.Rebalance(held, wanted, a.band()))
 	if limited && calibrated.Forecast(target).Standing().CVaR > limit.Limit {
 		return wanted
 	}
@@ -68,7 +89,7 @@ func (a *portfolioAgent) options(calibrated forecast.Forecaster, held []float64)
 		label   string
 		weights []float64
 	}{
-		{"keep", held}, {"cash", make([]float64, len(held))}, {"rebalance", target}, {"unscaled", a.aim}, {"anchor", anchor},
+		{"keep", held}, {"cash", make([]float64, len(held))}, {"rebalance", target}, {"unscaled", a.book()}, {"anchor", anchor},
 	} {
 		if slices.ContainsFunc(options, func(o Option) bool { return slices.Equal(o.Positions, candidate.weights) }) {
 			continue

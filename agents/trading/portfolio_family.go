@@ -83,5 +83,5 @@ func (f portfolioFamily) restore(trained storedEnsemble, config policyConfig, ba
 	universe := features.NewUniverse(config.Terms, s.Scalers, trackers, bar)
 	universe.Sharpes, universe.Typical = sharpes, s.Sharpe
 	forecaster := newPortfolioForecaster(trained.networks, universe, config.rule, s.Blend, config.forecastSpec())
-	return &portfolioAgent{forecaster, s.sharedState, config.Terms}, []risk.Ladder{s.Ladder}, nil
+	return &portfolioAgent{forecaster, s.sharedState, config.Terms, config.bounds}, []risk.Ladder{s.Ladder}, nil
 }

@@ -40,6 +40,7 @@ type Settings struct {
 	Lambda    *float64     `json:"lambda"`
 	Terms     market.Terms `json:"terms"`
 
+	BoundOptions
 	BudgetOptions
 	// AssumedLimit is a CVaRLimit that nobody stated, and so does not bind beside a budget.
 	AssumedLimit float64 `json:"assumed_limit,omitzero"`
@@ -152,6 +153,7 @@ func (s Settings) Rule(policy string) (risk.Rule, error) {
 
 // Resolved fills in the defaults that depend on the bars before the first decision.
 func (s Settings) Resolved(past *data.Prices) Settings {
+	s = s.withLoneCap(past.Names())
 	s.rateAssumed = false
 	if s.Agent == "" {
 		s.Agent = "qrdqn"

@@ -75,6 +75,7 @@ type policyConfig struct {
 	barsPerYear float64
 	// assets are in order of name.
 	assets   []string
+	bounds   market.WeightBounds
 	features int
 }
 

@@ -28,6 +28,7 @@ const (
 type Keeper struct {
 	Policy budget.Policy
 	Terms  market.Terms
+	Bounds market.WeightBounds
 	// CVaRLimit binds too, over the worst Alpha of bars, unless it is 0.
 	Alpha, CVaRLimit float64
 	BarsPerYear      float64
@@ -43,6 +44,9 @@ type Forecaster func(weights []float64) forecast.Forecast
 // Decide gives the targets: a book's proportions, at the exposure that the budget allows.
 func (k Keeper) Decide(past *data.Prices, status budget.Status, held, book []float64, next Forecaster) []float64 {
 	full, band := k.fullSize(past, book)
+	if k.Targets != nil {
+		k.Bounds = k.Bounds.CapsOnly()
+	}
 	limit := sizing.Limit{Alpha: k.Alpha}
 	if holdsFrozen(past, held) {
 		// What cannot be sold counts against the most risk that the budget allows.
@@ -67,7 +71,9 @@ func (k Keeper) fullSize(past *data.Prices, book []float64) (full []float64, ban
 		standing := k.Targets.Standing(past.Len() - 1)
 		return sizing.Into(k.Terms.Leverage, market.Gross(standing), standing), sizing.Band
 	}
-	return atGross(k.Terms.Leverage, book), mixBand
+	full = atGross(k.Terms.Leverage, book)
+	k.Bounds.Fit(full, equalScores(past))
+	return full, mixBand
 }
 
 // size knows nothing of halts.
@@ -78,11 +84,12 @@ func (k Keeper) size(status budget.Status, held, full []float64, band float64, n
 	_, ceiling := k.Terms.Bounds()
 	allowed := slices.Clone(held)
 	sizing.Project(allowed, ceiling, k.Terms.Leverage)
+	allowed = k.Bounds.Keep(allowed, full)
 	mix := nearestMix(allowed, Mix(full), band)
 	coming, was := next(mix), market.Gross(allowed)
 
 	exposure := k.Policy.Exposure(k.State(status, mix, coming, was))
-	most := min(market.Gross(full), ceiling/floats.Norm(mix, math.Inf(1)))
+	most := min(market.Gross(full), ceiling/floats.Norm(mix, math.Inf(1)), k.Bounds.MostGross(mix))
 	if k.CVaRLimit > 0 {
 		// A purchase stops further from the limit than a sale does.
 		room := sizing.Multiple(k.CVaRLimit, coming.CVaR, k.Terms.Leverage/(inset*inset))

@@ -61,7 +61,8 @@ func (r *Regression) decide(past *data.Prices, held []float64, limit sizing.Limi
 	}
 	r.Plan.Terms.Spread(wanted, r.Plan.Terms.Leverage)
 	floats.Mul(wanted, sides)
-	return sizing.Banded(held, sizing.Into(limit.Most, limit.CVaR(wanted), wanted), sizing.Band)
+	r.Plan.Bounds.Fit(wanted, equalScores(past))
+	return r.Plan.Bounds.Keep(sizing.Banded(held, sizing.Into(limit.Most, limit.CVaR(wanted), wanted), sizing.Band), equalScores(past))
 }
 
 // side is 1, 0 or −1, whichever is worth most after the cost of getting there.

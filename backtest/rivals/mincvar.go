@@ -3,6 +3,7 @@ package rivals
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/drl-trade/drl-trade/backtest"
@@ -26,7 +27,7 @@ func minCVaR(plan backtest.Plan, alpha float64) backtest.Strategy {
 				if now := equalScores(past); !slices.Equal(now, listed) || past.Len() >= solvedAt+solveEvery {
 					wanted, listed, solvedAt = safestWeights(plan, past, held, alpha), now, past.Len()
 				}
-				return plan.Terms.Rebalance(held, wanted, sizing.Band)
+				return rebalance(plan, past, held, wanted)
 			}), nil
 		},
 	}
@@ -35,12 +36,14 @@ func minCVaR(plan backtest.Plan, alpha float64) backtest.Strategy {
 func safestWeights(plan backtest.Plan, past *data.Prices, held []float64, alpha float64) []float64 {
 	assets, returns := scenarios(latest(plan.Training(past), scenarioWindow), listedAssets(past))
 	if len(assets) == 0 {
-		weights := equalScores(past)
-		plan.Terms.Spread(weights, 1)
-		return weights
+		return spread(plan, past, equalScores(past), 1)
 	}
 	_, ceiling := plan.Terms.Bounds()
 	allowed := sizing.Simplex{Total: min(1, plan.Terms.Leverage, ceiling*float64(len(assets))), Ceiling: ceiling}
+	if bounds := plan.Bounds.Pick(assets); bounds.Most != nil {
+		allowed.Total = min(allowed.Total, floats.Sum(bounds.Most))
+		allowed.Floors, allowed.Ceilings = floats.ScaleTo(bounds.Least, allowed.Total, bounds.Least), bounds.Most
+	}
 	solved := make([]float64, len(assets))
 	for i, asset := range assets {
 		solved[i] = held[asset]
@@ -50,6 +53,7 @@ func safestWeights(plan backtest.Plan, past *data.Prices, held []float64, alpha 
 	for i, asset := range assets {
 		weights[asset] = solved[i]
 	}
+	plan.Bounds.Fit(weights, equalScores(past)) // An asset too new for the scenarios is still owed its least weight.
 	return weights
 }
 

@@ -18,13 +18,23 @@ const (
 )
 
 // fullyInvested holds the assets in proportion to their scores.
-func fullyInvested(name string, terms market.Terms, score func(past *data.Prices) []float64) backtest.Strategy {
+func fullyInvested(name string, plan backtest.Plan, score func(past *data.Prices) []float64) backtest.Strategy {
 	return backtest.Fixed(backtest.Entry{Name: name, Role: backtest.Rival},
-		aroundFrozen(terms, func(past *data.Prices, held []float64) []float64 {
-			wanted := score(past)
-			terms.Spread(wanted, 1)
-			return terms.Rebalance(held, wanted, sizing.Band)
+		aroundFrozen(plan.Terms, func(past *data.Prices, held []float64) []float64 {
+			return rebalance(plan, past, held, spread(plan, past, score(past), 1))
 		}))
+}
+
+// spread turns scores into long weights within the bounds, in place.
+func spread(plan backtest.Plan, past *data.Prices, scores []float64, gross float64) []float64 {
+	plan.Terms.Spread(scores, gross)
+	plan.Bounds.Fit(scores, equalScores(past))
+	return scores
+}
+
+// rebalance keeps what is held while that is near the weights wanted, and within the bounds.
+func rebalance(plan backtest.Plan, past *data.Prices, held, wanted []float64) []float64 {
+	return plan.Bounds.Keep(plan.Terms.Rebalance(held, wanted, sizing.Band), equalScores(past))
 }
 
 func equalScores(past *data.Prices) []float64 {

@@ -27,8 +27,8 @@ func For(plan backtest.Plan, alpha, limit float64) []backtest.Strategy {
 	}
 	return []backtest.Strategy{
 		BuyAndHold(),
-		fullyInvested("equal-weight", plan.Terms, equalScores),
-		fullyInvested("inverse-vol", plan.Terms, inverseVolatilities),
+		fullyInvested("equal-weight", plan, equalScores),
+		fullyInvested("inverse-vol", plan, inverseVolatilities),
 		portfolioVolTarget(plan, alpha, limit),
 		minCVaR(plan, alpha),
 	}

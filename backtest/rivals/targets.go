@@ -125,7 +125,7 @@ const fundingSlack = 1.005
 
 // CheckFunded fails if going from held to wanted adds to a position beyond what the
 // terms allow. Prices may carry a position there, and it may then be kept or cut.
-func CheckFunded(terms market.Terms, held, wanted []float64) error {
+func CheckFunded(terms market.Terms, bounds market.WeightBounds, held, wanted []float64) error {
 	for asset, target := range wanted {
 		if target*held[asset] >= 0 && math.Abs(target) <= math.Abs(held[asset]) {
 			continue
@@ -133,8 +133,12 @@ func CheckFunded(terms market.Terms, held, wanted []float64) error {
 		if gross := market.Gross(wanted); gross > terms.Leverage*fundingSlack {
 			return fmt.Errorf("the positions come to %.4g times equity, and --leverage is %g", gross, terms.Leverage)
 		}
-		if terms.MaxWeight > 0 && math.Abs(target) > terms.MaxWeight*fundingSlack {
-			return fmt.Errorf("one position is %.4g times equity, and --max-weight is %g", math.Abs(target), terms.MaxWeight)
+		most := terms.MaxWeight
+		if bounds.Most != nil {
+			most = bounds.Most[asset]
+		}
+		if most > 0 && math.Abs(target) > most*fundingSlack {
+			return fmt.Errorf("one position is %.4g times equity, and --max-weight is %g", math.Abs(target), most)
 		}
 	}
 	return nil

@@ -37,8 +37,7 @@ func sizedToLimit(name string, method forecast.Method, plan backtest.Plan, alpha
 // portfolioVolTarget holds as much of equal weights as their forecast CVaR allows.
 func portfolioVolTarget(plan backtest.Plan, alpha, limit float64) backtest.Strategy {
 	return limited("vol-target", forecast.EWMA, plan, alpha, limit, func(past *data.Prices, held []float64, l sizing.Limit) []float64 {
-		full := equalScores(past)
-		plan.Terms.Spread(full, plan.Terms.Leverage)
-		return plan.Terms.Rebalance(held, sizing.Into(limit, l.CVaR(full), full), sizing.Band)
+		full := spread(plan, past, equalScores(past), plan.Terms.Leverage)
+		return rebalance(plan, past, held, sizing.Into(limit, l.CVaR(full), full))
 	})
 }

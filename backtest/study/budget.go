@@ -54,7 +54,7 @@ func (s Study) tuned(f fold) tuned {
 // keeper sizes positions by one of the tuned policies, over a fold.
 func (s Study) keeper(f fold, policy string, sizing *rivals.Sizing) rivals.Keeper {
 	k := rivals.Keeper{
-		Policy: s.tuned(f).policies[policy], Terms: s.Settings.Terms, Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.LimitBesideBudget(),
+		Policy: s.tuned(f).policies[policy], Terms: s.Settings.Terms, Bounds: s.bounds(), Alpha: s.Settings.Alpha, CVaRLimit: s.Settings.LimitBesideBudget(),
 		BarsPerYear: f.model.BarsPerYear, Usual: f.model.UsualVolatility(s.Inputs.Prices),
 	}
 	if sizing != nil {

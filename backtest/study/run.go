@@ -108,7 +108,7 @@ func (s Study) firstTestedBar(earliest, usual int, reason string) (int, error) {
 
 func (s Study) plan(barsPerYear float64, anchor int, spans []backtest.Span) backtest.Plan {
 	return backtest.Plan{
-		Prices: s.Inputs.Prices, Terms: s.Settings.Terms, Spans: spans,
+		Prices: s.Inputs.Prices, Terms: s.Settings.Terms, Bounds: s.bounds(), Spans: spans,
 		BarsPerYear: barsPerYear,
 		Rebalance:   s.Settings.Rebalance, Calendar: s.Settings.Calendar, Anchor: anchor, Window: s.Settings.TrainWindow,
 	}.Following(s.Inputs.Targets)
@@ -161,6 +161,9 @@ func (s Study) newRecord(plan backtest.Plan) *backtest.Record {
 		record.Notes = append(record.Notes, fmt.Sprintf(
 			"The agents shrink the mean return toward a Sharpe ratio of %g, with the weight of %g years. That suits assets with a risk premium; --prior-years 0 turns it off.",
 			s.Settings.PriorSharpe, s.Settings.PriorYears))
+	}
+	if bounds := s.Settings.DescribeBounds(); bounds != "" {
+		record.Notes = append(record.Notes, bounds)
 	}
 	record.Notes = append(record.Notes, s.targetNotes(plan)...)
 	return record

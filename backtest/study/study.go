@@ -89,6 +89,9 @@ func (s Study) validateForTraining(leastBars int) error {
 	if err := s.checkTerms(); err != nil {
 		return err
 	}
+	if _, err := s.Settings.Bounds(s.Inputs.Prices.Names()); err != nil {
+		return err
+	}
 	if bars := s.Inputs.Prices.Len(); bars < leastBars {
 		return fmt.Errorf("%s has %d bars and at least %d are needed: download %d more", s.Inputs.History().Name(), bars, leastBars, leastBars-bars)
 	}
@@ -102,6 +105,12 @@ func (s Study) checkTerms() error {
 		return data.Usagef("interest needs the rates of %s, which a model does not keep: give --cash-rate, with that file or a rate", terms.CashRateFile)
 	}
 	return terms.CheckLot(s.Inputs.Prices)
+}
+
+// bounds are each asset's, which were checked before training.
+func (s Study) bounds() market.WeightBounds {
+	bounds, _ := s.Settings.Bounds(s.Inputs.Prices.Names())
+	return bounds
 }
 
 // rivalTracks are those of the rivals and the benchmark.

@@ -62,7 +62,7 @@ func (s Study) checkLastTarget(plan backtest.Plan, held []float64) error {
 }
 
 func (s Study) checkFunded(bar int, held, wanted []float64) error {
-	err := rivals.CheckFunded(s.Settings.Terms, held, wanted)
+	err := rivals.CheckFunded(s.Settings.Terms, s.bounds(), held, wanted)
 	if err == nil {
 		return nil
 	}

@@ -17,7 +17,18 @@ const (
 )
 
 // Simplex is the weights from 0 to Ceiling that sum to Total.
-type Simplex struct{ Total, Ceiling float64 }
+type Simplex struct {
+	Total, Ceiling float64
+	// Floors and Ceilings, unless nil, narrow that for each weight.
+	Floors, Ceilings []float64
+}
+
+func (s *Simplex) bounds(i int) (floor, ceiling float64) {
+	if s.Ceilings == nil {
+		return 0, s.Ceiling
+	}
+	return s.Floors[i], s.Ceilings[i]
+}
 
 // project moves weights to the nearest point: all less one amount, and then clipped. It gives
 // that amount, which is a good guess at the next round's. The search is that of [commonCut].
@@ -25,13 +36,14 @@ func (s Simplex) project(weights []float64, cut float64) float64 {
 	low, high := math.Inf(-1), math.Inf(1)
 	for range mostSearches {
 		excess, free := -s.Total, 0.0
-		for _, weight := range weights {
-			switch {
-			case weight <= cut:
-			case weight-cut < s.Ceiling:
+		for i, weight := range weights {
+			switch floor, ceiling := s.bounds(i); {
+			case weight-cut <= floor:
+				excess += floor
+			case weight-cut < ceiling:
 				excess, free = excess+weight-cut, free+1
 			default:
-				excess += s.Ceiling
+				excess += ceiling
 			}
 		}
 		if math.Abs(excess) <= sumRounding {
@@ -47,9 +59,8 @@ func (s Simplex) project(weights []float64, cut float64) float64 {
 		}
 	}
 	for i, weight := range weights {
-		if weights[i] = 0; weight > cut {
-			weights[i] = min(weight-cut, s.Ceiling)
-		}
+		floor, ceiling := s.bounds(i)
+		weights[i] = max(floor, min(weight-cut, ceiling))
 	}
 	return cut
 }
@@ -57,10 +68,16 @@ func (s Simplex) project(weights []float64, cut float64) float64 {
 // extreme is the least, and with sign −1 the greatest, weighted sum of the values.
 func (s Simplex) extreme(values []float64, sign float64) float64 {
 	sorted := floats.ScaleTo(make([]float64, len(values)), sign, values)
-	slices.Sort(sorted)
-	sum, left := 0.0, s.Total
-	for _, value := range sorted {
-		share := min(s.Ceiling, left)
+	sum, left, order := 0.0, s.Total, make([]int, len(values))
+	if s.Floors != nil {
+		sum, left = floats.Dot(sorted, s.Floors), left-floats.Sum(s.Floors)
+		floats.Argsort(sorted, order)
+	} else {
+		slices.Sort(sorted)
+	}
+	for i, value := range sorted {
+		floor, ceiling := s.bounds(order[i])
+		share := min(ceiling-floor, left)
 		sum, left = sum+share*value, left-share
 	}
 	return sign * sum
