@@ -150,7 +150,7 @@ func TestCheckFunded(t *testing.T) {
 		{[]float64{-1.2, 0}, []float64{-1.1, 0}, true},
 		{[]float64{-1.2, 0}, []float64{1.1, 0}, false},
 	} {
-		if err := CheckFunded(terms, c.held, c.wanted); (err == nil) != c.funded {
+		if err := CheckFunded(terms, market.WeightBounds{}, c.held, c.wanted); (err == nil) != c.funded {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}
