@@ -13,7 +13,7 @@ import (
 
 func parseWeights(text string) (map[string]float64, error) {
 	weights, err := flagvalue.ParseShares(text, flagvalue.ParseShare)
-	if _, unnamed := weights[""]; unnamed && len(weights) > 1 {
+	if _, unnamed := weights[""]; err == nil && unnamed && len(weights) > 1 {
 		return nil, errors.New("name the asset of each weight, and write decimals with a point, as in SPY=62.5%,TLT=0.375")
 	}
 	return weights, err

@@ -35,7 +35,7 @@ func TestASignalTradesOnlyOnItsCalendar(t *testing.T) {
 	model := reloaded(t, must(quick(prices.Slice(0, 300), "--seeds=1", "--rebalance=monthly", "--cvar-limit=0.1%").Train(t.Context())))
 	for bar := 299; bar < prices.Len(); bar++ {
 		answer := must(using(model, prices.Slice(0, bar+1)).Signal(model, holds(1)))
-		if due := prices.Times[bar].Month() != prices.Times[bar-1].Month(); due != (answer.Targets[answer.Assets[0]] < 1) {
+		if due := prices.Times[bar].Month() != prices.Times[bar-1].Month(); due != answer.Due || due != (answer.Targets[answer.Assets[0]] < 1) {
 			t.Errorf("on %s the target is %v", answer.Time, answer.Targets)
 		}
 	}

@@ -50,6 +50,8 @@ func (s Study) Signal(model *Model, holding Holding) (*signal.Signal, error) {
 	}
 	if !due {
 		decision.Notes = append(decision.Notes, s.whyNotDue(plan))
+	} else if !plan.Cadence().EveryBar() {
+		decision.Notes = append(decision.Notes, "This bar is a rebalancing date. The target is sized to stand until the next.")
 	}
 	decision.Ticket = account.Ticket(decision.Targets, s.overrun(decision.Entry, policy), decision.KeepsLimit())
 	if decision.Ticket.InLots && len(decision.Ticket.Orders) == 0 && !slices.Equal(decision.Targets, account.Held) {

@@ -1,6 +1,7 @@
 package flagvalue
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -9,20 +10,18 @@ import (
 
 // ParseShares reads shares by name, as in 40%,TLT=60%. The one without a name is under the empty one.
 func ParseShares(text string, parse func(string) (float64, error)) (map[string]float64, error) {
-	shares := map[string]float64{}
+	shares, seen := map[string]float64{}, map[string]bool{}
+	var failure error // It waits, since a decimal comma is better explained by the name that it repeats.
 	for item := range strings.SplitSeq(text, ",") {
 		at := strings.LastIndex(item, "=") // A name may hold one too, as EURUSD=X does.
 		name := strings.TrimSpace(item[:max(at, 0)])
-		if slices.ContainsFunc(slices.Collect(maps.Keys(shares)), func(seen string) bool { return strings.EqualFold(seen, name) }) {
-			return nil, errors.New("write each asset once, and decimals with a point, as in SPY=62.5%,TLT=0.375")
+		if seen[strings.ToLower(name)] {
+			return nil, errors.New("write each asset once, and a decimal point, as in SPY=62.5%,TLT=0.375")
 		}
 		share, err := parse(item[at+1:])
-		if err != nil {
-			return nil, err
-		}
-		shares[name] = share
+		shares[name], seen[strings.ToLower(name)], failure = share, true, cmp.Or(failure, err)
 	}
-	return shares, nil
+	return shares, failure
 }
 
 // FormatShares writes what [ParseShares] reads, in order of name.

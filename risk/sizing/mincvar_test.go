@@ -69,3 +69,13 @@ func exactCVaR(t *testing.T, returns *mat.Dense, alpha float64, allowed Simplex)
 	}
 	return optimum
 }
+
+func TestTheSafestWeightsKeepEachBound(t *testing.T) {
+	// The assets move together, ever more widely: the third gets its floor, the first its ceiling, and the second the rest.
+	returns := mat.NewDense(3, 4, []float64{-1, 1, -0.5, 0.5, -2, 2, -1, 1, -3, 3, -1.5, 1.5})
+	weights := make([]float64, 3)
+	MinimiseCVaR(weights, returns, 0.25, Simplex{Total: 1, Ceiling: 1, Floors: []float64{0, 0, 0.2}, Ceilings: []float64{0.5, 1, 1}})
+	if !floats.EqualApprox(weights, []float64{0.5, 0.3, 0.2}, 2e-3) {
+		t.Error(weights)
+	}
+}
