@@ -58,7 +58,7 @@ func (f *Feed) step(past History) {
 		bar := forecast.Bar{Earned: f.earned[i], Features: f.bar[i].Features[:0]}
 		if price := past.Prices.Assets[i].Close[now]; !math.IsNaN(price) {
 			if f.closes[i] > 0 {
-				relate(&bar, &past.Prices.Assets[i], now, f.closes[i])
+				setReturns(&bar, &past.Prices.Assets[i], now, f.closes[i])
 			}
 			bar.Priced, f.closes[i], f.priced[i] = true, price, now
 		}
@@ -71,8 +71,8 @@ func (f *Feed) step(past History) {
 	f.next++
 }
 
-// relate writes an asset's prices at one bar as returns from the close before.
-func relate(bar *forecast.Bar, asset *data.Asset, now int, before float64) {
+// setReturns writes an asset's prices at one bar as returns from the close before.
+func setReturns(bar *forecast.Bar, asset *data.Asset, now int, before float64) {
 	bar.Return = asset.Close[now]/before - 1
 	if bar.Opened = asset.Open != nil && asset.Open[now] > 0; bar.Opened {
 		bar.Open = asset.Open[now]/before - 1

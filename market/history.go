@@ -1,6 +1,7 @@
 package market
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -95,4 +96,14 @@ func (c Column) Digest(hash io.Writer) {
 		fmt.Fprintf(hash, "%q %d", c.Name, len(values))
 		_ = binary.Write(hash, binary.LittleEndian, values)
 	}
+}
+
+// NameOrder lists the assets by name.
+func (h History) NameOrder() []int {
+	order := make([]int, len(h.Prices.Assets))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(h.Prices.Assets[a].Name, h.Prices.Assets[b].Name) })
+	return order
 }

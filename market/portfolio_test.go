@@ -63,10 +63,10 @@ func TestProjectFindsTheNearestAllowedWeights(t *testing.T) {
 func TestSpreadHandsOnWhatTheCapCuts(t *testing.T) {
 	terms := market.Terms{Leverage: 1, MaxWeight: 0.4}
 	scores := []float64{10, 2, 1, 0}
-	terms.Spread(scores, 1)
+	terms.Allocate(scores, 1)
 	wantWeights(t, "three assets", scores, 0.4, 0.4, 0.2, 0)
 	scores = []float64{3, 1}
-	terms.Spread(scores, 1)
+	terms.Allocate(scores, 1)
 	wantWeights(t, "too few to be fully invested", scores, 0.4, 0.4)
 }
 
@@ -104,6 +104,6 @@ func TestAHedgeThatCannotBeHadLeavesTheRestWithinTheLimit(t *testing.T) {
 	}
 	// The second asset takes away half of the first one's risk.
 	limit := sizing.Limit{Alpha: 0.05, Most: 0.01, CVaR: func(w []float64) float64 { return 0.04*w[0] - 0.02*w[1] }}
-	got := market.DefaultTerms().AroundFrozen(prices, []float64{0, 0}, limit, func([]float64) []float64 { return []float64{0.5, 0.5} })
+	got := market.DefaultTerms().DecideAroundHalts(prices, []float64{0, 0}, limit, func([]float64) []float64 { return []float64{0.5, 0.5} })
 	wantWeights(t, "target", got, 0.25, 0)
 }

@@ -20,10 +20,10 @@ func (t Terms) Project(weights []float64) {
 	sizing.Project(weights, high, t.Leverage)
 }
 
-// Spread turns scores of 0 or more into long weights in proportion to them that
+// Allocate turns scores of 0 or more into long weights in proportion to them that
 // sum to gross, or to as much as the terms allow. What the cap on one weight cuts
 // off goes to the others.
-func (t Terms) Spread(scores []float64, gross float64) {
+func (t Terms) Allocate(scores []float64, gross float64) {
 	_, ceiling := t.Bounds()
 	gross = min(gross, t.Leverage)
 	scale := 0.0

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/trading/family"
 	"github.com/drl-trade/drl-trade/market"
 )
 
@@ -15,7 +16,7 @@ import (
 type Cache struct{ trainings sync.Map }
 
 // networks trains unless another trainer has, or is doing so.
-func (c *Cache) networks(past market.History, first int, spec trainSpec, train func() ([]*agents.Network, error)) (networks []*agents.Network, shared bool, err error) {
+func (c *Cache) networks(past market.History, first int, spec family.Spec, train func() ([]*agents.Network, error)) (networks []*agents.Network, shared bool, err error) {
 	if c == nil {
 		networks, err = train()
 		return networks, false, err

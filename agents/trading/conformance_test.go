@@ -11,6 +11,15 @@ import (
 	"github.com/drl-trade/drl-trade/risk/forecast/forecasttest"
 )
 
+func check[T any](t *testing.T) func(T, error) T {
+	return func(value T, err error) T {
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
 // pricesOf compounds bars into daily closes.
 func pricesOf(t *testing.T, bars [][]forecast.Bar) *data.Prices {
 	times, assets := make([]time.Time, len(bars)), make([]data.Asset, len(bars[0]))

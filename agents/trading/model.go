@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/drl-trade/drl-trade/agents/trading/family"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
 )
@@ -33,7 +34,7 @@ type Model struct {
 	// lastBars lets the model recognise its assets under any file name.
 	lastBars  []pastBar
 	longRun   *longRun
-	ensembles []storedEnsemble
+	ensembles []family.Ensemble
 }
 
 // pastBar holds each asset's return at one of the last training bars.
@@ -55,7 +56,7 @@ func newModel(settings Settings, past market.History, barsPerYear float64, ensem
 	m := &Model{
 		format: tradingFormat, Settings: settings, Assets: slices.Sorted(slices.Values(prices.Names())), Features: past.FeatureNames(), FeatureLag: past.FeatureLag,
 		From: prices.Times[first], To: prices.Times[bars-1], Bars: bars - first,
-		Clock: prices.Clock, BarLength: prices.BarLength(), BarsPerYear: barsPerYear, Answers: prices.Answers(), ensembles: make([]storedEnsemble, ensembles),
+		Clock: prices.Clock, BarLength: prices.BarLength(), BarsPerYear: barsPerYear, Answers: prices.Answers(), ensembles: make([]family.Ensemble, ensembles),
 	}
 	m.lastBars = m.barsUpTo(prices, bars-1)
 	m.longRun = longRunOf(len(m.Assets), func(asset int) []float64 { return market.Returns(assetNamed(prices, m.Assets[asset]))[first:] })

@@ -14,8 +14,8 @@ import (
 	"github.com/drl-trade/drl-trade/market"
 )
 
-// Locate returns the index of the last training bar in a history that the model can serve.
-func (m *Model) Locate(in market.History) (int, error) {
+// LastTrainingBar returns the index of the last training bar in a history that the model can serve.
+func (m *Model) LastTrainingBar(in market.History) (int, error) {
 	prices, trainedTo := in.Prices, m.Clock.Format(m.To)
 	if err := m.checkNames(in); err != nil {
 		return 0, err

@@ -60,7 +60,7 @@ func (l *longRun) fits(assets int) bool {
 // UsualVolatility returns a function that gives the long-run yearly volatility of any
 // weights in the prices' assets. A model of format 1 has only its last bars to go by.
 func (m *Model) UsualVolatility(prices *data.Prices) func(weights []float64) float64 {
-	l, order := m.longRun, nameOrder(market.History{Prices: prices})
+	l, order := m.longRun, market.History{Prices: prices}.NameOrder()
 	if l == nil {
 		l = longRunOf(len(m.Assets), func(asset int) (returns []float64) {
 			for _, bar := range m.lastBars {

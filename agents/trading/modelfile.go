@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/trading/family"
 	"github.com/drl-trade/drl-trade/data"
 )
 
@@ -20,9 +21,9 @@ var ErrNotForTrading = errors.New("this model was not trained on prices")
 type storedModel struct {
 	Format int `json:"trading_format"`
 	*Model
-	LastBars []pastBar        `json:"last_bars"`
-	LongRun  *longRun         `json:"long_run,omitempty"`
-	Stored   []storedEnsemble `json:"teams"`
+	LastBars []pastBar         `json:"last_bars"`
+	LongRun  *longRun          `json:"long_run,omitempty"`
+	Stored   []family.Ensemble `json:"teams"`
 }
 
 // Save writes the model so that a failure leaves any earlier file as it was.
@@ -33,7 +34,7 @@ func (m *Model) Save(path string) error {
 	}
 	file := agents.Model{Networks: map[string]*agents.Network{}, Metadata: metadata}
 	for _, ensemble := range m.ensembles {
-		for member, network := range ensemble.networks {
+		for member, network := range ensemble.Networks {
 			file.Networks[memberName(ensemble.Name, member)] = network
 		}
 	}
@@ -96,7 +97,7 @@ func (m *Model) attach(networks map[string]*agents.Network) error {
 			if !ok {
 				return fmt.Errorf("it lacks network %q", memberName(ensemble.Name, member))
 			}
-			ensemble.networks = append(ensemble.networks, network)
+			ensemble.Networks = append(ensemble.Networks, network)
 		}
 	}
 	return nil
@@ -112,4 +113,4 @@ func (m *Model) Ensembles() []string {
 }
 
 // Learner gives the settings with which the agent's networks were trained.
-func (m *Model) Learner() agents.Settings { return m.ensembles[0].networks[0].Settings() }
+func (m *Model) Learner() agents.Settings { return m.ensembles[0].Networks[0].Settings() }

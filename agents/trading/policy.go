@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/drl-trade/drl-trade/agents/trading/family"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 	"github.com/drl-trade/drl-trade/risk/forecast"
@@ -15,14 +16,16 @@ import (
 // Policy is a model at work on the bars after its training. It is handed the past
 // only, and its answers depend on none of the questions asked before.
 type Policy struct {
-	config  policyConfig
-	targets Targets
-	feed    *market.Feed
-	past    market.History
+	config family.Config
+	// targetLimit is the CVaR into which the targets are sized.
+	targetLimit float64
+	targets     Targets
+	feed        *market.Feed
+	past        market.History
 
 	// Inside the agent the assets are in this order, so nothing depends on that of a file's columns.
 	order      []int
-	agent      agent
+	agent      family.Agent
 	calibrated *forecast.Calibrated
 }
 
@@ -52,26 +55,27 @@ func (m *Model) Policy(use Use, past market.History) (*Policy, error) {
 	}
 	trained := m.ensembles[slices.Index(m.Ensembles(), plan.name)]
 	if use.Member > 0 {
-		trained.networks = trained.networks[use.Member-1 : use.Member]
+		trained.Networks = trained.Networks[use.Member-1 : use.Member]
 	}
-	p := &Policy{targets: use.Targets, past: use.Spec.view(past), order: nameOrder(past)}
-	p.config = policyConfig{
-		Settings: use.Settings, rule: plan.rule, barsPerYear: m.BarsPerYear,
-		assets: market.Pick(past.Prices.Names(), p.order), features: len(p.past.Features),
+	p := &Policy{targets: use.Targets, targetLimit: use.Settings.CVaRLimit, past: use.Spec.view(past), order: past.NameOrder()}
+	s := use.Settings
+	p.config = family.Config{
+		Terms: s.Terms, Rule: plan.rule, BarsPerYear: m.BarsPerYear, Assets: market.Pick(past.Prices.Names(), p.order), Features: len(p.past.Features),
+		Forecast: forecast.Spec{Alpha: s.Alpha, Delay: s.Terms.Fill.Delay(), Stands: s.Cadence().Stands(m.BarsPerYear)},
 	}
 	if m.Settings.Terms.CashRateFile != "" || past.Prices.CashRates != nil {
 		p.config.Terms.CashRate = m.Settings.Terms.CashRate // With dated rates, what stays as it was learned is the return above cash.
 	}
-	if p.config.bounds, err = use.Settings.Bounds(p.config.assets); err != nil {
+	if p.config.Bounds, err = use.Settings.Bounds(p.config.Assets); err != nil {
 		return nil, err
 	}
 	p.feed = market.NewFeed(use.Settings.Terms.Fill, p.past)
 
 	var ladders []risk.Ladder
-	if p.agent, ladders, err = familyOf(use.Spec.Agent).restore(trained, p.config, market.Pick(p.feed.Latest(), p.order)); err != nil {
+	if p.agent, ladders, err = family.Of(use.Spec.Agent).Restore(trained, p.config, market.Pick(p.feed.Latest(), p.order)); err != nil {
 		return nil, fmt.Errorf("the model cannot be used: %w", err)
 	}
-	if trained.networks[0].HasOutcome() {
+	if trained.Networks[0].HasOutcome() {
 		var calibrations []risk.Calibration
 		for _, ladder := range ladders {
 			calibrations = append(calibrations, ladder.At(use.Settings.Alpha))
@@ -79,16 +83,6 @@ func (m *Model) Policy(use Use, past market.History) (*Policy, error) {
 		p.calibrated = forecast.Calibrate(p.agent, len(p.order), use.Settings.Terms.Fill.Delay(), calibrations...)
 	}
 	return p, nil
-}
-
-// nameOrder lists the assets by name.
-func nameOrder(h market.History) []int {
-	order := make([]int, len(h.Prices.Assets))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(h.Prices.Assets[a].Name, h.Prices.Assets[b].Name) })
-	return order
 }
 
 // asGiven puts the agent's weights back in the order of the prices.
@@ -111,7 +105,7 @@ func (p *Policy) Forecaster() forecast.Forecaster {
 
 // Observe moves on to the last bar of a longer past, through every bar before it.
 func (p *Policy) Observe(past market.History) {
-	p.past = market.History{Prices: past.Prices, Features: past.Features[:p.config.features]}
+	p.past = market.History{Prices: past.Prices, Features: past.Features[:p.config.Features]}
 	for bar := range p.feed.Read(p.past) {
 		cmp.Or[forecast.Forecaster](p.Forecaster(), p.agent).Observe(market.Pick(bar, p.order))
 	}
@@ -121,11 +115,11 @@ func (p *Policy) Observe(past market.History) {
 func (p *Policy) Decide(held []float64) []float64 {
 	var limit sizing.Limit
 	if p.targets != nil {
-		limit = sizing.Limit{Alpha: p.config.Alpha, Most: p.config.CVaRLimit, CVaR: p.cvar}
-	} else if own, limited := risk.LimitOf(p.config.rule); limited {
-		limit = sizing.Limit{Alpha: p.config.Alpha, Most: own.Limit, CVaR: p.cvar}
+		limit = sizing.Limit{Alpha: p.config.Forecast.Alpha, Most: p.targetLimit, CVaR: p.cvar}
+	} else if own, limited := risk.LimitOf(p.config.Rule); limited {
+		limit = sizing.Limit{Alpha: p.config.Forecast.Alpha, Most: own.Limit, CVaR: p.cvar}
 	}
-	return p.config.Terms.AroundFrozen(p.past.Prices, held, limit, p.choose)
+	return p.config.Terms.DecideAroundHalts(p.past.Prices, held, limit, p.choose)
 }
 
 // choose knows nothing of halts.
@@ -133,7 +127,7 @@ func (p *Policy) choose(held []float64) []float64 {
 	if p.targets != nil {
 		return p.targets.Decide(p.past.Len()-1, held, p.cvar)
 	}
-	return p.asGiven(p.agent.decide(p.Forecaster(), market.Pick(held, p.order)))
+	return p.asGiven(p.agent.Decide(p.Forecaster(), market.Pick(held, p.order)))
 }
 
 func (p *Policy) cvar(weights []float64) float64 { return p.NextBar(weights).CVaR }
@@ -144,12 +138,7 @@ func (p *Policy) NextBar(weights []float64) forecast.Forecast {
 }
 
 // Book gives the proportions that a budget sizes: a lone asset held long, or the actors' portfolio.
-func (p *Policy) Book() []float64 {
-	if actors, ok := p.agent.(*portfolioAgent); ok {
-		return p.asGiven(actors.book())
-	}
-	return []float64{1}
-}
+func (p *Policy) Book() []float64 { return p.asGiven(p.agent.Book()) }
 
 // Forecast is the next bar as the agent sees it.
 type Forecast struct {
@@ -174,15 +163,15 @@ func (p *Policy) Forecast(weights []float64) Forecast {
 	}
 	listed, halted := market.SplitHalted(p.past.Prices, weights)
 	listed = market.Pick(listed, p.order)
-	f, frozen := p.calibrated.Forecast(listed), market.HaltedTail(p.past.Prices, halted, p.config.Alpha)
+	f, frozen := p.calibrated.Forecast(listed), market.HaltedTail(p.past.Prices, halted, p.config.Forecast.Alpha)
 	return Forecast{
 		Tail: forecast.Tail{VaR: f.VaR + frozen.VaR, CVaR: f.CVaR + frozen.CVaR}, Returns: f.Returns(),
-		Doubt: p.agent.doubt(listed), Outlier: p.agent.outlier(),
+		Doubt: p.agent.Doubt(listed), Outlier: p.agent.Outlier(),
 	}
 }
 
-// Record counts the forecasts since training whose outcome is known, and those that passed their VaR.
-func (p *Policy) Record() (breaches, forecasts int) {
+// Breaches counts the forecasts since training whose outcome is known, and those that passed their VaR.
+func (p *Policy) Breaches() (breaches, forecasts int) {
 	if p.calibrated == nil {
 		return 0, 0
 	}

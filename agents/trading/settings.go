@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/trading/family"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
@@ -184,3 +185,8 @@ func (s Settings) Resolved(past *data.Prices) Settings {
 }
 
 const day = 24 * time.Hour
+
+// Prior is that of the settings.
+func (s Settings) Prior(barsPerYear float64) family.Prior {
+	return family.Prior{Sharpe: s.PriorSharpe, Years: s.PriorYears, BarsPerYear: barsPerYear}
+}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/drl-trade/drl-trade/agents"
+	"github.com/drl-trade/drl-trade/agents/trading/family"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -30,18 +31,6 @@ type Trainer struct {
 	Progress    func(done, total int)
 	Cache       *Cache
 	Checkpoints *agents.Checkpoints
-}
-
-// trainSpec is all that one ensemble's training may depend on, besides the data.
-type trainSpec struct {
-	Learner agents.Settings
-	Rule    risk.Rule
-	Terms   market.Terms
-	Prior   Prior
-	Seed    uint64
-	Members int
-	// Pilot lets a short training stand if it finds no sign of a pattern.
-	Pilot bool
 }
 
 // Train fits a model to each past, the longest last, on as many cores as memory allows.
@@ -77,7 +66,7 @@ func (t Trainer) Train(ctx context.Context, pasts ...market.History) ([]*Model, 
 
 // plans lists each ensemble once.
 func (t Trainer) plans(assets int) (plans []plan, _ error) {
-	if familyOf(t.Settings.Agent) == (qFamily{}) && assets > 1 {
+	if !(agents.Settings{Agent: t.Settings.Agent}).Continuous() && assets > 1 {
 		return nil, usagef("%s trades one asset and there are %d: choose one with --asset, or give --agent d4pg", t.Settings.Agent, assets)
 	}
 	for _, spec := range t.Specs {
@@ -92,11 +81,11 @@ func (t Trainer) plans(assets int) (plans []plan, _ error) {
 	return plans, nil
 }
 
-func (s Settings) trainSpec(p plan, barsPerYear float64, features int) trainSpec {
+func (s Settings) trainSpec(p plan, barsPerYear float64, features int) family.Spec {
 	// An actor must learn how much to hold, pattern or not, unless a limit says that or it holds all.
 	_, limited := risk.LimitOf(p.trainedRule)
 	pilot := len(s.Tuning) == 0 && features == 0 && (limited || risk.IsNeutral(p.trainedRule))
-	return trainSpec{Pilot: pilot, Learner: p.learner, Rule: p.trainedRule, Terms: s.Terms, Prior: s.Prior(barsPerYear), Seed: s.Seed, Members: s.Seeds}
+	return family.Spec{Pilot: pilot, Learner: p.learner, Rule: p.trainedRule, Terms: s.Terms, Prior: s.Prior(barsPerYear), Seed: s.Seed, Members: s.Seeds}
 }
 
 func (s Settings) firstTrainingBar(bars int) int {
@@ -123,25 +112,25 @@ func (p *pool) count(networks int) {
 	}
 }
 
-func (p *pool) trainEnsemble(ctx context.Context, plan plan, past market.History) (storedEnsemble, error) {
+func (p *pool) trainEnsemble(ctx context.Context, plan plan, past market.History) (family.Ensemble, error) {
 	if err := ctx.Err(); err != nil {
-		return storedEnsemble{}, err
+		return family.Ensemble{}, err
 	}
 	spec, first := p.Settings.trainSpec(plan, p.BarsPerYear, len(past.Features)), p.Settings.firstTrainingBar(past.Len())
 	past = plan.view(past) // The control without the user's features trains as long as the agent with them.
-	dataset, err := familyOf(plan.Agent).prepare(past, first, spec)
+	dataset, err := family.Of(plan.Agent).Prepare(past, first, spec)
 	if err != nil {
-		return storedEnsemble{}, err
+		return family.Ensemble{}, err
 	}
 	networks, shared, err := p.Cache.networks(past, first, spec, func() ([]*agents.Network, error) { return p.trainNetworks(ctx, plan.name, spec, dataset) })
 	if err != nil {
-		return storedEnsemble{}, fmt.Errorf("training %s: %w", plan.name, err)
+		return family.Ensemble{}, fmt.Errorf("training %s: %w", plan.name, err)
 	}
 	if shared {
 		p.count(spec.Members)
 	}
-	state, err := json.Marshal(dataset.calibrate(networks, p.Settings.Alpha))
-	return storedEnsemble{Name: plan.name, State: state, networks: networks}, err
+	state, err := json.Marshal(dataset.Calibrate(networks, p.Settings.Alpha))
+	return family.Ensemble{Name: plan.name, State: state, Networks: networks}, err
 }
 
 // hintScore is the t-statistic from which a pattern is worth a full training. It is below what earns any trust.
@@ -149,15 +138,15 @@ const hintScore = 1.25
 
 // trainNetworks spends the full training only where there may be something to learn.
 // Otherwise the pretrained forecast and the prior decide, whatever the networks say.
-func (p *pool) trainNetworks(ctx context.Context, name string, spec trainSpec, dataset dataset) ([]*agents.Network, error) {
+func (p *pool) trainNetworks(ctx context.Context, name string, spec family.Spec, dataset family.Dataset) ([]*agents.Network, error) {
 	if spec.Pilot {
-		networks, err := p.trainMembers(ctx, name+"/pilot", dataset.pilot, func() {})
-		if err != nil || !(dataset.edgeScore(networks) > hintScore) {
+		networks, err := p.trainMembers(ctx, name+"/pilot", dataset.Pilot, func() {})
+		if err != nil || !(dataset.EdgeScore(networks) > hintScore) {
 			p.count(spec.Members)
 			return networks, err
 		}
 	}
-	return p.trainMembers(ctx, name, dataset.training, func() { p.count(1) })
+	return p.trainMembers(ctx, name, dataset.Training, func() { p.count(1) })
 }
 
 func (p *pool) trainMembers(ctx context.Context, name string, setUp func(member int) agents.Training, done func()) ([]*agents.Network, error) {
@@ -180,29 +169,3 @@ func (p *pool) trainMembers(ctx context.Context, name string, setUp func(member 
 }
 
 func memberName(ensemble string, member int) string { return fmt.Sprintf("%s/%d", ensemble, member) }
-
-const (
-	// blockBars keeps neighbouring bars, which are much alike, in one fold.
-	blockBars  = 21
-	leastFolds = 5
-	// leastExamples is the fewest bars worth training on.
-	leastExamples = 2 * blockBars
-)
-
-// leftOutBy is the member, if there are so many, that does not learn from a bar. Each leaves
-// out a different fifth or less, so the networks disagree where the data is thin,
-// while their average still rests on all of it.
-func (s trainSpec) leftOutBy(bar int) int { return bar / blockBars % max(s.Members, leastFolds) }
-
-// shownTo gives the examples that a member learns from, or all where that leaves none.
-func shownTo[Example any](s trainSpec, member int, examples []Example, bar func(Example) int) []Example {
-	if shown := slices.DeleteFunc(slices.Clone(examples), func(e Example) bool { return s.leftOutBy(bar(e)) == member }); len(shown) > 0 {
-		return shown
-	}
-	return examples
-}
-
-// decayTimes is the weight decay made so many times as strong, and never weaker.
-func (s trainSpec) decayTimes(factor float64) float64 {
-	return min(s.Learner.WeightDecay*max(1, factor), 0.5/s.Learner.LearningRate)
-}

@@ -53,7 +53,7 @@ func (k Keeper) Decide(past *data.Prices, status budget.Status, held, book []flo
 		limit.CVaR = func(weights []float64) float64 { return next(weights).CVaR }
 		limit.Most = limit.CVaR(k.size(status, full, full, band, next))
 	}
-	return k.Terms.AroundFrozen(past, held, limit, func(held []float64) []float64 { return k.size(status, held, full, band, next) })
+	return k.Terms.DecideAroundHalts(past, held, limit, func(held []float64) []float64 { return k.size(status, held, full, band, next) })
 }
 
 func holdsFrozen(past *data.Prices, held []float64) bool {
@@ -69,7 +69,7 @@ func holdsFrozen(past *data.Prices, held []float64) bool {
 func (k Keeper) fullSize(past *data.Prices, book []float64) (full []float64, band float64) {
 	if k.Targets != nil {
 		standing := k.Targets.Standing(past.Len() - 1)
-		return sizing.Into(k.Terms.Leverage, market.Gross(standing), standing), sizing.Band
+		return sizing.ScaleToLimit(k.Terms.Leverage, market.Gross(standing), standing), sizing.Band
 	}
 	full = atGross(k.Terms.Leverage, book)
 	k.Bounds.Fit(full, equalScores(past))

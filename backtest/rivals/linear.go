@@ -59,10 +59,10 @@ func (r *Regression) decide(past *data.Prices, held []float64, limit sizing.Limi
 			wanted[asset] = math.Abs(sides[asset]) / width
 		}
 	}
-	r.Plan.Terms.Spread(wanted, r.Plan.Terms.Leverage)
+	r.Plan.Terms.Allocate(wanted, r.Plan.Terms.Leverage)
 	floats.Mul(wanted, sides)
 	r.Plan.Bounds.Fit(wanted, equalScores(past))
-	return r.Plan.Bounds.Keep(sizing.Banded(held, sizing.Into(limit.Most, limit.CVaR(wanted), wanted), sizing.Band), equalScores(past))
+	return r.Plan.Bounds.Keep(sizing.Banded(held, sizing.ScaleToLimit(limit.Most, limit.CVaR(wanted), wanted), sizing.Band), equalScores(past))
 }
 
 // side is 1, 0 or −1, whichever is worth most after the cost of getting there.

@@ -23,7 +23,7 @@ func minCVaR(plan backtest.Plan, alpha float64) backtest.Strategy {
 		Fit: func(*data.Prices) (backtest.Policy, error) {
 			var wanted, listed []float64
 			solvedAt := 0
-			return aroundFrozen(plan.Terms, func(past *data.Prices, held []float64) []float64 {
+			return aroundHalts(plan.Terms, func(past *data.Prices, held []float64) []float64 {
 				if now := equalScores(past); !slices.Equal(now, listed) || past.Len() >= solvedAt+solveEvery {
 					wanted, listed, solvedAt = safestWeights(plan, past, held, alpha), now, past.Len()
 				}

@@ -20,14 +20,14 @@ const (
 // fullyInvested holds the assets in proportion to their scores.
 func fullyInvested(name string, plan backtest.Plan, score func(past *data.Prices) []float64) backtest.Strategy {
 	return backtest.Fixed(backtest.Entry{Name: name, Role: backtest.Rival},
-		aroundFrozen(plan.Terms, func(past *data.Prices, held []float64) []float64 {
+		aroundHalts(plan.Terms, func(past *data.Prices, held []float64) []float64 {
 			return rebalance(plan, past, held, spread(plan, past, score(past), 1))
 		}))
 }
 
 // spread turns scores into long weights within the bounds, in place.
 func spread(plan backtest.Plan, past *data.Prices, scores []float64, gross float64) []float64 {
-	plan.Terms.Spread(scores, gross)
+	plan.Terms.Allocate(scores, gross)
 	plan.Bounds.Fit(scores, equalScores(past))
 	return scores
 }

@@ -34,21 +34,21 @@ func For(plan backtest.Plan, alpha, limit float64) []backtest.Strategy {
 	}
 }
 
-// aroundFrozen is the policy that fits a decision around the holdings that take no orders.
-func aroundFrozen(terms market.Terms, decide backtest.PolicyFunc) backtest.Policy {
+// aroundHalts is the policy that fits a decision around the holdings that take no orders.
+func aroundHalts(terms market.Terms, decide backtest.PolicyFunc) backtest.Policy {
 	return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
-		return terms.AroundFrozen(past, held, sizing.Limit{}, func(held []float64) []float64 { return decide(past, held) })
+		return terms.DecideAroundHalts(past, held, sizing.Limit{}, func(held []float64) []float64 { return decide(past, held) })
 	})
 }
 
 // limitedFunc decides within a limit.
 type limitedFunc func(past *data.Prices, held []float64, limit sizing.Limit) []float64
 
-// withinLimit is [aroundFrozen] for a strategy whose limit the frozen holdings use up too.
+// withinLimit is [aroundHalts] for a strategy whose limit the frozen holdings use up too.
 func withinLimit(terms market.Terms, alpha, most float64, tail tailFunc, decide limitedFunc) backtest.Policy {
 	return backtest.PolicyFunc(func(past *data.Prices, held []float64) []float64 {
 		limit := sizing.Limit{Alpha: alpha, Most: most, CVaR: func(weights []float64) float64 { return tail(past, weights).CVaR }}
-		return terms.AroundFrozen(past, held, limit, func(held []float64) []float64 { return decide(past, held, limit) })
+		return terms.DecideAroundHalts(past, held, limit, func(held []float64) []float64 { return decide(past, held, limit) })
 	})
 }
 
@@ -91,7 +91,7 @@ func SameExposure(terms market.Terms, track backtest.Track) backtest.Strategy {
 		}
 	}
 	return backtest.Fixed(backtest.Entry{Name: "same-exposure", Role: backtest.Hindsight},
-		aroundFrozen(terms, func(past *data.Prices, held []float64) []float64 {
+		aroundHalts(terms, func(past *data.Prices, held []float64) []float64 {
 			target := make([]float64, len(held))
 			for _, asset := range listedAssets(past) {
 				target[asset] = sizing.Banded(held[asset:asset+1], mean[asset:asset+1], steadyBand)[0]

@@ -114,7 +114,7 @@ func (t *Targets) Wanted(bar int, decides func(bar int) bool, held []float64) []
 func (t *Targets) AsGiven(terms market.Terms) backtest.Strategy {
 	decided := make([]bool, t.prices.Len())
 	return backtest.Fixed(backtest.Entry{Name: backtest.Yours, Role: backtest.Control},
-		aroundFrozen(terms, func(past *data.Prices, held []float64) []float64 {
+		aroundHalts(terms, func(past *data.Prices, held []float64) []float64 {
 			decided[past.Len()-1] = true
 			return t.Wanted(past.Len()-1, func(bar int) bool { return decided[bar] }, held)
 		}))
@@ -171,7 +171,7 @@ func (s Sizing) Decide(bar int, held []float64, cvar func(positions []float64) f
 	if sizing.Near(kept, wanted, sizing.Band) && !(cvar(kept) > s.Limit) {
 		return kept
 	}
-	return sizing.Into(s.Leverage*fundingSlack, market.Gross(wanted), wanted)
+	return sizing.ScaleToLimit(s.Leverage*fundingSlack, market.Gross(wanted), wanted)
 }
 
 // ByGARCH is the sizing done with GJR-GARCH's forecasts.

@@ -38,6 +38,6 @@ func sizedToLimit(name string, method forecast.Method, plan backtest.Plan, alpha
 func portfolioVolTarget(plan backtest.Plan, alpha, limit float64) backtest.Strategy {
 	return limited("vol-target", forecast.EWMA, plan, alpha, limit, func(past *data.Prices, held []float64, l sizing.Limit) []float64 {
 		full := spread(plan, past, equalScores(past), plan.Terms.Leverage)
-		return rebalance(plan, past, held, sizing.Into(limit, l.CVaR(full), full))
+		return rebalance(plan, past, held, sizing.ScaleToLimit(limit, l.CVaR(full), full))
 	})
 }

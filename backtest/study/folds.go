@@ -16,15 +16,15 @@ type fold struct {
 	last  int
 }
 
-// adopt checks that a trained model can serve the study, and resolves the settings.
+// checkModel checks that a trained model can serve the study, and resolves the settings.
 // It leaves out the controls that the model lacks.
-func (s *Study) adopt(model *Model) (fold, []strategySpec, error) {
+func (s *Study) checkModel(model *Model) (fold, []strategySpec, error) {
 	for _, check := range []func() error{s.Settings.Validate, func() error { return model.CheckSettings(s.Settings) }, s.Inputs.Validate} {
 		if err := check(); err != nil {
 			return fold{}, nil, err
 		}
 	}
-	last, err := model.Locate(s.Inputs.History())
+	last, err := model.LastTrainingBar(s.Inputs.History())
 	if err != nil {
 		return fold{}, nil, err
 	}

@@ -60,7 +60,7 @@ func (s Study) Run(ctx context.Context) (*backtest.Record, error) {
 // Test trades the bars after a model's training, without refitting it. Start
 // the study's settings from the model's own.
 func (s Study) Test(ctx context.Context, model *Model) (*backtest.Record, error) {
-	only, strategies, err := s.adopt(model)
+	only, strategies, err := s.checkModel(model)
 	if err == nil {
 		err = s.checkTerms()
 	}

@@ -13,7 +13,7 @@ import (
 // Signal gives the decision that [Study.Test] would make at the last bar, with
 // the same holding. Start the study's settings from the model's own.
 func (s Study) Signal(model *Model, holding Holding) (*signal.Signal, error) {
-	only, strategies, err := s.adopt(model)
+	only, strategies, err := s.checkModel(model)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (s Study) Signal(model *Model, holding Holding) (*signal.Signal, error) {
 	decision.Targets = decision.Ticket.Reached
 	decision.Risk, decision.HeldRisk = policy.Forecast(decision.Targets), policy.Forecast(account.Held)
 	decision.Model = signal.ModelRecord{TrainedTo: model.Clock.Stamp(model.To), AgeBars: bar - only.last}
-	decision.Model.Breaches, decision.Model.Forecasts = policy.Record()
+	decision.Model.Breaches, decision.Model.Forecasts = policy.Breaches()
 	return signal.New(prices, account, decision), nil
 }
 

@@ -76,7 +76,7 @@ func (e *Env) target(action env.Action) []float64 {
 			wanted[asset] = weight
 		}
 	}
-	return terms.AroundFrozen(e.account.Past(), held, sizing.Limit{}, func([]float64) []float64 { return wanted })
+	return terms.DecideAroundHalts(e.account.Past(), held, sizing.Limit{}, func([]float64) []float64 { return wanted })
 }
 
 // weights spreads a discrete action's exposure evenly over the assets that are listed.

@@ -48,7 +48,7 @@ func (s *CrossSection) complete(bars int) {
 			s.anchor[asset] = 1 / (float64(level) + s.meanLevel)
 		}
 	}
-	s.of.terms.Spread(s.anchor, s.of.terms.Leverage)
+	s.of.terms.Allocate(s.anchor, s.of.terms.Leverage)
 	s.pooled = s.pool(nil, s.anchor)
 
 	series := s.backcast(s.anchor)

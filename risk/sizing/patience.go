@@ -6,9 +6,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Patience leaves a book alone within a band, and trades it back to the band's edge
+// NoTradeBand leaves a book alone within a band, and trades it back to the band's edge
 // and not to its middle. Under proportional costs that is best (Davis and Norman, 1990).
-type Patience struct {
+type NoTradeBand struct {
 	// Size is how far the risk may fall below the limit, as a share of it, before more is bought.
 	Size float64
 	// Mix is how far the weights may stray from the proportions wanted, as a share of the exposure.
@@ -25,18 +25,20 @@ const (
 	rounding = 1e-4
 )
 
-// Edge is the largest share of a full book that is bought, given that book's CVaR.
-func (p Patience) Edge(limit, cvar float64) float64 { return Share(limit*(1-p.Size*(1-inset)), cvar) }
+// BuyUpTo is the largest share of a full book that is bought, given that book's CVaR.
+func (p NoTradeBand) BuyUpTo(limit, cvar float64) float64 {
+	return Share(limit*(1-p.Size*(1-inset)), cvar)
+}
 
 // Buys reports whether an exposure has fallen far enough below the edge for an order.
 // Half the way always is, or fees would keep a small account in cash for ever.
-func (p Patience) Buys(exposure, edge float64) bool {
+func (p NoTradeBand) Buys(exposure, edge float64) bool {
 	return edge-exposure > max(min(p.Least, edge/2), inset*p.Size*exposure)
 }
 
 // Toward gives the weights to hold, which are within the limit. full is the book that would be held without one,
 // and project moves weights to the nearest that may be held.
-func (p Patience) Toward(held, full []float64, limit Limit, project func([]float64)) []float64 {
+func (p NoTradeBand) Toward(held, full []float64, limit Limit, project func([]float64)) []float64 {
 	target := slices.Clone(held)
 	project(target)
 	gross, size := floats.Norm(full, 1), floats.Norm(target, 1)
@@ -46,7 +48,7 @@ func (p Patience) Toward(held, full []float64, limit Limit, project func([]float
 	at := func(exposure float64) []float64 {
 		return floats.ScaleTo(make([]float64, len(full)), exposure/gross, full)
 	}
-	if edge := gross * p.Edge(limit.Most, limit.CVaR(full)); p.Buys(size, edge) {
+	if edge := gross * p.BuyUpTo(limit.Most, limit.CVaR(full)); p.Buys(size, edge) {
 		floats.Add(target, at(edge-size))
 		size = edge
 	}
@@ -58,7 +60,7 @@ func (p Patience) Toward(held, full []float64, limit Limit, project func([]float
 	project(target)
 	if cvar := limit.CVaR(target); cvar > limit.Most {
 		inside := max(rounding, inset*p.Size, min(p.Least/size, p.Size))
-		return Into(limit.Most*(1-inside), cvar, target)
+		return ScaleToLimit(limit.Most*(1-inside), cvar, target)
 	}
 	return target
 }

@@ -14,14 +14,14 @@ var linear = Limit{Most: 0.01, CVaR: func(weights []float64) float64 { return 0.
 func capped(weights []float64) { Project(weights, 0.45, 1) }
 
 func TestFeesKeepNoAccountNearCash(t *testing.T) {
-	if got := (Patience{Size: 0.2, Least: 0.6}).Toward([]float64{0.01, 0}, []float64{0.5, 0.5}, linear, capped); !(floats.Sum(got) > 0.4) {
+	if got := (NoTradeBand{Size: 0.2, Least: 0.6}).Toward([]float64{0.01, 0}, []float64{0.5, 0.5}, linear, capped); !(floats.Sum(got) > 0.4) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestPatienceTradesToTheEdgeOfItsBand(t *testing.T) {
 	// The band runs from 0.4 to 0.5, and is entered by a tenth of its width.
-	patience, full := Patience{Size: 0.2, Mix: 0.2}, []float64{0.5, 0.5}
+	patience, full := NoTradeBand{Size: 0.2, Mix: 0.2}, []float64{0.5, 0.5}
 	for name, c := range map[string]struct{ held, want []float64 }{
 		"from cash":      {[]float64{0, 0}, []float64{0.205, 0.205}},
 		"within":         {[]float64{0.25, 0.22}, []float64{0.25, 0.22}},
@@ -39,7 +39,7 @@ func TestPatienceTradesToTheEdgeOfItsBand(t *testing.T) {
 func TestAPatientTargetIsWithinTheLimit(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		weights := rapid.SliceOfN(rapid.Float64Range(-1, 1), 3, 3)
-		patience := Patience{Size: rapid.Float64Range(0, 0.4).Draw(r, "size"), Mix: rapid.Float64Range(0, 0.4).Draw(r, "mix"), Least: rapid.Float64Range(0, 0.5).Draw(r, "least")}
+		patience := NoTradeBand{Size: rapid.Float64Range(0, 0.4).Draw(r, "size"), Mix: rapid.Float64Range(0, 0.4).Draw(r, "mix"), Least: rapid.Float64Range(0, 0.5).Draw(r, "least")}
 		if target := patience.Toward(weights.Draw(r, "held"), weights.Draw(r, "full"), linear, capped); !(linear.CVaR(target) <= linear.Most && slices.Max(target) <= 0.45) {
 			r.Fatalf("%v has a CVaR of %g", target, linear.CVaR(target))
 		}

@@ -24,8 +24,8 @@ func Multiple(room, amount, most float64) float64 {
 	return most
 }
 
-// Into gives the weights scaled down, and never up, until their risk is within a limit.
-func Into(limit, risk float64, weights []float64) []float64 {
+// ScaleToLimit gives the weights scaled down, and never up, until their risk is within a limit.
+func ScaleToLimit(limit, risk float64, weights []float64) []float64 {
 	return floats.ScaleTo(make([]float64, len(weights)), Share(limit, risk), weights)
 }
 

@@ -8,7 +8,7 @@ import (
 
 func TestWeightsAreScaledDownAndNeverUp(t *testing.T) {
 	for cvar, want := range map[float64][]float64{0.04: {0.15, -0.1}, 0.01: {0.6, -0.4}, 0: {0.6, -0.4}} {
-		if got := Into(0.01, cvar, []float64{0.6, -0.4}); !floats.EqualApprox(got, want, 1e-15) {
+		if got := ScaleToLimit(0.01, cvar, []float64{0.6, -0.4}); !floats.EqualApprox(got, want, 1e-15) {
 			t.Errorf("at a CVaR of %g: got %v, want %v", cvar, got, want)
 		}
 	}

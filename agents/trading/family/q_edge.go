@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math"
@@ -26,12 +26,12 @@ func (e edge) trust() float64 {
 	if e.Record == nil {
 		return e.Trust
 	}
-	return e.Trust * e.Record.standing()
+	return e.Trust * e.Record.confidence()
 }
 
-// temper shifts Z at each anchor, so that its advantage over the first strays
+// shrinkAdvantage shifts Z at each anchor, so that its advantage over the first strays
 // from the usual one only as far as is trusted. Z is in units of σ.
-func (e edge) temper(returns []risk.Distribution, positions []float64, worth func(position float64) float64) {
+func (e edge) shrinkAdvantage(returns []risk.Distribution, positions []float64, worth func(position float64) float64) {
 	base := returns[0].Mean() - worth(positions[0])
 	for anchor, z := range returns {
 		floats.AddConst((1-e.trust())*(base+worth(positions[anchor])-z.Mean()), z.Values)

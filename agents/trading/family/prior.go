@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math"
@@ -10,11 +10,6 @@ import (
 // Prior shrinks a mean return toward a yearly Sharpe ratio, as if so many years had
 // shown it. On a short history the sign of the plain mean is noise.
 type Prior struct{ Sharpe, Years, BarsPerYear float64 }
-
-// Prior is that of the settings.
-func (s Settings) Prior(barsPerYear float64) Prior {
-	return Prior{s.PriorSharpe, s.PriorYears, barsPerYear}
-}
 
 // Shift is what to add to one asset's excess returns to shrink their mean.
 func (p Prior) Shift(excess []float64) float64 {

@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math"
@@ -47,9 +47,9 @@ func wantEquity(r *rapid.T, prices *data.Prices, terms market.Terms, from int, t
 		return held
 	})
 	end := from + len(targets) + terms.Fill.Delay() + 1
-	plan := backtest.Plan{Prices: prices.Slice(0, end), Terms: terms, BarsPerYear: tradingDays, Spans: []backtest.Span{{From: from, To: end}}}
+	plan := backtest.Plan{Prices: prices.Slice(0, end), Terms: terms, BarsPerYear: 252, Spans: []backtest.Span{{From: from, To: end}}}
 	equity := check[[]backtest.Track](r)(backtest.Run(r.Context(), plan, backtest.Fixed(backtest.Entry{}, script)))[0].Equity
-	growth *= math.Pow(1+terms.Carry(tradingDays).Interest, float64(terms.Fill.Delay())) // Cash earns until the first fill.
+	growth *= math.Pow(1+terms.Carry(252).Interest, float64(terms.Fill.Delay())) // Cash earns until the first fill.
 	if got := equity[len(equity)-1] / terms.Capital; !approx.Equal(got, growth, tolerance) {
 		r.Fatalf("the ledger grew by %.10f and the rewards by %.10f", got, growth)
 	}
@@ -58,8 +58,8 @@ func wantEquity(r *rapid.T, prices *data.Prices, terms market.Terms, from int, t
 func TestOneAssetsRewardsCompoundToTheLedgersEquity(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		prices, terms := walkOf(r, 1), drawTerms(r)
-		spec := trainSpec{Terms: terms, Prior: Prior{BarsPerYear: tradingDays}}
-		d := check[dataset](r)(qFamily{}.prepare(market.History{Prices: prices}, 10, spec)).(*qDataset)
+		spec := Spec{Terms: terms, Prior: Prior{BarsPerYear: 252}}
+		d := check[Dataset](r)(qFamily{}.Prepare(market.History{Prices: prices}, 10, spec)).(*qDataset)
 		growth, held := 1.0, []float64{0}
 		var targets [][]float64
 		for i, transition := range d.transitions(d.examples) {
@@ -76,8 +76,8 @@ func TestOneAssetsRewardsCompoundToTheLedgersEquity(t *testing.T) {
 func TestAPortfoliosRewardsCompoundToTheLedgersEquity(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		prices, terms := walkOf(r, 3), drawTerms(r)
-		spec := trainSpec{Terms: terms, Prior: Prior{BarsPerYear: tradingDays}}
-		d := check[dataset](r)(portfolioFamily{}.prepare(market.History{Prices: prices}, 0, spec)).(*portfolioDataset)
+		spec := Spec{Terms: terms, Prior: Prior{BarsPerYear: 252}}
+		d := check[Dataset](r)(portfolioFamily{}.Prepare(market.History{Prices: prices}, 0, spec)).(*portfolioDataset)
 		low, _ := terms.Bounds()
 		targets := rapid.SliceOfN(rapid.SliceOfN(rapid.Float64Range(0.3*low, 0.3), 3, 3), 10, 10).Draw(r, "targets")
 		growth := 1 - terms.TradeCost(nil, make([]float64, 3), targets[0])

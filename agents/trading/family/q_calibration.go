@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"slices"
@@ -12,9 +12,9 @@ import (
 // calibrationBars bounds the work of calibrating, which has forgotten all before them.
 const calibrationBars = 10_000
 
-// calibrate tests what the networks learned on the bars that they left out, and then
+// Calibrate tests what the networks learned on the bars that they left out, and then
 // corrects both tails on the training bars, as a policy will on later ones.
-func (d *qDataset) calibrate(networks []*agents.Network, alpha float64) any {
+func (d *qDataset) Calibrate(networks []*agents.Network, alpha float64) any {
 	state, examples := d.state, d.examples[max(0, len(d.examples)-calibrationBars):]
 	state.Edge = d.testEdge(networks)
 	state.Outliers = newOutlierDistance(examples, func(e example) []float32 { return e.state })
@@ -29,7 +29,7 @@ func (d *qDataset) calibrate(networks []*agents.Network, alpha float64) any {
 	state.Long, state.Short = risk.NewLadder(alpha), risk.NewLadder(alpha)
 	f := newQForecaster(networks, state, network.Spec)
 	for i, e := range examples {
-		f.see(e.state, e.sigma, starts[i])
+		f.setState(e.state, e.sigma, starts[i])
 		state.Long.Learn(f.outcome, e.outcome)
 		state.Short.Learn(f.mirrored, -e.outcome)
 	}
@@ -51,7 +51,7 @@ func (d *qDataset) pretrained(network *forecast.Network, examples []example) (st
 }
 
 func (d *qDataset) trials(networks []*agents.Network, examples []example, starts []forecast.Forecast) (trials []trial) {
-	members := newEnsemble(networks, (*agents.Network).NewPredictor, nil).members
+	members := newAverager(networks, (*agents.Network).NewPredictor, nil).members
 	var own risk.Distribution
 	for i, e := range examples {
 		if member := d.leftOutBy(e.bar); member < len(members) && starts[i].Scale > 0 {

@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math"
@@ -38,9 +38,9 @@ func (r *edgeRecord) learn(advantage, outcome float64) {
 	r.Alive = odds / (1 + odds)
 }
 
-// standing is 1 while the pattern is more likely alive than not, and 0 from one chance in ten down.
+// confidence is 1 while the pattern is more likely alive than not, and 0 from one chance in ten down.
 // The chance dips in every run of bad luck, which should not shake a sound pattern.
-func (r *edgeRecord) standing() float64 { return max(0, min((r.Alive-0.1)/0.4, 1)) }
+func (r *edgeRecord) confidence() float64 { return max(0, min((r.Alive-0.1)/0.4, 1)) }
 
 // testEdge holds each network's view of which states are better against the bars that it left out.
 func (d *qDataset) testEdge(networks []*agents.Network) edge {
@@ -64,7 +64,7 @@ func (d *qDataset) testEdge(networks []*agents.Network) edge {
 	return e
 }
 
-func (d *qDataset) edgeScore(networks []*agents.Network) float64 {
+func (d *qDataset) EdgeScore(networks []*agents.Network) float64 {
 	tested, advantages, _ := d.leftOutAdvantages(networks)
 	return correlationScore(advantages, outcomesOf(tested))
 }
@@ -88,7 +88,7 @@ func correlationScore(predicted, outcomes []float64) float64 {
 // at each. A member's general level is taken off: it says nothing of the state, and leans away
 // from the bars that it missed. level is the mean of those.
 func (d *qDataset) leftOutAdvantages(networks []*agents.Network) (tested []example, advantages []float64, level float64) {
-	members := newEnsemble(networks, (*agents.Network).NewPredictor, nil).members
+	members := newAverager(networks, (*agents.Network).NewPredictor, nil).members
 	sums, counts := make([]float64, len(members)), make([]float64, len(members))
 	for _, e := range d.examples {
 		if member := d.leftOutBy(e.bar); member < len(members) {

@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"slices"
@@ -45,7 +45,7 @@ func meanTilted(examples []example) float64 {
 }
 
 type qDataset struct {
-	trainSpec
+	Spec
 	past     market.History
 	carry    market.Carry
 	anchors  []float64
@@ -55,8 +55,8 @@ type qDataset struct {
 	state     qState
 }
 
-func (qFamily) prepare(past market.History, first int, spec trainSpec) (dataset, error) {
-	d := &qDataset{trainSpec: spec, past: past, carry: spec.Terms.Carry(spec.Prior.BarsPerYear), anchors: spec.Terms.Positions(anchors)}
+func (qFamily) Prepare(past market.History, first int, spec Spec) (Dataset, error) {
+	d := &qDataset{Spec: spec, past: past, carry: spec.Terms.Carry(spec.Prior.BarsPerYear), anchors: spec.Terms.Positions(anchors)}
 	d.state.Scalers = features.NewScalers(past.Features, first, past.Len())
 	returns := market.Returns(past.Prices.Assets[0])[1:]
 	d.examples = examplesOf(d.state.Tracker.Follow(returns, d.state.Scalers, past.Features, 0), spec.Terms.Fill.Labels(past.Prices)[0], first)
@@ -67,14 +67,14 @@ func (qFamily) prepare(past market.History, first int, spec trainSpec) (dataset,
 		excess[i] = e.outcome - interest/e.sigma
 		d.examples[i].tilted -= (interest - d.carry.Interest) / e.sigma
 	}
-	tilt(d.examples, spec.Prior.Shift(excess))
+	shiftMean(d.examples, spec.Prior.Shift(excess))
 	if spec.Learner.Planning > 0 {
 		d.simulated = d.simulate(returns[first:])
 	}
 	return d, nil
 }
 
-func tilt(examples []example, shift float64) {
+func shiftMean(examples []example, shift float64) {
 	for i := range examples {
 		examples[i].tilted += shift
 	}
@@ -102,8 +102,8 @@ func examplesOf(states *features.States, labels []float64, first int) []example 
 	return live
 }
 
-func (d *qDataset) training(member int) agents.Training {
-	examples := shownTo(d.trainSpec, member, d.examples, func(e example) int { return e.bar })
+func (d *qDataset) Training(member int) agents.Training {
+	examples := shownTo(d.Spec, member, d.examples, func(e example) int { return e.bar })
 	learner := d.Learner
 	learner.WeightDecay = d.decayTimes(ampleBars / float64(len(d.examples)))
 	if d.Rule == nil {
@@ -112,12 +112,12 @@ func (d *qDataset) training(member int) agents.Training {
 	learner.Steps *= 1 + learner.Planning
 	return agents.Training{
 		Settings: learner, Rule: d.Rule, Source: newQSource(d, examples), Start: d.start(examples),
-		Problem: qFamily{}.problem(1, len(d.state.Scalers)),
+		Problem: qFamily{}.Problem(1, len(d.state.Scalers)),
 	}
 }
 
-func (d *qDataset) pilot(member int) agents.Training {
-	t := d.training(member)
+func (d *qDataset) Pilot(member int) agents.Training {
+	t := d.Training(member)
 	t.Settings.Steps /= 5
 	return t
 }

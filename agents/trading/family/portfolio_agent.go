@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math"
@@ -23,8 +23,8 @@ type portfolioAgent struct {
 	bounds market.WeightBounds
 }
 
-// book is the actors' aim within each asset's bounds. They are trained under the highest cap alone.
-func (a *portfolioAgent) book() []float64 {
+// Book is the actors' aim within each asset's bounds. They are trained under the highest cap alone.
+func (a *portfolioAgent) Book() []float64 {
 	book := slices.Clone(a.aim)
 	anchor, _ := a.section.Anchor()
 	a.bounds.Fit(book, anchor)
@@ -57,19 +57,19 @@ func (a *portfolioAgent) band() float64 {
 // wanted stops half a band short of any limit, or every other bar would force a sale.
 func (a *portfolioAgent) wanted(calibrated forecast.Forecaster) []float64 {
 	limit, limited := risk.LimitOf(a.rule)
-	book := a.book()
+	book := a.Book()
 	if !limited {
 		return book
 	}
 	const rounding = 1e-4
-	return sizing.Into(limit.Limit*(1-max(a.band()/2, rounding)), calibrated.Forecast(book).Standing().CVaR, book)
+	return sizing.ScaleToLimit(limit.Limit*(1-max(a.band()/2, rounding)), calibrated.Forecast(book).Standing().CVaR, book)
 }
 
-func (a *portfolioAgent) decide(calibrated forecast.Forecaster, held []float64) []float64 {
+func (a *portfolioAgent) Decide(calibrated forecast.Forecaster, held []float64) []float64 {
 	limit, limited := risk.LimitOf(a.rule)
 	if limited && a.Patience > 0 {
 		cvar := func(weights []float64) float64 { return calibrated.Forecast(weights).Standing().CVaR }
-		book := a.book()
+		book := a.Book()
 		orders := floats.Count(func(weight float64) bool { return weight != 0 }, book)
 		return a.patience(a.terms, orders).Toward(held, book, sizing.Limit{Most: limit.Limit, CVaR: cvar}, a.project)
 	}
@@ -81,15 +81,15 @@ func (a *portfolioAgent) decide(calibrated forecast.Forecaster, held []float64) 
 	return target
 }
 
-// options have no score: the actor chose by what a move earns for as long as it lasts, which one bar's would belie.
-func (a *portfolioAgent) options(calibrated forecast.Forecaster, held []float64) (options []Option) {
-	target := a.decide(calibrated, held)
+// Options have no score: the actor chose by what a move earns for as long as it lasts, which one bar's would belie.
+func (a *portfolioAgent) Options(calibrated forecast.Forecaster, held []float64) (options []Option) {
+	target := a.Decide(calibrated, held)
 	anchor, _ := a.section.Anchor()
 	for _, candidate := range []struct {
 		label   string
 		weights []float64
 	}{
-		{"keep", held}, {"cash", make([]float64, len(held))}, {"rebalance", target}, {"unscaled", a.book()}, {"anchor", anchor},
+		{"keep", held}, {"cash", make([]float64, len(held))}, {"rebalance", target}, {"unscaled", a.Book()}, {"anchor", anchor},
 	} {
 		if slices.ContainsFunc(options, func(o Option) bool { return slices.Equal(o.Positions, candidate.weights) }) {
 			continue
@@ -98,11 +98,11 @@ func (a *portfolioAgent) options(calibrated forecast.Forecaster, held []float64)
 		if calibrated != nil {
 			choice.NextBar = calibrated.Forecast(candidate.weights).Standing().Returns()
 		}
-		option := weighed(candidate.label, candidate.weights, choice, a.rule)
+		option := newOption(candidate.label, candidate.weights, choice, a.rule)
 		option.Chosen = slices.Equal(candidate.weights, target)
 		options = append(options, option)
 	}
 	return options
 }
 
-func (a *portfolioAgent) outlier() bool { return a.Outliers.passedBy(a.section.Pooled()) }
+func (a *portfolioAgent) Outlier() bool { return a.Outliers.passedBy(a.section.Pooled()) }

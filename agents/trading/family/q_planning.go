@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math/rand/v2"
@@ -24,6 +24,6 @@ func (d *qDataset) simulate(returns []float64) []example {
 	}
 	states := new(features.Tracker).Follow(path, make(features.Scalers, len(d.state.Scalers)), nil, 0)
 	simulated := examplesOf(states, path[d.Terms.Fill.Delay():], 0)
-	tilt(simulated, meanTilted(d.examples)-meanTilted(simulated))
+	shiftMean(simulated, meanTilted(d.examples)-meanTilted(simulated))
 	return simulated
 }

@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"gonum.org/v1/gonum/floats"
@@ -13,7 +13,7 @@ import (
 
 // portfolioForecaster is an actor-critic's ensemble at one cross-section.
 type portfolioForecaster struct {
-	ensemble[*portfolio.Allocator]
+	averager[*portfolio.Allocator]
 	universe *features.Universe
 	rule     risk.Rule
 	blend    *blend
@@ -27,22 +27,22 @@ type portfolioForecaster struct {
 
 func newPortfolioForecaster(networks []*agents.Network, universe *features.Universe, rule risk.Rule, b *blend, spec forecast.Spec) *portfolioForecaster {
 	f := &portfolioForecaster{
-		ensemble: newEnsemble(networks, (*agents.Network).NewAllocator, b), universe: universe, rule: rule, blend: b, network: portfolioNetwork{Network: forecast.Network{Spec: spec}},
+		averager: newAverager(networks, (*agents.Network).NewAllocator, b), universe: universe, rule: rule, blend: b, network: portfolioNetwork{Network: forecast.Network{Spec: spec}},
 	}
 	if b != nil {
 		f.network.earlier = b.Network.Tracker
 	}
-	f.see(universe.Latest())
+	f.setState(universe.Latest())
 	return f
 }
 
 func (f *portfolioForecaster) Observe(bar []forecast.Bar) {
-	f.network.pass(f.section)
+	f.network.advance(f.section)
 	f.universe.Observe(bar)
-	f.see(f.universe.Latest())
+	f.setState(f.universe.Latest())
 }
 
-func (f *portfolioForecaster) see(section *features.CrossSection) {
+func (f *portfolioForecaster) setState(section *features.CrossSection) {
 	f.section, f.aim = section, make([]float64, len(f.universe.Sharpes))
 	for _, member := range f.members {
 		member.See(section)
@@ -85,7 +85,7 @@ func (f *portfolioForecaster) Clone() forecast.Forecaster {
 	return clone
 }
 
-func (f *portfolioForecaster) doubt(weights []float64) float64 {
+func (f *portfolioForecaster) Doubt(weights []float64) float64 {
 	var volatility float64
 	spread := f.disagreement(f.network.Spec.Alpha, func(member *portfolio.Allocator, dst *risk.Distribution) { volatility = member.Outcome(dst, weights) })
 	return volatility * spread

@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math"
@@ -15,9 +15,9 @@ import (
 // portfolioCalibrationBars bounds the work of calibrating an ensemble on its training bars.
 const portfolioCalibrationBars = 2000
 
-// calibrate tests what the critics learned on the bars that they left out, and then
+// Calibrate tests what the critics learned on the bars that they left out, and then
 // corrects the tail on the last training bars, as a policy will on later ones.
-func (d *portfolioDataset) calibrate(networks []*agents.Network, alpha float64) any {
+func (d *portfolioDataset) Calibrate(networks []*agents.Network, alpha float64) any {
 	state := d.state
 	state.Outliers = newOutlierDistance(d.bars, func(bar int) []float32 { return d.sections[bar].Pooled() })
 	if !networks[0].HasOutcome() {
@@ -30,7 +30,7 @@ func (d *portfolioDataset) calibrate(networks []*agents.Network, alpha float64) 
 	state.Blend.Own, state.Blend.Network.Tracker = ownShare(trials), forecaster.network.earlier
 
 	d.replay(&forecaster.network, func(bar int) {
-		forecaster.see(d.sections[bar])
+		forecaster.setState(d.sections[bar])
 		f := forecaster.Forecast(forecaster.Benchmark())
 		state.Ladder.Learn(f.Shape, forecast.Standardise(market.Weighted(forecaster.Benchmark(), d.labels[bar]), f.Scale))
 	})
@@ -46,7 +46,7 @@ func (d *portfolioDataset) replay(network *portfolioNetwork, visit func(bar int)
 			visit(bar)
 			bars = bars[1:]
 		}
-		network.pass(section)
+		network.advance(section)
 	}
 }
 
@@ -66,13 +66,13 @@ func (d *portfolioDataset) appendTrial(trials []trial, f *portfolioForecaster, b
 	return append(trials, newTrial(bar, start, measured, f.decoded, forecast.Standardise(market.Weighted(anchor, d.labels[bar]), volatility)))
 }
 
-// edgeScore sums over the assets before it counts the bars, since assets move together.
+// EdgeScore sums over the assets before it counts the bars, since assets move together.
 // An asset's record that chance cannot explain is reason enough for a full training.
-func (d *portfolioDataset) edgeScore(networks []*agents.Network) float64 {
+func (d *portfolioDataset) EdgeScore(networks []*agents.Network) float64 {
 	if d.trust > 0 {
 		return math.Inf(1)
 	}
-	members, source := newEnsemble(networks, (*agents.Network).NewAllocator, nil).members, newPortfolioSource(d, d.bars)
+	members, source := newAverager(networks, (*agents.Network).NewAllocator, nil).members, newPortfolioSource(d, d.bars)
 	residuals := make([]float64, len(d.state.Assets))
 	var gains []float64
 	for i, bar := range d.bars {

@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"slices"

@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math"
@@ -11,7 +11,7 @@ import (
 
 // qForecaster is a Q learner's ensemble at one state. Its distributions are in units of σ.
 type qForecaster struct {
-	ensemble[*agents.Predictor]
+	averager[*agents.Predictor]
 	qState
 	network forecast.Network
 
@@ -28,7 +28,7 @@ type qForecaster struct {
 }
 
 func newQForecaster(networks []*agents.Network, s qState, spec forecast.Spec) *qForecaster {
-	f := &qForecaster{ensemble: newEnsemble(networks, (*agents.Network).NewPredictor, s.Blend), qState: s, network: forecast.Network{Spec: spec}}
+	f := &qForecaster{averager: newAverager(networks, (*agents.Network).NewPredictor, s.Blend), qState: s, network: forecast.Network{Spec: spec}}
 	if f.Tracker = s.Tracker.Clone(); s.Blend != nil {
 		f.network.State = s.Blend.Network
 	}
@@ -62,13 +62,13 @@ func (f *qForecaster) follow(earned float64) {
 
 // describe makes the state of the bar at which the tracker stands.
 func (f *qForecaster) describe(bar forecast.Bar) {
-	f.see(f.Scalers.Append(f.Tracker.Features(nil), bar.Features), f.Tracker.Sigma(), f.network.Forecast(fullLong))
+	f.setState(f.Scalers.Append(f.Tracker.Features(nil), bar.Features), f.Tracker.Sigma(), f.network.Forecast(fullLong))
 }
 
 var fullLong, fullShort = []float64{1}, []float64{-1}
 
-// see moves to a state, given the pretrained forecast there.
-func (f *qForecaster) see(state []float32, sigma float64, start forecast.Forecast) {
+// setState moves to a state, given the pretrained forecast there.
+func (f *qForecaster) setState(state []float32, sigma float64, start forecast.Forecast) {
 	if f.state, f.sigma, f.rise, f.predicted = state, sigma, start.Rise, false; f.outcomeCells == nil {
 		return
 	}
@@ -109,11 +109,11 @@ func (f *qForecaster) Forecast(weights []float64) forecast.Forecast {
 func (f *qForecaster) Clone() forecast.Forecaster {
 	clone := newQForecaster(f.networks, f.qState, f.network.Spec)
 	clone.network.State, clone.pending = f.network.State, slices.Clone(f.pending)
-	clone.see(f.state, f.sigma, clone.network.Forecast(fullLong))
+	clone.setState(f.state, f.sigma, clone.network.Forecast(fullLong))
 	return clone
 }
 
-func (f *qForecaster) doubt(weights []float64) float64 {
+func (f *qForecaster) Doubt(weights []float64) float64 {
 	f.predictors()
 	level := f.network.Spec.Alpha
 	if weights[0] < 0 {
@@ -122,4 +122,4 @@ func (f *qForecaster) doubt(weights []float64) float64 {
 	return math.Abs(weights[0]) * f.sigma * f.disagreement(level, decodeOutcome)
 }
 
-func (f *qForecaster) outlier() bool { return f.Outliers.passedBy(f.state) }
+func (f *qForecaster) Outlier() bool { return f.Outliers.passedBy(f.state) }

@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"gonum.org/v1/gonum/mat"

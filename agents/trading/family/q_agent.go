@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math"
@@ -12,7 +12,7 @@ import (
 // qAgent lays out a grid of positions, and lets its rule choose among them.
 type qAgent struct {
 	*qForecaster
-	config  policyConfig
+	config  Config
 	carry   market.Carry
 	anchors []float64
 	grid    *actionGrid
@@ -20,8 +20,8 @@ type qAgent struct {
 	long, short risk.Distribution
 }
 
-// offer lays out the choices from a position.
-func (a *qAgent) offer(calibrated forecast.Forecaster, held float64) *actionGrid {
+// choicesFrom lays out the choices from a position.
+func (a *qAgent) choicesFrom(calibrated forecast.Forecaster, held float64) *actionGrid {
 	if calibrated != nil {
 		long := calibrated.Forecast(fullLong)
 		long.Shape.Affine(&a.long, long.Stretch(), 0)
@@ -29,39 +29,41 @@ func (a *qAgent) offer(calibrated forecast.Forecaster, held float64) *actionGrid
 		short.Shape.Affine(&a.short, short.Stretch(), 0)
 	}
 	returns, terms := a.anchorReturns(), a.config.Terms
-	a.Edge.temper(returns, a.anchors, a.Edge.usualWorth(a.sigma, terms, a.carry, a.config.barsPerYear))
-	a.grid.fill(held, a.sigma, a.Edge.hurdle(held, a.sigma, terms, a.carry), returns, a.long, a.short)
+	a.Edge.shrinkAdvantage(returns, a.anchors, a.Edge.usualWorth(a.sigma, terms, a.carry, a.config.BarsPerYear))
+	a.grid.evaluate(held, a.sigma, a.Edge.hurdle(held, a.sigma, terms, a.carry), returns, a.long, a.short)
 	return a.grid
 }
 
 // choose lets the rule pick from the grid. Under a limit, a purchase stops at the edge of
 // the no-trade band, which narrows as a pattern is trusted: there is then a gain in haste.
 func (a *qAgent) choose(held float64) int {
-	chosen := a.config.rule.Choose(a.grid.choices)
-	limit, limited := risk.LimitOf(a.config.rule)
+	chosen := a.config.Rule.Choose(a.grid.choices)
+	limit, limited := risk.LimitOf(a.config.Rule)
 	wanted := a.grid.positions[chosen]
 	if !limited || a.Patience == 0 || wanted == 0 || wanted*held > 0 && math.Abs(wanted) <= math.Abs(held) {
 		return chosen
 	}
 	patience := a.patience(a.config.Terms, 1)
 	patience.Size *= 1 - a.Edge.trust()
-	edge := wanted * patience.Edge(limit.Limit, limit.Risk(a.grid.choices[chosen]))
+	edge := wanted * patience.BuyUpTo(limit.Limit, limit.Risk(a.grid.choices[chosen]))
 	if wanted*held > 0 && a.grid.positions[0] == held && !patience.Buys(math.Abs(held), math.Abs(edge)) {
 		return 0
 	}
 	return a.grid.nearest(edge, chosen)
 }
 
-func (a *qAgent) decide(calibrated forecast.Forecaster, held []float64) []float64 {
-	grid := a.offer(calibrated, held[0])
+func (*qAgent) Book() []float64 { return []float64{1} }
+
+func (a *qAgent) Decide(calibrated forecast.Forecaster, held []float64) []float64 {
+	grid := a.choicesFrom(calibrated, held[0])
 	return []float64{grid.positions[a.choose(held[0])]}
 }
 
-func (a *qAgent) options(calibrated forecast.Forecaster, held []float64) (options []Option) {
-	grid, rule := a.offer(calibrated, held[0]), a.config.rule
+func (a *qAgent) Options(calibrated forecast.Forecaster, held []float64) (options []Option) {
+	grid, rule := a.choicesFrom(calibrated, held[0]), a.config.Rule
 	chosen := a.choose(held[0])
-	for _, i := range grid.telling(chosen) {
-		option := weighed("", grid.positions[i:i+1], grid.choices[i], rule)
+	for _, i := range grid.shown(chosen) {
+		option := newOption("", grid.positions[i:i+1], grid.choices[i], rule)
 		option.Chosen, option.Cost = i == chosen, a.config.Terms.MoveCost(held[0], grid.positions[i])
 		if scorer, ok := rule.(interface{ Score(risk.Choice) float64 }); ok {
 			_, option.ScoreIsRatio = rule.(risk.Sharpe)

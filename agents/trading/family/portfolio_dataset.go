@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ const (
 )
 
 type portfolioDataset struct {
-	trainSpec
+	Spec
 	universe *features.Universe
 	// sections, carries and labels are by bar.
 	carries  []market.Carry
@@ -29,13 +29,13 @@ type portfolioDataset struct {
 	state portfolioState
 }
 
-func (portfolioFamily) prepare(past market.History, first int, spec trainSpec) (dataset, error) {
+func (portfolioFamily) Prepare(past market.History, first int, spec Spec) (Dataset, error) {
 	// An asset that lists later must not change what is learned now.
-	past = past.Pick(slices.DeleteFunc(nameOrder(past), func(asset int) bool {
+	past = past.Pick(slices.DeleteFunc(past.NameOrder(), func(asset int) bool {
 		_, _, bars := past.Prices.Assets[asset].Span()
 		return bars == 0
 	}))
-	d := &portfolioDataset{trainSpec: spec}
+	d := &portfolioDataset{Spec: spec}
 	for bar := range past.Len() {
 		d.carries = append(d.carries, spec.Terms.CarryAt(past.Prices, bar, spec.Prior.BarsPerYear))
 	}
@@ -96,20 +96,20 @@ func (d *portfolioDataset) records() (sums, counts []float64) {
 	return sums, counts
 }
 
-func (d *portfolioDataset) training(member int) agents.Training {
-	source := newPortfolioSource(d, shownTo(d.trainSpec, member, d.bars, func(bar int) int { return bar }))
+func (d *portfolioDataset) Training(member int) agents.Training {
+	source := newPortfolioSource(d, shownTo(d.Spec, member, d.bars, func(bar int) int { return bar }))
 	// Both restraints are as strong as a mean is uncertain.
 	learner, uncertainty := d.Learner, 1/math.Sqrt(float64(len(d.bars)))
 	learner.WeightDecay = d.decayTimes(uncertainty * math.Sqrt(portfolioAmpleBars))
 	learner.Anchoring *= (1 - d.trust) * uncertainty
 	return agents.Training{
 		Settings: learner, Rule: d.Rule, Transitions: source.transitions, Start: source.start(),
-		Problem: portfolioFamily{}.problem(len(d.state.Assets), len(d.state.Scalers)),
+		Problem: portfolioFamily{}.Problem(len(d.state.Assets), len(d.state.Scalers)),
 	}
 }
 
-func (d *portfolioDataset) pilot(member int) agents.Training {
-	t := d.training(member)
+func (d *portfolioDataset) Pilot(member int) agents.Training {
+	t := d.Training(member)
 	t.Settings.Steps /= 4
 	return t
 }

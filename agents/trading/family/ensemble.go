@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"encoding/json"
@@ -15,11 +15,11 @@ import (
 	"github.com/drl-trade/drl-trade/risk/forecast/pretrained"
 )
 
-// storedEnsemble is networks that act on their average, and the state of what adapts around them.
-type storedEnsemble struct {
-	Name     string          `json:"name"`
-	State    json.RawMessage `json:"state"`
-	networks []*agents.Network
+// Ensemble is networks that act on their average, and the state of what adapts around them.
+type Ensemble struct {
+	Name     string            `json:"name"`
+	State    json.RawMessage   `json:"state"`
+	Networks []*agents.Network `json:"-"`
 }
 
 // sharedState is the part of that state which every family has.
@@ -46,8 +46,8 @@ func (s sharedState) check(networks []*agents.Network, want agents.Problem, own 
 
 var errMisfit = errors.New("its networks do not fit its description")
 
-// An ensemble averages its members' distributions, quantile by quantile.
-type ensemble[Member any] struct {
+// An averager takes the mean of its members' distributions, quantile by quantile.
+type averager[Member any] struct {
 	networks []*agents.Network
 	members  []Member
 	// returnCells and outcomeCells are the probabilities of the averages' values.
@@ -56,8 +56,8 @@ type ensemble[Member any] struct {
 	cellMeans                 []float64
 }
 
-func newEnsemble[Member any](networks []*agents.Network, newMember func(*agents.Network) Member, b *blend) ensemble[Member] {
-	e := ensemble[Member]{networks: networks, returnCells: []float64{1}}
+func newAverager[Member any](networks []*agents.Network, newMember func(*agents.Network) Member, b *blend) averager[Member] {
+	e := averager[Member]{networks: networks, returnCells: []float64{1}}
 	if s := networks[0].Settings(); networks[0].HasOutcome() {
 		e.returnCells, e.outcomeCells = head.Tailed(s.Quantiles).Widths, head.Tailed(s.OutcomeQuantiles).Widths
 	}
@@ -71,7 +71,7 @@ func newEnsemble[Member any](networks []*agents.Network, newMember func(*agents.
 }
 
 // average writes to dst the mean of what decode gives for each member.
-func (e *ensemble[Member]) average(dst *risk.Distribution, cells []float64, decode func(Member, *risk.Distribution)) {
+func (e *averager[Member]) average(dst *risk.Distribution, cells []float64, decode func(Member, *risk.Distribution)) {
 	dst.Values, dst.Probs, e.cellMeans = append(dst.Values[:0], cells...), cells, append(e.cellMeans[:0], cells...)
 	clear(dst.Values)
 	for _, member := range e.members {
@@ -82,7 +82,7 @@ func (e *ensemble[Member]) average(dst *risk.Distribution, cells []float64, deco
 }
 
 // disagreement is the members' standard deviation about one quantile. It is NaN for a lone member.
-func (e *ensemble[Member]) disagreement(level float64, decode func(Member, *risk.Distribution)) float64 {
+func (e *averager[Member]) disagreement(level float64, decode func(Member, *risk.Distribution)) float64 {
 	quantiles := make([]float64, len(e.members))
 	for i, member := range e.members {
 		decode(member, &e.decoded)

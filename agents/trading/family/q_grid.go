@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"cmp"
@@ -34,9 +34,9 @@ func newActionGrid(terms market.Terms) *actionGrid {
 	return &actionGrid{terms: terms, grid: grid, choices: make([]risk.Choice, len(grid)+1)}
 }
 
-// fill takes Z at the anchors and the next bar for a full long and a full short, all in
+// evaluate takes Z at the anchors and the next bar for a full long and a full short, all in
 // units of σ. The hurdle is added to the cost of every order.
-func (g *actionGrid) fill(held, sigma, hurdle float64, returns []risk.Distribution, long, short risk.Distribution) {
+func (g *actionGrid) evaluate(held, sigma, hurdle float64, returns []risk.Distribution, long, short risk.Distribution) {
 	low, high := g.terms.Bounds()
 	g.positions = g.positions[:0]
 	if held >= low*driftAllowance && held <= high*driftAllowance {
@@ -76,8 +76,8 @@ func interpolate(dst *risk.Distribution, weightA float64, a risk.Distribution, w
 	dst.Values, dst.Probs = values, a.Probs
 }
 
-// telling picks the choices worth showing, by position: every tenth, the one held and the one chosen.
-func (g *actionGrid) telling(chosen int) []int {
+// shown picks the choices worth showing, by position: every tenth, the one held and the one chosen.
+func (g *actionGrid) shown(chosen int) []int {
 	picks := []int{chosen, 0}
 	for i := 0; i < finePositions; i += finePositions / 10 {
 		picks = append(picks, len(g.positions)-len(g.grid)+i)

@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"cmp"
@@ -17,10 +17,10 @@ const anchors = 6
 // qFamily trades one asset, with a Q learner over a grid of positions.
 type qFamily struct{}
 
-func (qFamily) meanAgent() string { return "dqn" }
+func (qFamily) MeanAgent() string { return "dqn" }
 
-// learner regularises hard. A few thousand bars are soon memorised, and the tails shrink as they are.
-func (qFamily) learner(agent string, terms market.Terms) (agents.Settings, error) {
+// Learner regularises hard. A few thousand bars are soon memorised, and the tails shrink as they are.
+func (qFamily) Learner(agent string, terms market.Terms) (agents.Settings, error) {
 	s, err := agents.Preset(agent, "")
 	s.Hidden, s.Steps, s.Batch = []int{64, 64}, 1000, 128
 	s.LearningRate, s.FinalRate, s.WeightDecay = 2e-3, 0, 5
@@ -37,11 +37,11 @@ func (qFamily) learner(agent string, terms market.Terms) (agents.Settings, error
 	return s, err
 }
 
-func (qFamily) problem(_, own int) agents.Problem {
+func (qFamily) Problem(_, own int) agents.Problem {
 	return agents.Problem{Shape: agents.Shape{Items: 1, Features: features.PriceFeatures + own}, Actions: anchors, Market: true}
 }
 
-func (qFamily) trainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule, error) {
+func (qFamily) TrainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule, error) {
 	if learner.Anchoring > 0 {
 		return nil, usagef("--anchoring is for d4pg and ddpg, not %s", learner.Agent)
 	}
@@ -64,7 +64,7 @@ type qState struct {
 	Edge  edge        `json:"edge"`
 }
 
-func (f qFamily) restore(trained storedEnsemble, config policyConfig, bar []forecast.Bar) (agent, []risk.Ladder, error) {
+func (f qFamily) Restore(trained Ensemble, config Config, bar []forecast.Bar) (Agent, []risk.Ladder, error) {
 	var s qState
 	if err := json.Unmarshal(trained.State, &s); err != nil {
 		return nil, nil, err
@@ -72,12 +72,12 @@ func (f qFamily) restore(trained storedEnsemble, config policyConfig, bar []fore
 	if record := s.Edge.Record; len(bar) != 1 || record != nil && !(record.Noise > 0 && record.Alive >= 0 && record.Alive <= 1) {
 		return nil, nil, errMisfit
 	}
-	if err := cmp.Or(s.check(trained.networks, f.problem(1, config.features), config.features, len(s.Long) > 0), s.Tracker.Validate()); err != nil {
+	if err := cmp.Or(s.check(trained.Networks, f.Problem(1, config.Features), config.Features, len(s.Long) > 0), s.Tracker.Validate()); err != nil {
 		return nil, nil, err
 	}
 	a := &qAgent{
-		qForecaster: newQForecaster(trained.networks, s, config.forecastSpec()), config: config,
-		carry: config.Terms.Carry(config.barsPerYear), anchors: config.Terms.Positions(anchors), grid: newActionGrid(config.Terms),
+		qForecaster: newQForecaster(trained.Networks, s, config.Forecast), config: config,
+		carry: config.Terms.Carry(config.BarsPerYear), anchors: config.Terms.Positions(anchors), grid: newActionGrid(config.Terms),
 	}
 	a.describe(bar[0])
 	return a, []risk.Ladder{s.Long, s.Short}, nil

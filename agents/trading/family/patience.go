@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math"
@@ -18,7 +18,7 @@ const (
 )
 
 // patience widens the bands with the cube root of the cost (Janeček and Shreve, 2004), for a trade of so many orders.
-func (s sharedState) patience(terms market.Terms, orders int) sizing.Patience {
+func (s sharedState) patience(terms market.Terms, orders int) sizing.NoTradeBand {
 	band := min(s.Patience*math.Cbrt(terms.TradeRate()/usualCost), widestBand)
-	return sizing.Patience{Size: band, Mix: mixPatience * band, Least: leastFeesInATrade * float64(orders) * terms.OrderFee / terms.Capital}
+	return sizing.NoTradeBand{Size: band, Mix: mixPatience * band, Least: leastFeesInATrade * float64(orders) * terms.OrderFee / terms.Capital}
 }

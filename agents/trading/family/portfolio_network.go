@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"math"
@@ -26,8 +26,8 @@ type portfolioNetwork struct {
 	measured, volatility float64
 }
 
-// pass moves on from a cross-section, whose oldest recent bar the next one lacks.
-func (n *portfolioNetwork) pass(section *features.CrossSection) {
+// advance moves on from a cross-section, whose oldest recent bar the next one lacks.
+func (n *portfolioNetwork) advance(section *features.CrossSection) {
 	if anchor, _ := section.Anchor(); market.Gross(anchor) > 0 {
 		n.recent, _, _ = section.Backcast(n.recent[:0], anchor)
 		n.earlier.Observe(pretrained.CloseOnly(float64(n.recent[0]) / market.Gross(anchor)))

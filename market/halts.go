@@ -16,10 +16,10 @@ import (
 // haltedBars of trading give a halted asset its risk.
 const haltedBars = 248
 
-// AroundFrozen makes a decision that knows nothing of halts into one that can be carried out.
+// DecideAroundHalts makes a decision that knows nothing of halts into one that can be carried out.
 // An asset that takes no orders stays as it is held, and the others are scaled down as
 // far as it needs their cash or their share of the limit.
-func (t Terms) AroundFrozen(past *data.Prices, held []float64, limit sizing.Limit, decide func(held []float64) []float64) []float64 {
+func (t Terms) DecideAroundHalts(past *data.Prices, held []float64, limit sizing.Limit, decide func(held []float64) []float64) []float64 {
 	var frozen []int
 	for asset := range held {
 		if !TakesOrders(past, asset) {

@@ -1,4 +1,4 @@
-package trading
+package family
 
 import (
 	"cmp"
@@ -15,31 +15,31 @@ import (
 // portfolioFamily trades any number of assets, with an actor-critic over continuous weights.
 type portfolioFamily struct{}
 
-func (portfolioFamily) meanAgent() string { return "ddpg" }
+func (portfolioFamily) MeanAgent() string { return "ddpg" }
 
-// learner keeps the networks small: they are shared by the assets, so a bar is as many rows.
-func (portfolioFamily) learner(agent string, terms market.Terms) (agents.Settings, error) {
+// Learner keeps the networks small: they are shared by the assets, so a bar is as many rows.
+func (portfolioFamily) Learner(agent string, terms market.Terms) (agents.Settings, error) {
 	terms.Leverage, terms.MaxWeight = 1, 0 // Returns are learned in units of the portfolio's own volatility.
-	s, err := qFamily{}.learner(agent, terms)
+	s, err := qFamily{}.Learner(agent, terms)
 	s.Hidden, s.Steps, s.Batch = []int{32, 32}, 600, 32
 	s.LearningRate, s.WeightDecay, s.Anchoring = 3e-3, 5, 1.5
 	return s, err
 }
 
-func (portfolioFamily) problem(assets, own int) agents.Problem {
+func (portfolioFamily) Problem(assets, own int) agents.Problem {
 	return agents.Problem{Shape: agents.Shape{Items: assets, Features: features.AssetFeatures(own)}, PortfolioFeatures: features.PortfolioFeatures(own), Market: true}
 }
 
-// trainedRule is the whole rule, since the actor follows its gradient. One actor serves every limit and alpha of the cvar rule.
-func (f portfolioFamily) trainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule, error) {
-	if err := cmp.Or(learner.Fits(f.problem(1, 0)), learner.CheckRule(rule)); err != nil {
+// TrainedRule is the whole rule, since the actor follows its gradient. One actor serves every limit and alpha of the cvar rule.
+func (f portfolioFamily) TrainedRule(learner agents.Settings, rule risk.Rule) (risk.Rule, error) {
+	if err := cmp.Or(learner.Fits(f.Problem(1, 0)), learner.CheckRule(rule)); err != nil {
 		return nil, usagef("%v", err)
 	}
 	if learner.Target != agents.TargetMean || learner.Planning > 0 || len(learner.InputScale) > 0 {
 		return nil, usagef("on prices, --target, --planning and --input-scale are for agents that pick among positions, not %s", learner.Agent)
 	}
 	if _, ok := risk.LimitOf(rule); ok {
-		return risk.CVaRLimit{Alpha: DefaultSettings().Alpha, Limit: dailyLimit}, nil
+		return risk.CVaRLimit{Alpha: 0.05, Limit: 0.015}, nil
 	}
 	return rule, nil
 }
@@ -60,7 +60,7 @@ type assetState struct {
 	features.AssetTracker
 }
 
-func (f portfolioFamily) restore(trained storedEnsemble, config policyConfig, bar []forecast.Bar) (agent, []risk.Ladder, error) {
+func (f portfolioFamily) Restore(trained Ensemble, config Config, bar []forecast.Bar) (Agent, []risk.Ladder, error) {
 	var s portfolioState
 	if err := json.Unmarshal(trained.State, &s); err != nil {
 		return nil, nil, err
@@ -68,12 +68,12 @@ func (f portfolioFamily) restore(trained storedEnsemble, config policyConfig, ba
 	if len(s.Assets) == 0 {
 		return nil, nil, errMisfit
 	}
-	err := s.check(trained.networks, f.problem(len(bar), config.features), config.features, len(s.Ladder) > 0)
+	err := s.check(trained.Networks, f.Problem(len(bar), config.Features), config.Features, len(s.Ladder) > 0)
 	trackers, sharpes := make([]features.AssetTracker, len(bar)), slices.Repeat([]float64{s.Sharpe}, len(bar))
 	for _, known := range s.Assets {
 		err = cmp.Or(err, known.Validate())
 		// A lone asset may go by any name.
-		if i := slices.Index(config.assets, known.Name); i >= 0 || len(bar) == 1 {
+		if i := slices.Index(config.Assets, known.Name); i >= 0 || len(bar) == 1 {
 			trackers[max(i, 0)], sharpes[max(i, 0)] = known.AssetTracker, known.Sharpe
 		}
 	}
@@ -82,6 +82,6 @@ func (f portfolioFamily) restore(trained storedEnsemble, config policyConfig, ba
 	}
 	universe := features.NewUniverse(config.Terms, s.Scalers, trackers, bar)
 	universe.Sharpes, universe.Typical = sharpes, s.Sharpe
-	forecaster := newPortfolioForecaster(trained.networks, universe, config.rule, s.Blend, config.forecastSpec())
-	return &portfolioAgent{forecaster, s.sharedState, config.Terms, config.bounds}, []risk.Ladder{s.Ladder}, nil
+	forecaster := newPortfolioForecaster(trained.Networks, universe, config.Rule, s.Blend, config.Forecast)
+	return &portfolioAgent{forecaster, s.sharedState, config.Terms, config.Bounds}, []risk.Ladder{s.Ladder}, nil
 }
