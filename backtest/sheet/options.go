@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 
 const (
 	tradingYear    = 252
+	weeksPerYear   = 52
 	longestHorizon = 10 * tradingYear
 	longestList    = 12
 	// leastAlpha leaves a tail of one scenario where the history is short.
@@ -24,6 +26,7 @@ const (
 // Options say what a sheet measures. Errors name each by its flag.
 type Options struct {
 	// The first of the Horizons and of the Alphas are those of the contributions and the limit.
+	// Without Horizons, those that suit the bars are taken.
 	Horizons []int
 	Alphas   []float64
 	// Windows are stresses beside the built-in ones.
@@ -34,15 +37,24 @@ type Options struct {
 	Seed      uint64
 }
 
-// DefaultOptions ask for the worst 5% of a day, ten days, a month and a year.
+// DefaultOptions ask for the worst 5% of outcomes.
 func DefaultOptions() Options {
-	return Options{Horizons: []int{1, 10, 21, tradingYear}, Alphas: []float64{0.05}, Seed: 1}
+	return Options{Alphas: []float64{0.05}, Seed: 1}
+}
+
+// usualHorizons are a day, ten days, a month and a year. For weeks and longer they are a bar, a month, a quarter and a year.
+func usualHorizons(barsPerYear float64) []int {
+	if barsPerYear > weeksPerYear {
+		return []int{1, 10, 21, tradingYear}
+	}
+	year := max(1, int(math.Round(barsPerYear)))
+	return slices.Compact([]int{1, max(1, year/12), max(1, year/4), year})
 }
 
 // Flags binds the options to flags.
 func (o *Options) Flags() *pflag.FlagSet {
 	flags := flagvalue.NewSet()
-	flags.Var(o.horizons(), "horizon", "numbers of `bars` ahead; the first is the one explained and limited")
+	flags.Var(o.horizons(), "horizon", "numbers of `bars` ahead; the first is the one explained and limited (default 1,10,21,252; for weekly or monthly bars, up to a year)")
 	flags.Var(flagvalue.Of(&o.Alphas, parseAlphas, formatAlphas), "alpha", "`shares` of outcomes that count as the worst, as 5%,1%")
 	flags.Var(flagvalue.Parsed(&o.Windows, o.moreWindows), "stress", "`windows` of your own to replay, as [NAME=]2020-02-19..2020-03-23")
 	flags.Var(flagvalue.PositiveFraction(&o.CVaRLimit, 0), "cvar-limit", "mean `loss` allowed over the worst outcomes, as 1.5%; past it, the exit status is 3")
@@ -60,8 +72,6 @@ func (o *Options) Validate() error {
 		return data.Usagef("--horizon %v", err)
 	}
 	switch {
-	case len(o.Horizons) == 0:
-		return data.Usagef("--horizon needs a number of bars, such as 1,10,21,252")
 	case len(o.Alphas) == 0 || len(o.Alphas) > longestList:
 		return data.Usagef("--alpha takes from 1 to %d values", longestList)
 	case !(slices.Min(o.Alphas) >= leastAlpha && slices.Max(o.Alphas) <= 0.5):

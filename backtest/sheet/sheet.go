@@ -100,6 +100,9 @@ func New(prices *data.Prices, account signal.Account, o Options) (*Sheet, error)
 		return nil, err
 	}
 	calendar, tracks := Follow(b.prices)
+	if len(o.Horizons) == 0 {
+		o.Horizons = usualHorizons(calendar.BarsPerYear())
+	}
 	model, err := scenario.Fit(tracks, b.weights)
 	if short, ok := errors.AsType[*scenario.ShortError](err); ok {
 		return nil, fmt.Errorf("%s has fewer than %d prices, too few to tell its risk: give a longer history, or leave it out",

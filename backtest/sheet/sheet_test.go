@@ -75,6 +75,29 @@ func (s *Sheet) stressNamed(t *testing.T, name string) Stress {
 	return s.Stress[i]
 }
 
+func TestLongBarsGetHorizonsAndStressesThatSuitThem(t *testing.T) {
+	for name, c := range map[string]struct {
+		open     func(time.Time) bool
+		horizons []int
+		// covid gives the bars around the crash of 2020-02-19 to 2020-03-23.
+		covid string
+	}{
+		"days":         {weekday, []int{1, 10, 21, 252}, "2020-02-19 2020-03-23"},
+		"Fridays":      {func(t time.Time) bool { return t.Weekday() == time.Friday }, []int{1, 4, 13, 52}, "2020-02-14 2020-03-27"},
+		"Mondays":      {func(t time.Time) bool { return t.Weekday() == time.Monday }, []int{1, 4, 13, 52}, "2020-02-10 2020-03-23"},
+		"month ends":   {func(t time.Time) bool { return t.AddDate(0, 0, 1).Day() == 1 }, []int{1, 3, 12}, "2020-01-31 2020-03-31"},
+		"month starts": {func(t time.Time) bool { return t.Day() == 1 }, []int{1, 3, 12}, "2020-01-01 2020-03-01"},
+	} {
+		s := sheetOf(t, walks(t, c.open, c.open), shares(1, 0), func(o *Options) { *o = DefaultOptions() })
+		if got := each(s.Horizons, func(h Horizon) int { return h.Bars }); !slices.Equal(got, c.horizons) {
+			t.Errorf("%s: horizons %v, want %v", name, got, c.horizons)
+		}
+		if covid := s.stressNamed(t, "Covid crash"); covid.From+" "+covid.To != c.covid {
+			t.Errorf("%s: %+v, want %s", name, covid, c.covid)
+		}
+	}
+}
+
 func TestStressesAreThoseOfThePrices(t *testing.T) {
 	prices := walks(t, weekday, func(t time.Time) bool { return weekday(t) && t.Year() > 2018 && !t.Equal(day(2020, 3, 23)) })
 	s := sheetOf(t, prices, shares(0.9, -0.4), func(o *Options) { o.Windows = []Window{{"Weekends", day(2019, 6, 1), day(2019, 6, 30)}} })

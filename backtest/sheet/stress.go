@@ -87,7 +87,7 @@ func (s *Sheet) stresses(b book, o Options) ([]Stress, error) {
 
 // through fails for a window that is not over by the last bar, or that lies between two bars.
 func (b book) through(w Window, kind string) (stress Stress, ok bool) {
-	from, to := b.prices.Search(w.From.AddDate(0, 0, 1))-1, b.prices.Search(w.To.AddDate(0, 0, 1))-1
+	from, to := b.ends(w)
 	switch {
 	case w.To.After(b.prices.Times[b.prices.Len()-1]) || from >= 0 && from == to:
 		return stress, false
@@ -98,6 +98,34 @@ func (b book) through(w Window, kind string) (stress Stress, ok bool) {
 	}
 	stress.Name, stress.Kind = w.Name, kind
 	return stress, true
+}
+
+// ends gives the last bars by a window's two days. Weekly and monthly bars are dated by their first day or
+// their last, so there the window grows to the whole weeks or months that it touches.
+func (b book) ends(w Window) (from, to int) {
+	times, first := b.prices.Times, w.From.AddDate(0, 0, 1)
+	from, to = b.prices.Search(first)-1, b.prices.Search(w.To.AddDate(0, 0, 1))-1
+	var period func(time.Time) (year, number int)
+	switch b.prices.BarsPerYear() {
+	case weeksPerYear:
+		period = time.Time.ISOWeek
+	case 12:
+		period = func(t time.Time) (int, int) { return t.Year(), int(t.Month()) }
+	default:
+		return from, to
+	}
+	together := func(a, b time.Time) bool {
+		yearA, numberA := period(a)
+		yearB, numberB := period(b)
+		return yearA == yearB && numberA == numberB
+	}
+	if from >= 0 && times[from].Before(w.From) && together(times[from], first) {
+		from--
+	}
+	if to+1 < len(times) && together(times[to+1], w.To) {
+		to++
+	}
+	return from, to
 }
 
 // between takes an asset's last close for that of a holiday.
