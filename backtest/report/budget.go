@@ -44,6 +44,8 @@ type BudgetResult struct {
 
 	// over names the periods that passed the budget.
 	over []string
+	// mostUsed is the greatest loss against the budget at any bar.
+	mostUsed float64
 }
 
 func (r *BudgetResult) keepsBudget() bool { return r != nil && r.Budgeted }
@@ -53,7 +55,7 @@ func measureBudget(record *backtest.Record, track *backtest.Track) *BudgetResult
 	if record.Budget == nil {
 		return nil
 	}
-	_, periods := record.Against(record.Budget.Budget, track)
+	statuses, periods := record.Against(record.Budget.Budget, track)
 	gains := each(periods, func(p budget.Period) float64 { return -p.Loss })
 	r := &BudgetResult{
 		Budgeted: track.Budgeted, Periods: len(periods), PeriodCVaR: Figure(metrics.CVaR(gains, record.Alpha)), WorstPeriod: Figure(0 - slices.Min(gains)),
@@ -63,6 +65,9 @@ func measureBudget(record *backtest.Record, track *backtest.Track) *BudgetResult
 		if period.Over {
 			r.PeriodsOver, r.over = r.PeriodsOver+1, append(r.over, record.Budget.Per.Name(period.Start))
 		}
+	}
+	for _, status := range statuses {
+		r.mostUsed = max(r.mostUsed, status.Used)
 	}
 	for _, held := range track.Held[1:] {
 		if market.Gross(held) == 0 {

@@ -6,12 +6,14 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/backtest/report"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/budget"
 )
 
 func near(t *testing.T, name string, got report.Figure, want float64) {
@@ -84,6 +86,29 @@ func TestWorstYearAndTwelveMonths(t *testing.T) {
 	short := report.Summarise(single(t, []float64{0.1}, agent(holding(1)))).Strategies[0]
 	if near(t, "a part of a year that gained", *short.WorstYear, -0.1); short.Worst12Months != nil {
 		t.Errorf("the worst 12 months of one day: %v", *short.Worst12Months)
+	}
+}
+
+func TestTwelveMonthsOfMonthlyBarsAreTwelve(t *testing.T) {
+	// A gain in December 2021 and a loss in 2022, whose last weekday is the 30th: 13 months would hide the loss.
+	returns := make([]float64, 13)
+	returns[0], returns[5] = 0.25, -0.2
+	record := single(t, returns, agent(holding(1)))
+	for i := range record.Prices.Times {
+		record.Prices.Times[i] = time.Date(2021, time.December+time.Month(i), 0, 0, 0, 0, 0, time.UTC)
+	}
+	record.Prices.Times[13] = time.Date(2022, 12, 30, 0, 0, 0, 0, time.UTC)
+	near(t, "worst 12 months", *report.Summarise(record).Strategies[0].Worst12Months, 0.2)
+}
+
+func TestABudgetPassedOnTheWayIsTold(t *testing.T) {
+	returns := make([]float64, 200)
+	returns[50], returns[60] = -0.2, 0.2
+	record := single(t, returns, agent(holding(1)))
+	record.Budget = &backtest.BudgetRecord{Budget: budget.Budget{Kind: budget.Loss, Limit: 0.1, Per: budget.Year}}
+	record.Tracks[0].Budgeted = true
+	if verdict := strings.Join(report.Summarise(record).Verdict, " "); !strings.Contains(verdict, "lost 4.0%") || !strings.Contains(verdict, "as much as 20.0%") {
+		t.Error(verdict)
 	}
 }
 

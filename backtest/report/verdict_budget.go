@@ -43,6 +43,9 @@ func (s *Summary) budgetKept(subject *Strategy, simulated budget.Outcome) (p par
 		p.say("The aim is a mean loss within the budget over the worst %s of %ss. That mean was %s, which %s it.",
 			tail, b.Per, show.Percent(subject.PeriodCVaR, 2), either(float64(subject.PeriodCVaR) <= b.Limit, "meets", "misses"))
 	}
+	if b.PassedBy(subject.mostUsed) && subject.mostUsed > float64(subject.WorstPeriod) {
+		p.say("That counts where each %s ended. On the way it was down by as much as %s, past the budget.", b.Per, show.Percent(subject.mostUsed, 1))
+	}
 	if subject.PeriodsOver > 1 && b.Kind == budget.Drawdown {
 		p.say("A peak counts for a %s, so one fall can show in two.", b.Per)
 	}

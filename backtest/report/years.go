@@ -40,11 +40,13 @@ func calendarPeriods(times []time.Time, period func(time.Time) int) iter.Seq2[in
 }
 
 // twelveMonths yields the same for the year up to each bar that has a whole one behind it.
+// That opens at the bar nearest to a year before, since months end on different days.
 func twelveMonths(times []time.Time) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		start := 0
 		for last, now := range times {
-			for yearAgo := now.AddDate(-1, 0, 0); !times[start].After(yearAgo); {
+			yearAgo := now.AddDate(-1, 0, 0)
+			for !times[start].After(yearAgo) || start > 0 && start < last && times[start].Sub(yearAgo) < yearAgo.Sub(times[start-1]) {
 				start++
 			}
 			if start > 0 && !yield(start, last+1) {
