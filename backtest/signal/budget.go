@@ -30,7 +30,8 @@ func NewBudget(b budget.Budget, status budget.Status) *Budget {
 	return &Budget{Budget: b, Used: status.Used, Left: status.Left, Spent: status.Spent, Renews: status.Renews.Format(time.DateOnly)}
 }
 
-func (b *Budget) text() string {
+// text is told whether the targets hold anything, as they may between rebalancings.
+func (b *Budget) text(invested bool) string {
 	if b == nil {
 		return ""
 	}
@@ -42,6 +43,10 @@ func (b *Budget) text() string {
 		standing = "has gained " + show.Percent(-b.Used, 2)
 	}
 	text := fmt.Sprintf("The budget is %s. The account %s", b.Describe(), standing)
+	if b.Spent && invested {
+		return show.Lines(fmt.Sprintf("%s. The budget has been spent, yet what you hold is not sold on this bar and can lose more: the notes say why. "+
+			"Once it is sold, stay in cash until the budget renews on %s.", text, b.Renews))
+	}
 	if b.Spent {
 		return show.Lines(fmt.Sprintf("%s. The budget has been spent, which means cash until it renews on %s.", text, b.Renews))
 	}

@@ -142,7 +142,7 @@ func (h history) deposits() map[int64]float64 {
 func (h history) status(b budget.Budget, prices *data.Prices) (status budget.Status, notes []string, err error) {
 	now, day := prices.Times[prices.Len()-1], func(t time.Time) string { return t.Format(time.DateOnly) }
 	daily, tracker, deposits := prices.BarLength() >= 24*time.Hour, budget.NewTracker(b), h.deposits()
-	var first, last time.Time
+	var first, opening, last time.Time
 	for row, at := range h.values.Times {
 		value, deposit := h.values.Values[row], deposits[at.UnixMicro()]
 		switch {
@@ -157,13 +157,32 @@ func (h history) status(b budget.Budget, prices *data.Prices) (status budget.Sta
 		if last = at; first.IsZero() {
 			first = at
 		}
+		if at.Before(b.Since(now)) {
+			opening = at
+		}
 	}
 	if day(last) != day(now) {
 		return status, nil, fmt.Errorf("%s has no value for the last bar, %s, so the budget left is unknown: add that row, or give --used", h.file, prices.Clock.Format(now))
+	}
+	if due := closeBefore(prices, b.Since(now)); b.Kind == budget.Loss && !opening.IsZero() && due.Sub(opening) > oldestOpening {
+		return status, nil, fmt.Errorf("%s has no value from %s until the %s began, so the budget left is unknown: add the one of %s, or give --used",
+			h.file, day(opening.AddDate(0, 0, 1)), b.Per, day(due))
 	}
 	if !first.Before(b.Since(now)) {
 		h.notes = append(h.notes, fmt.Sprintf("%s starts on %s, so the budget counts from then. If the account is older, add its values from before %s.",
 			h.file, day(first), day(b.Since(now))))
 	}
 	return status, h.notes, nil
+}
+
+// oldestOpening lets a weekly statement stand for the value at a period's start. An older
+// one would count the last period's gains toward this one's budget.
+const oldestOpening = 7 * 24 * time.Hour
+
+// closeBefore is the time of the last bar before start, or the day before if the prices begin later.
+func closeBefore(prices *data.Prices, start time.Time) time.Time {
+	if bar := prices.Search(start); bar > 0 {
+		return prices.Times[bar-1]
+	}
+	return start.AddDate(0, 0, -1)
 }

@@ -36,6 +36,7 @@ func TestEveryWayToWriteALossOfFourPercent(t *testing.T) {
 		"Date,Account Value,Deposits,Withdrawals\n2020-03-06,46,0,50\n2019-12-31,100,0,0\n",
 		"date;Depotwert;Cash flow\n31.12.2019;1.000,00;\n06.03.2020;460,00;-500,00\n",
 		"date,equity,deposit,note\n2019-12-31,100,,opened\n2020-03-06,96,,\n",
+		"date,equity\n2019-12-27,100\n2020-03-06,96\n",
 		"time,cppi,qrdqn-budget\n2019-12-31,100,100\n2020-03-06,80,96\n",
 	} {
 		if status, _, err := statusOf(t, text); err != nil || !approx.Equal(status.Used, 0.04, 1e-9) {
@@ -49,11 +50,23 @@ func TestAnEquityFileThatCannotShowTheBudgetSaysWhy(t *testing.T) {
 		"no value for the last bar": "date,equity\n2019-12-31,100\n2020-03-05,96\n",
 		"value is missing":          "date,equity,deposit\n2019-12-31,100,\n2020-02-03,,50\n2020-03-06,146,\n",
 		"must include it":           "date,equity,deposit\n2019-12-31,100,\n2020-03-06,96,500\n",
+		"add the one of 2019-12-31": "date,equity\n2019-06-28,50\n2020-03-06,96\n",
+		"no value from 2019-11-30":  "date,equity\n2019-11-29,50\n2019-12-31,\n2020-03-06,96\n",
 		"head the one":              "date,a,b\n2019-12-31,100,1\n2020-03-06,96,2\n",
 		"the budget counts from":    "date,equity\n2020-03-05,100\n2020-03-06,96\n",
 	} {
 		if _, notes, err := statusOf(t, text); !strings.Contains(fmt.Sprint(err, notes), want) {
 			t.Errorf("got %v and %q, want %q", err, notes, want)
+		}
+	}
+}
+
+func TestASpentBudgetPromisesCashOnlyIfAllIsSold(t *testing.T) {
+	spent := &Budget{Budget: budget.Budget{Kind: budget.Loss, Limit: 0.1, Per: budget.Year}, Used: 0.12, Spent: true}
+	for target, want := range map[float64]string{0: "which means cash", 0.6: "is not sold on this bar"} {
+		s := Signal{Assets: []string{"a"}, Held: map[string]float64{"a": 0.6}, Targets: map[string]float64{"a": target}}
+		if got := strings.Join(strings.Fields(spent.text(s.invested())), " "); !strings.Contains(got, want) {
+			t.Errorf("with a target of %g: %s", target, got)
 		}
 	}
 }

@@ -17,7 +17,11 @@ func (s *Signal) WriteText(w io.Writer) error {
 	for _, note := range s.Notes {
 		closing += show.Wrap("Note: ", note)
 	}
-	return show.Blocks(w, s.headline(), s.positionTable().Text(), s.orderText(), s.Budget.text(), s.riskText(), s.optionText(), closing)
+	return show.Blocks(w, s.headline(), s.positionTable().Text(), s.orderText(), s.Budget.text(s.invested()), s.riskText(), s.optionText(), closing)
+}
+
+func (s *Signal) invested() bool {
+	return slices.ContainsFunc(s.Assets, func(asset string) bool { return s.Targets[asset] != 0 })
 }
 
 func (s *Signal) headline() string {
