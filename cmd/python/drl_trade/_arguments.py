@@ -66,11 +66,20 @@ def _flag(folder: Path, keyword: str, value: object) -> str:
         name = "features-file"
     if name == "holdings" and isinstance(value, Mapping | pd.Series):
         value = pd.Series(value, name="units").rename_axis("asset")
+    if name == "cash-rate" and isinstance(value, pd.Series):
+        value = _with_unit(value)
     if name in _FILE_FLAGS and isinstance(value, pd.DataFrame | pd.Series):
         value = _write(folder / f"{name}.csv", value, _FILE_FLAGS[name])
     elif isinstance(value, os.PathLike) or (isinstance(value, str) and value.startswith("~/")):
         value = os.path.expanduser(value)
     return f"--{name}={text(keyword, value)}"
+
+
+def _with_unit(rates: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Small rates are fractions, as cash_rate=0.04 is. Any other name, such as DTB3, may tell their unit."""
+    if rates.name in (None, "rate", "cash_rate") and pd.to_numeric(rates, errors="coerce").abs().max() < 0.2:
+        return rates.rename("fraction")
+    return rates
 
 
 def text(keyword: str, value: object) -> str:

@@ -38,6 +38,17 @@ def test_a_backtest_equals_the_command_lines(prices: pd.DataFrame, command_line:
     assert pickle.loads(pickle.dumps(result)).returns.equals(result.returns)
 
 
+def test_a_series_of_rates_is_read_as_one_rate_is(prices: pd.DataFrame) -> None:
+    def growth(rate: object) -> float:
+        result = drl_trade.backtest(prices["SPY"], weights={"SPY": 0.5}, cash_rate=rate, **QUICK)
+        return float(result.strategies.loc["yours", "cagr"])
+
+    constant = growth(0.04)
+    assert growth(pd.Series(0.04, prices.index)) == pytest.approx(constant)
+    assert growth(pd.Series(4.0, prices.index)) == pytest.approx(constant)
+    assert growth(pd.Series(0.04, prices.index, name="percent")) == pytest.approx(growth(0.0004))
+
+
 def test_ones_own_tables_equal_their_files(prices: pd.DataFrame, command_line: CommandLine) -> None:
     spy = prices["SPY"]
     features = pd.DataFrame({"bonds": prices["TLT"].pct_change()})
