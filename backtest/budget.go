@@ -2,6 +2,7 @@ package backtest
 
 import (
 	"github.com/drl-trade/drl-trade/data"
+	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk/budget"
 )
 
@@ -31,6 +32,19 @@ func (p *budgeted) Review(account Account) {
 
 func (p *budgeted) Decide(past *data.Prices, held []float64) []float64 {
 	return p.decide(past, held, p.status)
+}
+
+// mustSell reports whether the budget is spent and the policy then wants cash. That waits for no rebalancing date.
+func (p *budgeted) mustSell(past *data.Prices, held []float64) bool {
+	if !p.status.Spent || market.Gross(held) == 0 {
+		return false
+	}
+	for asset, wanted := range p.Decide(past, held) {
+		if wanted != 0 && market.TakesOrders(past, asset) {
+			return false
+		}
+	}
+	return true
 }
 
 // BudgetRecord is the budget of a backtest, and what simulation says of the policies that kept it.

@@ -9,6 +9,7 @@ import (
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/budget"
 )
 
 var costless = market.Terms{Capital: 1000, Fill: market.FillNext, Leverage: 1}
@@ -140,4 +141,18 @@ func TestAPolicyMaySeeTheAccount(t *testing.T) {
 	track := run(t, planOf(daily(t, data.Asset{Close: []float64{10, 12, 11, 10, 5}}), terms), backtest.Fixed(backtest.Entry{}, stop))
 	near(t, "peak", seen.Peak, 120, 1e-12)
 	near(t, "equity", track.Equity[4], 100, 1e-12)
+}
+
+func TestASpentBudgetSellsBetweenRebalancings(t *testing.T) {
+	plan := planOf(daily(t, data.Asset{Close: []float64{100, 95, 88, 50, 25}}), market.Terms{Capital: 100, Fill: market.FillClose, Leverage: 1})
+	plan.Rebalance = 21
+	stopLoss := func(_ *data.Prices, _ []float64, status budget.Status) []float64 {
+		if status.Spent {
+			return []float64{0}
+		}
+		return []float64{1}
+	}
+	strategy := backtest.Budgeted(backtest.Entry{}, budget.Budget{Kind: budget.Loss, Limit: 0.1, Per: budget.Year},
+		func(*data.Prices) (backtest.BudgetPolicy, error) { return stopLoss, nil })
+	near(t, "equity", run(t, plan, strategy).Equity[4], 88, 1e-12)
 }

@@ -48,9 +48,9 @@ func (s Study) Signal(model *Model, holding Holding) (*signal.Signal, error) {
 	} else if due {
 		decision.Targets, decision.Options = policy.Decide(account.Held), policy.Options(account.Held)
 	}
-	if !due {
+	if spent := decision.Budget != nil && decision.Budget.Spent; !due && !spent {
 		decision.Notes = append(decision.Notes, s.whyNotDue(plan))
-	} else if !plan.Cadence().EveryBar() {
+	} else if due && !plan.Cadence().EveryBar() {
 		decision.Notes = append(decision.Notes, "This bar is a rebalancing date. The target is sized to stand until the next.")
 	}
 	decision.Ticket = account.Ticket(decision.Targets, s.overrun(decision.Entry, policy), decision.KeepsLimit())

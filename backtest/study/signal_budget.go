@@ -13,7 +13,7 @@ import (
 	"github.com/drl-trade/drl-trade/risk/budget"
 )
 
-// decideUnderBudget fills in a decision that so far keeps what is held, as it still will if none is due.
+// decideUnderBudget fills in a decision that so far keeps what is held, as it still will if none is due and some budget is left.
 func (s Study) decideUnderBudget(d *signal.Decision, f fold, policy *trading.Policy, sizing *rivals.Sizing, due bool) error {
 	prices, held := s.Inputs.Prices, d.Targets
 	b, _ := s.Settings.Budget(f.model.BarsPerYear)
@@ -22,7 +22,7 @@ func (s Study) decideUnderBudget(d *signal.Decision, f fold, policy *trading.Pol
 		return err
 	}
 	keeper := s.keeper(f, learnedPolicy, sizing)
-	if due {
+	if due || status.Spent {
 		d.Targets = keeper.Decide(prices, status, held, policy.Book(), policy.NextBar)
 	}
 
