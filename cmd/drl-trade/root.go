@@ -20,6 +20,7 @@ func newRootCommand() *cobra.Command {
 your loss limit allows, and tests that out of sample against simpler ways of
 holding less. It does not promise profit.`,
 		Example: `  drl-trade backtest --policy cvar            try it on the built-in sample
+  drl-trade risk etfs.csv --holdings my.csv   what can my account lose?
   drl-trade backtest spy.csv --out results    test it on your own prices
   drl-trade train spy.csv --model spy.model
   drl-trade signal spy.csv --model spy.model --position 40%`,
