@@ -56,7 +56,7 @@ func TestASavedModelComesBackTheSame(t *testing.T) {
 }
 
 // The file is a dueling quantile network with scaled inputs. The quantiles were
-// worked out from its tensors by the layout in docs/agents.md, without this package.
+// worked out from its tensors by the layout in docs/formats.md, without this package.
 func TestAFileOfVersionOneStillOpens(t *testing.T) {
 	model, err := LoadModel("testdata/version1.model")
 	if err != nil {
