@@ -41,7 +41,7 @@ def test_a_backtest_equals_the_command_lines(prices: pd.DataFrame, command_line:
 def test_a_series_of_rates_is_read_as_one_rate_is(prices: pd.DataFrame) -> None:
     def growth(rate: object) -> float:
         result = drl_trade.backtest(prices["SPY"], weights={"SPY": 0.5}, cash_rate=rate, **QUICK)
-        return float(result.strategies.loc["yours", "cagr"])
+        return float(result.strategies["cagr"].loc["yours"])
 
     constant = growth(0.04)
     assert growth(pd.Series(0.04, prices.index)) == pytest.approx(constant)
