@@ -111,7 +111,7 @@ func (k Keeper) size(status budget.Status, held, full []float64, band float64, n
 // worthAnOrder passes over a change too small for its fees. A sale that the budget needs is made larger instead.
 func (k Keeper) worthAnOrder(was, wanted float64, mix []float64) float64 {
 	orders := floats.Count(func(weight float64) bool { return weight != 0 }, mix)
-	least := leastFeesInATrade * float64(orders) * k.Terms.OrderFee / k.Terms.Capital
+	least := k.Terms.LeastTrade(orders)
 	switch change := wanted - was; {
 	case math.Abs(change) < leastChange*was, change > 0 && change < least:
 		return was

@@ -9,9 +9,6 @@ import (
 	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
-// leastFeesInATrade keeps a small account from spending itself on order fees.
-const leastFeesInATrade = 20
-
 // limited is a rival that keeps a method's forecast CVaR within the limit.
 func limited(name string, method forecast.Method, plan backtest.Plan, alpha, limit float64, decide limitedFunc) backtest.Strategy {
 	return backtest.Strategy{
@@ -27,7 +24,7 @@ func sizedToLimit(name string, method forecast.Method, plan backtest.Plan, alpha
 	_, most := plan.Terms.Bounds()
 	return limited(name, method, plan, alpha, limit, func(_ *data.Prices, held []float64, l sizing.Limit) []float64 {
 		wanted := sizing.Multiple(limit, l.CVaR([]float64{1}), most)
-		if math.Abs(wanted-held[0])*plan.Terms.Capital < leastFeesInATrade*plan.Terms.OrderFee {
+		if math.Abs(wanted-held[0]) < plan.Terms.LeastTrade(1) {
 			return held
 		}
 		return sizing.Banded(held, []float64{wanted}, sizing.Band)

@@ -13,12 +13,10 @@ const (
 	// mixPatience is the band on a portfolio's proportions, as a share of that.
 	mixPatience = 0.8
 	widestBand  = 0.4
-	// leastFeesInATrade keeps a small account from spending itself on order fees.
-	leastFeesInATrade = 20
 )
 
 // patience widens the bands with the cube root of the cost (Janeček and Shreve, 2004), for a trade of so many orders.
 func (s sharedState) patience(terms market.Terms, orders int) sizing.NoTradeBand {
 	band := min(s.Patience*math.Cbrt(terms.TradeRate()/usualCost), widestBand)
-	return sizing.NoTradeBand{Size: band, Mix: mixPatience * band, Least: leastFeesInATrade * float64(orders) * terms.OrderFee / terms.Capital}
+	return sizing.NoTradeBand{Size: band, Mix: mixPatience * band, Least: terms.LeastTrade(orders)}
 }
