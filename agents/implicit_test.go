@@ -25,7 +25,7 @@ func TestImplicitGradientsMatchFiniteDifferences(t *testing.T) {
 	}
 	loss := func() float64 { l.now.Predict(inputs); return float64(f32.Dot(l.now.out, slopes)) }
 	centre := loss()
-	l.now.backward(slices.Clone(slopes), l.wanted)
+	l.now.backward(slices.Clone(slopes))
 	for _, part := range l.now.network.parts {
 		for i, value := range part.Params {
 			part.Params[i] = value + step

@@ -17,8 +17,8 @@ type Predictor struct {
 	inputs, out []float32
 	// implicit is nil unless the head is.
 	implicit *implicitPass
-	// partial makes Predict stop short of the outputs. A learner then asks for just those that it needs.
-	partial bool
+	// partial, unless nil, makes Predict stop short of the outputs. A learner then asks for just those that it needs.
+	partial *nn.Blocks
 }
 
 // NewPredictor returns a predictor of the network, which must have discrete actions.
@@ -52,7 +52,7 @@ func (p *Predictor) Predict(observations []float32) {
 	switch {
 	case p.implicit != nil:
 		p.out = p.implicit.forward(p.inputs)
-	case p.partial:
+	case p.partial != nil:
 		p.out = p.network.parts[0].ForwardHidden(&p.workspace, p.inputs)
 	default:
 		p.out = p.network.parts[0].Forward(&p.workspace, p.inputs)
@@ -93,7 +93,7 @@ func (p *Predictor) predictNoisily(observations []float32, rng *rand.Rand) {
 // means writes every row's Mean for every action. A partial prediction needs a linear head.
 func (p *Predictor) means(dst []float32) {
 	q := &p.outputs
-	if p.partial {
+	if p.partial != nil {
 		p.network.parts[0].BlockAverages(&p.workspace, dst, q.returns.(head.Linear).Shares())
 		return
 	}
@@ -104,21 +104,30 @@ func (p *Predictor) means(dst []float32) {
 	}
 }
 
-// complete computes the outputs of some actions, if the prediction was partial.
-func (p *Predictor) complete(wanted nn.Blocks) {
-	if p.partial {
-		p.network.parts[0].ForwardBlocks(&p.workspace, wanted)
+// complete computes the outputs of some actions, of which every row has as many, if the prediction was partial.
+func (p *Predictor) complete(actions []int) {
+	if p.partial != nil {
+		p.partial.Pick(actions)
+		p.network.parts[0].ForwardBlocks(&p.workspace, p.partial)
 	}
 }
 
-// backward turns the gradient by the outputs into the network's. After a partial prediction it reads only those taken.
-func (p *Predictor) backward(grad []float32, taken nn.Blocks) {
+// ofAction finds an action among the outputs or their gradients. After a partial prediction it must be one that was completed.
+func (p *Predictor) ofAction(outputs []float32, row, action int) []float32 {
+	if p.partial != nil {
+		return p.partial.Of(outputs, row, action)
+	}
+	return p.outputs.ofAction(outputs, row, action)
+}
+
+// backward turns the gradient by the outputs into the network's. After a partial prediction it reads only those completed.
+func (p *Predictor) backward(grad []float32) {
 	p.outputs.separate(grad)
 	switch {
 	case p.implicit != nil:
 		p.implicit.backward(grad)
-	case p.partial:
-		p.network.parts[0].BackwardBlocks(&p.workspace, grad, taken)
+	case p.partial != nil:
+		p.network.parts[0].BackwardBlocks(&p.workspace, grad, p.partial)
 	default:
 		p.network.parts[0].Backward(&p.workspace, grad, nil)
 	}

@@ -28,7 +28,6 @@ type qLearner struct {
 	selector          targetSelector
 	// nextActions holds the action that follows each one taught: one for each reward of the batch.
 	nextActions []int
-	wanted      nn.Blocks
 
 	prioritised, measuring bool
 	loss                   float64
@@ -44,10 +43,6 @@ func newQLearner(r *run) *qLearner {
 		selector: newTargetSelector(r.Training), nextActions: make([]int, len(r.batch.Rewards)),
 	}
 	l.outputs = l.now.outputs
-	l.wanted = nn.Blocks{Size: l.outputs.size, Rows: make([][]int, l.outputs.actions)}
-	for action := range l.wanted.Rows {
-		l.wanted.Rows[action] = make([]int, 0, s.Batch)
-	}
 	if l.now.implicit != nil {
 		r.optimisers[baselinePart].Decay = 0
 		l.outputs.startImplicit(r.online.parts, r.Start)
@@ -63,10 +58,15 @@ func newQLearner(r *run) *qLearner {
 	default:
 		l.ranker = l.next
 	}
-	separable := !s.Dueling && l.now.implicit == nil && l.outputs.size >= leastBlock
+	partialIf := func(enough bool) *nn.Blocks {
+		if !enough || s.Dueling || l.now.implicit != nil || l.outputs.size < leastBlock {
+			return nil
+		}
+		return nn.NewBlocks(l.outputs.actions, l.outputs.size, s.Batch)
+	}
 	_, linear := l.outputs.returns.(head.Linear)
-	l.now.partial, l.next.partial = separable && !r.Problem.Market, separable
-	l.ranker.partial = separable && linear && s.Target == TargetMean
+	l.now.partial, l.next.partial = partialIf(!r.Problem.Market), partialIf(true)
+	l.ranker.partial = partialIf(linear && s.Target == TargetMean)
 	return l
 }
 
@@ -75,8 +75,8 @@ func (l *qLearner) Backward() float64 {
 	b := l.batch
 	l.now.predictNoisily(b.Observations, l.rng)
 	l.predictNext()
-	l.now.complete(l.want(b.Actions))
-	if l.grad = flat.Resized(l.grad, len(l.now.out)); !l.now.partial {
+	l.now.complete(b.Actions)
+	if l.grad = flat.Resized(l.grad, len(l.now.out)); l.now.partial == nil {
 		clear(l.grad)
 	}
 	l.measuring = l.prioritised || l.progress.Updates%lossEvery == 0
@@ -93,7 +93,7 @@ func (l *qLearner) Backward() float64 {
 	if l.measuring {
 		l.loss = loss
 	}
-	l.now.backward(l.grad, l.wanted)
+	l.now.backward(l.grad)
 	return l.loss
 }
 
@@ -104,27 +104,15 @@ func (l *qLearner) predictNext() {
 		l.ranker.predictNoisily(l.batch.Next, l.rng)
 	}
 	l.selector.choose(l.nextActions, l.ranker, l.batch)
-	l.next.complete(l.want(l.nextActions))
-}
-
-// want marks the outputs of some actions, of which every row has as many.
-func (l *qLearner) want(actions []int) nn.Blocks {
-	l.wanted.Clear()
-	each := len(actions) / l.batch.Rows
-	for row := range l.batch.Rows {
-		for _, action := range flat.Row(actions, row, each) {
-			l.wanted.Add(row, action)
-		}
-	}
-	return l.wanted
+	l.next.complete(l.nextActions)
 }
 
 // actionLoss is that of the one action that a row took.
 func (l *qLearner) actionLoss(b *Batch, row int, weight float32) float32 {
-	q, action := &l.outputs, b.Actions[row]
+	now, action := l.now, b.Actions[row]
 	l.lookAhead(row, l.nextActions[row])
 	target := l.backUp(b.Rewards[row], b.Discounts[row])
-	return head.WeightedLoss(q.returns, q.ofAction(l.grad, row, action), q.ofAction(l.now.out, row, action), target, weight, l.measuring)
+	return head.WeightedLoss(l.outputs.returns, now.ofAction(l.grad, row, action), now.ofAction(now.out, row, action), target, weight, l.measuring)
 }
 
 // marketLoss is that of a row's every action, and its outcome. The actions
@@ -154,7 +142,7 @@ var certain = []float32{1}
 
 // lookAhead decodes the return of an action in a row's next state.
 func (l *qLearner) lookAhead(row, action int) {
-	l.outputs.returns.Atoms(&l.ahead, l.outputs.ofAction(l.next.out, row, action))
+	l.outputs.returns.Atoms(&l.ahead, l.next.ofAction(l.next.out, row, action))
 	l.backedUp = flat.Resized(l.backedUp, len(l.ahead.Values))
 }
 

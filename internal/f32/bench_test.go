@@ -53,3 +53,11 @@ func BenchmarkAdam(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkQuantileGradient(b *testing.B) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	grad, estimates, targets, levels := random(rng, 51), random(rng, 51), random(rng, 51), absolute(random(rng, 51))
+	for b.Loop() {
+		QuantileGradient(grad, estimates, levels, targets, levels, 1, 1)
+	}
+}

@@ -40,10 +40,16 @@ func (m *Multiplier) ParamGradient(dw, dBiases, x, dy []float32, s Shape) {
 		c: dw, a: x, b: dy,
 		rows: s.In, depth: s.Rows, cols: s.Out, aRow: 1, aStep: s.In, bRow: s.Out, cRow: s.Out + s.Gap,
 	})
-	for len(m.ones) < s.Rows {
+	m.SumRows(dBiases, dy)
+}
+
+// SumRows sets dst to the sum of the rows of a matrix that is as wide.
+func (m *Multiplier) SumRows(dst, matrix []float32) {
+	rows := len(matrix) / len(dst)
+	for len(m.ones) < rows {
 		m.ones = append(m.ones, 1)
 	}
-	m.multiply(&product{c: dBiases, a: m.ones, b: dy, rows: 1, depth: s.Rows, cols: s.Out, aStep: 1, bRow: s.Out})
+	m.multiply(&product{c: dst, a: m.ones, b: matrix, rows: 1, depth: rows, cols: len(dst), aStep: 1, bRow: len(dst)})
 }
 
 // InputGradient sets dx = dy·wᵀ.

@@ -160,3 +160,34 @@ func TestMisfitSlicesPanic(t *testing.T) {
 		})
 	}
 }
+
+func TestColumnsAreGatheredAndScattered(t *testing.T) {
+	onBothPaths(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(7, 8))
+		for range 200 {
+			width, rows, share := lanes*(1+rng.IntN(6)), 1+rng.IntN(4), rng.Float32()
+			marks, matrix, zeros := make([]float32, width), random(rng, rows*width), width
+			for j := range marks {
+				if rng.Float32() < share {
+					marks[j], zeros = nan, zeros-1
+				}
+			}
+			var c Columns
+			if fewer := c.ChooseNonzero(marks); fewer != (lanes <= zeros && zeros < width) {
+				t.Fatalf("with %d zeros of %d, fewer is %t", zeros, width, fewer)
+			} else if !fewer {
+				continue
+			}
+			chosen, back := c.Gather(nil, matrix), random(rng, len(matrix))
+			c.Scatter(back, chosen)
+			for i, v := range back {
+				if v != matrix[i] && (v != 0 || marks[i%width] != 0) {
+					t.Fatalf("marks %v: element %d came back as %g, not %g", marks, i, v, matrix[i])
+				}
+			}
+			if kept := slices.DeleteFunc(back, func(v float32) bool { return v == 0 }); !slices.Equal(kept, chosen) || c.Len != width-zeros/lanes*lanes {
+				t.Fatalf("marks %v: gathered %v in %d columns, want %v", marks, chosen, c.Len, kept)
+			}
+		}
+	})
+}

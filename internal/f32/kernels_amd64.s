@@ -151,6 +151,93 @@ tile6_step:
 	JGE          tile6
 
 tile6_done:
+	CMPQ R9, $0x05
+	JL   tile5_done
+
+tile5:
+	MOVQ    40(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y6
+	VMOVUPS 32(DX), Y7
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y8
+	VMOVUPS 32(DX), Y9
+	ADDQ    R10, DX
+	MOVQ    BX, R10
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	MOVQ    BX, R11
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	MOVQ    24(AX), R12
+	MOVQ    80(AX), R13
+
+tile5_step:
+	VMOVUPS      (R12), Y10
+	VMOVUPS      32(R12), Y11
+	VBROADCASTSS (R10), Y12
+	VFMADD231PS  Y10, Y12, Y0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (R10)(SI*1), Y12
+	VFMADD231PS  Y10, Y12, Y2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R10)(SI*2), Y12
+	VFMADD231PS  Y10, Y12, Y4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R11), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R11)(SI*1), Y12
+	VFMADD231PS  Y10, Y12, Y8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         DI, R10
+	ADDQ         DI, R11
+	ADDQ         R8, R12
+	DECQ         R13
+	JNZ          tile5_step
+	VBROADCASTSS 88(AX), Y10
+	MOVQ         32(AX), R10
+	SHLQ         $0x02, R10
+	VMAXPS       Y0, Y10, Y0
+	VMOVUPS      Y0, (CX)
+	VMAXPS       Y1, Y10, Y1
+	VMOVUPS      Y1, 32(CX)
+	ADDQ         R10, CX
+	VMAXPS       Y2, Y10, Y2
+	VMOVUPS      Y2, (CX)
+	VMAXPS       Y3, Y10, Y3
+	VMOVUPS      Y3, 32(CX)
+	ADDQ         R10, CX
+	VMAXPS       Y4, Y10, Y4
+	VMOVUPS      Y4, (CX)
+	VMAXPS       Y5, Y10, Y5
+	VMOVUPS      Y5, 32(CX)
+	ADDQ         R10, CX
+	VMAXPS       Y6, Y10, Y6
+	VMOVUPS      Y6, (CX)
+	VMAXPS       Y7, Y10, Y7
+	VMOVUPS      Y7, 32(CX)
+	ADDQ         R10, CX
+	VMAXPS       Y8, Y10, Y8
+	VMOVUPS      Y8, (CX)
+	VMAXPS       Y9, Y10, Y9
+	VMOVUPS      Y9, 32(CX)
+	ADDQ         R10, CX
+	SUBQ         $0x05, R9
+	CMPQ         R9, $0x05
+	JGE          tile5
+
+tile5_done:
 	CMPQ R9, $0x04
 	JL   tile4_done
 
@@ -226,6 +313,67 @@ tile4_step:
 	JGE          tile4
 
 tile4_done:
+	CMPQ R9, $0x03
+	JL   tile3_done
+
+tile3:
+	MOVQ    40(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	ADDQ    R10, DX
+	MOVQ    BX, R10
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	MOVQ    24(AX), R11
+	MOVQ    80(AX), R12
+
+tile3_step:
+	VMOVUPS      (R11), Y6
+	VMOVUPS      32(R11), Y7
+	VBROADCASTSS (R10), Y8
+	VFMADD231PS  Y6, Y8, Y0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R10)(SI*1), Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R10)(SI*2), Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         DI, R10
+	ADDQ         R8, R11
+	DECQ         R12
+	JNZ          tile3_step
+	VBROADCASTSS 88(AX), Y6
+	MOVQ         32(AX), R10
+	SHLQ         $0x02, R10
+	VMAXPS       Y0, Y6, Y0
+	VMOVUPS      Y0, (CX)
+	VMAXPS       Y1, Y6, Y1
+	VMOVUPS      Y1, 32(CX)
+	ADDQ         R10, CX
+	VMAXPS       Y2, Y6, Y2
+	VMOVUPS      Y2, (CX)
+	VMAXPS       Y3, Y6, Y3
+	VMOVUPS      Y3, 32(CX)
+	ADDQ         R10, CX
+	VMAXPS       Y4, Y6, Y4
+	VMOVUPS      Y4, (CX)
+	VMAXPS       Y5, Y6, Y5
+	VMOVUPS      Y5, 32(CX)
+	ADDQ         R10, CX
+	SUBQ         $0x03, R9
+	CMPQ         R9, $0x03
+	JGE          tile3
+
+tile3_done:
 	CMPQ R9, $0x02
 	JL   tile2_done
 
@@ -327,6 +475,106 @@ TEXT ·narrowSIMD(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R8
 	SHLQ $0x02, R8
 	MOVQ 72(AX), R9
+	CMPQ R9, $0x09
+	JL   tile9_done
+
+tile9:
+	MOVQ    40(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (DX), Y0
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y1
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y2
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y3
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y4
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y5
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y6
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y7
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y8
+	ADDQ    R10, DX
+	MOVQ    BX, R10
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	MOVQ    BX, R11
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	MOVQ    BX, R12
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	MOVQ    24(AX), R13
+	MOVQ    80(AX), R14
+
+tile9_step:
+	VMOVUPS      (R13), Y9
+	VBROADCASTSS (R10), Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS (R10)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R10)(SI*2), Y10
+	VFMADD231PS  Y9, Y10, Y2
+	VBROADCASTSS (R11), Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R11)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VBROADCASTSS (R11)(SI*2), Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R12), Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VBROADCASTSS (R12)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y7
+	VBROADCASTSS (R12)(SI*2), Y10
+	VFMADD231PS  Y9, Y10, Y8
+	ADDQ         DI, R10
+	ADDQ         DI, R11
+	ADDQ         DI, R12
+	ADDQ         R8, R13
+	DECQ         R14
+	JNZ          tile9_step
+	VBROADCASTSS 88(AX), Y9
+	MOVQ         32(AX), R10
+	SHLQ         $0x02, R10
+	VMAXPS       Y0, Y9, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y1, Y9, Y1
+	VMOVUPS      Y1, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y2, Y9, Y2
+	VMOVUPS      Y2, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y3, Y9, Y3
+	VMOVUPS      Y3, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y4, Y9, Y4
+	VMOVUPS      Y4, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y5, Y9, Y5
+	VMOVUPS      Y5, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y6, Y9, Y6
+	VMOVUPS      Y6, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y7, Y9, Y7
+	VMOVUPS      Y7, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y8, Y9, Y8
+	VMOVUPS      Y8, (CX)
+	ADDQ         R10, CX
+	SUBQ         $0x09, R9
+	CMPQ         R9, $0x09
+	JGE          tile9
+
+tile9_done:
 	CMPQ R9, $0x08
 	JL   tile8_done
 
@@ -419,6 +667,80 @@ tile8_step:
 	JGE          tile8
 
 tile8_done:
+	CMPQ R9, $0x06
+	JL   tile6_done
+
+tile6:
+	MOVQ    40(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (DX), Y0
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y1
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y2
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y3
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y4
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y5
+	ADDQ    R10, DX
+	MOVQ    BX, R10
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	MOVQ    BX, R11
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	MOVQ    24(AX), R12
+	MOVQ    80(AX), R13
+
+tile6_step:
+	VMOVUPS      (R12), Y6
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R11), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R11)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R11)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         DI, R10
+	ADDQ         DI, R11
+	ADDQ         R8, R12
+	DECQ         R13
+	JNZ          tile6_step
+	VBROADCASTSS 88(AX), Y6
+	MOVQ         32(AX), R10
+	SHLQ         $0x02, R10
+	VMAXPS       Y0, Y6, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y1, Y6, Y1
+	VMOVUPS      Y1, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y2, Y6, Y2
+	VMOVUPS      Y2, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y3, Y6, Y3
+	VMOVUPS      Y3, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y4, Y6, Y4
+	VMOVUPS      Y4, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y5, Y6, Y5
+	VMOVUPS      Y5, (CX)
+	ADDQ         R10, CX
+	SUBQ         $0x06, R9
+	CMPQ         R9, $0x06
+	JGE          tile6
+
+tile6_done:
 	CMPQ R9, $0x04
 	JL   tile4_done
 
@@ -477,6 +799,46 @@ tile4_step:
 	JGE          tile4
 
 tile4_done:
+	CMPQ R9, $0x02
+	JL   tile2_done
+
+tile2:
+	MOVQ    40(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (DX), Y0
+	ADDQ    R10, DX
+	VMOVUPS (DX), Y1
+	ADDQ    R10, DX
+	MOVQ    BX, R10
+	ADDQ    SI, BX
+	ADDQ    SI, BX
+	MOVQ    24(AX), R11
+	MOVQ    80(AX), R12
+
+tile2_step:
+	VMOVUPS      (R11), Y2
+	VBROADCASTSS (R10), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS (R10)(SI*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         DI, R10
+	ADDQ         R8, R11
+	DECQ         R12
+	JNZ          tile2_step
+	VBROADCASTSS 88(AX), Y2
+	MOVQ         32(AX), R10
+	SHLQ         $0x02, R10
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         R10, CX
+	VMAXPS       Y1, Y2, Y1
+	VMOVUPS      Y1, (CX)
+	ADDQ         R10, CX
+	SUBQ         $0x02, R9
+	CMPQ         R9, $0x02
+	JGE          tile2
+
+tile2_done:
 	CMPQ R9, $0x01
 	JL   tile1_done
 
@@ -656,6 +1018,39 @@ block:
 	JGE         block
 
 block_done:
+	VZEROUPPER
+	RET
+
+// func shuffleSIMD(dst *float32, src *float32, dstRow int, srcRow int, rows int, shuffles []shuffle)
+// Requires: AVX, AVX2
+TEXT ·shuffleSIMD(SB), NOSPLIT, $0-64
+	MOVQ   dst+0(FP), AX
+	MOVQ   src+8(FP), CX
+	MOVQ   dstRow+16(FP), DX
+	SHLQ   $0x02, DX
+	MOVQ   srcRow+24(FP), BX
+	SHLQ   $0x02, BX
+	VXORPS Y0, Y0, Y0
+	MOVQ   rows+32(FP), SI
+
+row:
+	MOVQ shuffles_base+40(FP), DI
+	MOVQ shuffles_len+48(FP), R8
+
+shuffle:
+	VMOVUPS   (DI), Y1
+	MOVQ      32(DI), R9
+	MOVQ      40(DI), R10
+	VPERMPS   (CX)(R9*4), Y1, Y2
+	VBLENDVPS Y1, Y0, Y2, Y2
+	VMOVUPS   Y2, (AX)(R10*4)
+	ADDQ      $0x30, DI
+	DECQ      R8
+	JNZ       shuffle
+	ADDQ      DX, AX
+	ADDQ      BX, CX
+	DECQ      SI
+	JNZ       row
 	VZEROUPPER
 	RET
 
@@ -1218,90 +1613,159 @@ TEXT ·pullSIMD(SB), NOSPLIT, $0-128
 	VSUBPS       Y0, Y1, Y1
 	MOVQ         grad_len+8(FP), SI
 	XORQ         BX, BX
-	CMPQ         SI, $0x08
-	JL           by8_done
+	CMPQ         SI, $0x18
+	JL           by24_done
 
-by8:
+by24:
 	VMOVUPS (CX)(BX*4), Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VMOVUPS 32(CX)(BX*4), Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VMOVUPS 64(CX)(BX*4), Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
 	MOVQ    targets_base+72(FP), DI
 	MOVQ    weights_base+96(FP), R8
 	MOVQ    targets_len+80(FP), R9
+
+by24_target:
+	VBROADCASTSS -4(DI)(R9*4), Y12
+	VBROADCASTSS -4(R8)(R9*4), Y13
+	VSUBPS       Y3, Y12, Y14
+	VMINPS       Y14, Y0, Y14
+	VMAXPS       Y14, Y1, Y14
+	VFMADD231PS  Y14, Y13, Y4
+	VANDNPS      Y14, Y2, Y14
+	VFMADD231PS  Y14, Y13, Y5
+	VSUBPS       Y6, Y12, Y14
+	VMINPS       Y14, Y0, Y14
+	VMAXPS       Y14, Y1, Y14
+	VFMADD231PS  Y14, Y13, Y7
+	VANDNPS      Y14, Y2, Y14
+	VFMADD231PS  Y14, Y13, Y8
+	VSUBPS       Y9, Y12, Y12
+	VMINPS       Y12, Y0, Y12
+	VMAXPS       Y12, Y1, Y12
+	VFMADD231PS  Y12, Y13, Y10
+	VANDNPS      Y12, Y2, Y12
+	VFMADD231PS  Y12, Y13, Y11
+	DECQ         R9
+	JNZ          by24_target
+	VBROADCASTSS f3f000000<>+0(SB), Y3
+	VMOVUPS      (DX)(BX*4), Y6
+	VSUBPS       Y6, Y3, Y6
+	VMULPS       Y5, Y6, Y6
+	VFNMADD231PS Y3, Y4, Y6
+	VBROADCASTSS scale+124(FP), Y3
+	VMULPS       Y3, Y6, Y6
+	VMOVUPS      Y6, (AX)(BX*4)
+	VBROADCASTSS f3f000000<>+0(SB), Y3
+	VMOVUPS      32(DX)(BX*4), Y4
+	VSUBPS       Y4, Y3, Y4
+	VMULPS       Y8, Y4, Y4
+	VFNMADD231PS Y3, Y7, Y4
+	VBROADCASTSS scale+124(FP), Y3
+	VMULPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 32(AX)(BX*4)
+	VBROADCASTSS f3f000000<>+0(SB), Y3
+	VMOVUPS      64(DX)(BX*4), Y4
+	VSUBPS       Y4, Y3, Y4
+	VMULPS       Y11, Y4, Y4
+	VFNMADD231PS Y3, Y10, Y4
+	VBROADCASTSS scale+124(FP), Y3
+	VMULPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 64(AX)(BX*4)
+	ADDQ         $0x18, BX
+	SUBQ         $0x18, SI
+	CMPQ         SI, $0x18
+	JGE          by24
+
+by24_done:
+	CMPQ SI, $0x10
+	JL   by16_done
+
+by16:
+	VMOVUPS (CX)(BX*4), Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
+	VMOVUPS 32(CX)(BX*4), Y6
 	VXORPS  Y7, Y7, Y7
-	CMPQ    R9, $0x04
-	JL      by8_targets4_done
+	VXORPS  Y8, Y8, Y8
+	MOVQ    targets_base+72(FP), DI
+	MOVQ    weights_base+96(FP), R8
+	MOVQ    targets_len+80(FP), R9
 
-by8_targets4:
-	VBROADCASTSS (DI), Y8
-	VBROADCASTSS (R8), Y9
-	VSUBPS       Y3, Y8, Y8
-	VMINPS       Y8, Y0, Y8
-	VMAXPS       Y8, Y1, Y8
-	VFMADD231PS  Y8, Y9, Y4
-	VANDNPS      Y8, Y2, Y8
-	VFMADD231PS  Y8, Y9, Y6
-	VBROADCASTSS 4(DI), Y8
-	VBROADCASTSS 4(R8), Y9
-	VSUBPS       Y3, Y8, Y8
-	VMINPS       Y8, Y0, Y8
-	VMAXPS       Y8, Y1, Y8
-	VFMADD231PS  Y8, Y9, Y5
-	VANDNPS      Y8, Y2, Y8
-	VFMADD231PS  Y8, Y9, Y7
-	VBROADCASTSS 8(DI), Y8
-	VBROADCASTSS 8(R8), Y9
-	VSUBPS       Y3, Y8, Y8
-	VMINPS       Y8, Y0, Y8
-	VMAXPS       Y8, Y1, Y8
-	VFMADD231PS  Y8, Y9, Y4
-	VANDNPS      Y8, Y2, Y8
-	VFMADD231PS  Y8, Y9, Y6
-	VBROADCASTSS 12(DI), Y8
-	VBROADCASTSS 12(R8), Y9
-	VSUBPS       Y3, Y8, Y8
-	VMINPS       Y8, Y0, Y8
-	VMAXPS       Y8, Y1, Y8
-	VFMADD231PS  Y8, Y9, Y5
-	VANDNPS      Y8, Y2, Y8
-	VFMADD231PS  Y8, Y9, Y7
-	ADDQ         $0x10, DI
-	ADDQ         $0x10, R8
-	SUBQ         $0x04, R9
-	CMPQ         R9, $0x04
-	JGE          by8_targets4
-
-by8_targets4_done:
-	CMPQ R9, $0x01
-	JL   by8_targets1_done
-
-by8_targets1:
-	VBROADCASTSS (DI), Y8
-	VBROADCASTSS (R8), Y9
-	VSUBPS       Y3, Y8, Y8
-	VMINPS       Y8, Y0, Y8
-	VMAXPS       Y8, Y1, Y8
-	VFMADD231PS  Y8, Y9, Y4
-	VANDNPS      Y8, Y2, Y8
-	VFMADD231PS  Y8, Y9, Y6
-	ADDQ         $0x04, DI
-	ADDQ         $0x04, R8
-	SUBQ         $0x01, R9
-	CMPQ         R9, $0x01
-	JGE          by8_targets1
-
-by8_targets1_done:
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y7, Y6, Y6
+by16_target:
+	VBROADCASTSS -4(DI)(R9*4), Y9
+	VBROADCASTSS -4(R8)(R9*4), Y10
+	VSUBPS       Y3, Y9, Y11
+	VMINPS       Y11, Y0, Y11
+	VMAXPS       Y11, Y1, Y11
+	VFMADD231PS  Y11, Y10, Y4
+	VANDNPS      Y11, Y2, Y11
+	VFMADD231PS  Y11, Y10, Y5
+	VSUBPS       Y6, Y9, Y9
+	VMINPS       Y9, Y0, Y9
+	VMAXPS       Y9, Y1, Y9
+	VFMADD231PS  Y9, Y10, Y7
+	VANDNPS      Y9, Y2, Y9
+	VFMADD231PS  Y9, Y10, Y8
+	DECQ         R9
+	JNZ          by16_target
 	VBROADCASTSS f3f000000<>+0(SB), Y3
-	VMOVUPS      (DX)(BX*4), Y5
-	VSUBPS       Y5, Y3, Y5
-	VMULPS       Y6, Y5, Y5
-	VFNMADD231PS Y3, Y4, Y5
+	VMOVUPS      (DX)(BX*4), Y6
+	VSUBPS       Y6, Y3, Y6
+	VMULPS       Y5, Y6, Y6
+	VFNMADD231PS Y3, Y4, Y6
 	VBROADCASTSS scale+124(FP), Y3
-	VMULPS       Y3, Y5, Y5
-	VMOVUPS      Y5, (AX)(BX*4)
+	VMULPS       Y3, Y6, Y6
+	VMOVUPS      Y6, (AX)(BX*4)
+	VBROADCASTSS f3f000000<>+0(SB), Y3
+	VMOVUPS      32(DX)(BX*4), Y4
+	VSUBPS       Y4, Y3, Y4
+	VMULPS       Y8, Y4, Y4
+	VFNMADD231PS Y3, Y7, Y4
+	VBROADCASTSS scale+124(FP), Y3
+	VMULPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 32(AX)(BX*4)
+	ADDQ         $0x10, BX
+	SUBQ         $0x10, SI
+	CMPQ         SI, $0x10
+	JGE          by16
+
+by16_done:
+	CMPQ SI, $0x08
+	JL   by8_done
+
+by8:
+	VMOVUPS (CX)(BX*4), Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	MOVQ    targets_base+72(FP), DI
+	MOVQ    weights_base+96(FP), R8
+	MOVQ    targets_len+80(FP), R9
+
+by8_target:
+	VBROADCASTSS -4(DI)(R9*4), Y6
+	VBROADCASTSS -4(R8)(R9*4), Y7
+	VSUBPS       Y3, Y6, Y6
+	VMINPS       Y6, Y0, Y6
+	VMAXPS       Y6, Y1, Y6
+	VFMADD231PS  Y6, Y7, Y4
+	VANDNPS      Y6, Y2, Y6
+	VFMADD231PS  Y6, Y7, Y5
+	DECQ         R9
+	JNZ          by8_target
+	VBROADCASTSS f3f000000<>+0(SB), Y3
+	VMOVUPS      (DX)(BX*4), Y6
+	VSUBPS       Y6, Y3, Y6
+	VMULPS       Y5, Y6, Y6
+	VFNMADD231PS Y3, Y4, Y6
+	VBROADCASTSS scale+124(FP), Y3
+	VMULPS       Y3, Y6, Y6
+	VMOVUPS      Y6, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	SUBQ         $0x08, SI
 	CMPQ         SI, $0x08
@@ -1313,81 +1777,27 @@ by8_done:
 	LEAQ       window<>+0(SB), DI
 	VMOVUPS    64(DI)(SI*4), Y3
 	VMASKMOVPS (CX)(BX*4), Y3, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
 	MOVQ       targets_base+72(FP), CX
 	MOVQ       weights_base+96(FP), SI
 	MOVQ       targets_len+80(FP), DI
-	VXORPS     Y5, Y5, Y5
-	VXORPS     Y6, Y6, Y6
-	VXORPS     Y7, Y7, Y7
-	VXORPS     Y8, Y8, Y8
-	CMPQ       DI, $0x04
-	JL         tail_targets4_done
 
-tail_targets4:
-	VBROADCASTSS (CX), Y9
-	VBROADCASTSS (SI), Y10
-	VSUBPS       Y4, Y9, Y9
-	VMINPS       Y9, Y0, Y9
-	VMAXPS       Y9, Y1, Y9
-	VFMADD231PS  Y9, Y10, Y5
-	VANDNPS      Y9, Y2, Y9
-	VFMADD231PS  Y9, Y10, Y7
-	VBROADCASTSS 4(CX), Y9
-	VBROADCASTSS 4(SI), Y10
-	VSUBPS       Y4, Y9, Y9
-	VMINPS       Y9, Y0, Y9
-	VMAXPS       Y9, Y1, Y9
-	VFMADD231PS  Y9, Y10, Y6
-	VANDNPS      Y9, Y2, Y9
-	VFMADD231PS  Y9, Y10, Y8
-	VBROADCASTSS 8(CX), Y9
-	VBROADCASTSS 8(SI), Y10
-	VSUBPS       Y4, Y9, Y9
-	VMINPS       Y9, Y0, Y9
-	VMAXPS       Y9, Y1, Y9
-	VFMADD231PS  Y9, Y10, Y5
-	VANDNPS      Y9, Y2, Y9
-	VFMADD231PS  Y9, Y10, Y7
-	VBROADCASTSS 12(CX), Y9
-	VBROADCASTSS 12(SI), Y10
-	VSUBPS       Y4, Y9, Y9
-	VMINPS       Y9, Y0, Y9
-	VMAXPS       Y9, Y1, Y9
-	VFMADD231PS  Y9, Y10, Y6
-	VANDNPS      Y9, Y2, Y9
-	VFMADD231PS  Y9, Y10, Y8
-	ADDQ         $0x10, CX
-	ADDQ         $0x10, SI
-	SUBQ         $0x04, DI
-	CMPQ         DI, $0x04
-	JGE          tail_targets4
-
-tail_targets4_done:
-	CMPQ DI, $0x01
-	JL   tail_targets1_done
-
-tail_targets1:
-	VBROADCASTSS (CX), Y9
-	VBROADCASTSS (SI), Y10
-	VSUBPS       Y4, Y9, Y9
-	VMINPS       Y9, Y0, Y9
-	VMAXPS       Y9, Y1, Y9
-	VFMADD231PS  Y9, Y10, Y5
-	VANDNPS      Y9, Y2, Y9
-	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         $0x04, CX
-	ADDQ         $0x04, SI
-	SUBQ         $0x01, DI
-	CMPQ         DI, $0x01
-	JGE          tail_targets1
-
-tail_targets1_done:
-	VADDPS       Y6, Y5, Y5
-	VADDPS       Y8, Y7, Y7
+tail_target:
+	VBROADCASTSS -4(CX)(DI*4), Y7
+	VBROADCASTSS -4(SI)(DI*4), Y8
+	VSUBPS       Y4, Y7, Y7
+	VMINPS       Y7, Y0, Y7
+	VMAXPS       Y7, Y1, Y7
+	VFMADD231PS  Y7, Y8, Y5
+	VANDNPS      Y7, Y2, Y7
+	VFMADD231PS  Y7, Y8, Y6
+	DECQ         DI
+	JNZ          tail_target
 	VBROADCASTSS f3f000000<>+0(SB), Y0
 	VMASKMOVPS   (DX)(BX*4), Y3, Y1
 	VSUBPS       Y1, Y0, Y1
-	VMULPS       Y7, Y1, Y1
+	VMULPS       Y6, Y1, Y1
 	VFNMADD231PS Y0, Y5, Y1
 	VBROADCASTSS scale+124(FP), Y0
 	VMULPS       Y0, Y1, Y1
@@ -2062,90 +2472,159 @@ TEXT ·pullWide(SB), NOSPLIT, $0-128
 	VSUBPS       Z0, Z1, Z1
 	MOVQ         grad_len+8(FP), SI
 	XORQ         BX, BX
-	CMPQ         SI, $0x10
-	JL           by16_done
+	CMPQ         SI, $0x30
+	JL           by48_done
 
-by16:
+by48:
 	VMOVUPS (CX)(BX*4), Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS 64(CX)(BX*4), Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VMOVUPS 128(CX)(BX*4), Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
 	MOVQ    targets_base+72(FP), DI
 	MOVQ    weights_base+96(FP), R8
 	MOVQ    targets_len+80(FP), R9
+
+by48_target:
+	VBROADCASTSS -4(DI)(R9*4), Z12
+	VBROADCASTSS -4(R8)(R9*4), Z13
+	VSUBPS       Z3, Z12, Z14
+	VMINPS       Z14, Z0, Z14
+	VMAXPS       Z14, Z1, Z14
+	VFMADD231PS  Z14, Z13, Z4
+	VANDNPS      Z14, Z2, Z14
+	VFMADD231PS  Z14, Z13, Z5
+	VSUBPS       Z6, Z12, Z14
+	VMINPS       Z14, Z0, Z14
+	VMAXPS       Z14, Z1, Z14
+	VFMADD231PS  Z14, Z13, Z7
+	VANDNPS      Z14, Z2, Z14
+	VFMADD231PS  Z14, Z13, Z8
+	VSUBPS       Z9, Z12, Z12
+	VMINPS       Z12, Z0, Z12
+	VMAXPS       Z12, Z1, Z12
+	VFMADD231PS  Z12, Z13, Z10
+	VANDNPS      Z12, Z2, Z12
+	VFMADD231PS  Z12, Z13, Z11
+	DECQ         R9
+	JNZ          by48_target
+	VBROADCASTSS f3f000000<>+0(SB), Z3
+	VMOVUPS      (DX)(BX*4), Z6
+	VSUBPS       Z6, Z3, Z6
+	VMULPS       Z5, Z6, Z6
+	VFNMADD231PS Z3, Z4, Z6
+	VBROADCASTSS scale+124(FP), Z3
+	VMULPS       Z3, Z6, Z6
+	VMOVUPS      Z6, (AX)(BX*4)
+	VBROADCASTSS f3f000000<>+0(SB), Z3
+	VMOVUPS      64(DX)(BX*4), Z4
+	VSUBPS       Z4, Z3, Z4
+	VMULPS       Z8, Z4, Z4
+	VFNMADD231PS Z3, Z7, Z4
+	VBROADCASTSS scale+124(FP), Z3
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, 64(AX)(BX*4)
+	VBROADCASTSS f3f000000<>+0(SB), Z3
+	VMOVUPS      128(DX)(BX*4), Z4
+	VSUBPS       Z4, Z3, Z4
+	VMULPS       Z11, Z4, Z4
+	VFNMADD231PS Z3, Z10, Z4
+	VBROADCASTSS scale+124(FP), Z3
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, 128(AX)(BX*4)
+	ADDQ         $0x30, BX
+	SUBQ         $0x30, SI
+	CMPQ         SI, $0x30
+	JGE          by48
+
+by48_done:
+	CMPQ SI, $0x20
+	JL   by32_done
+
+by32:
+	VMOVUPS (CX)(BX*4), Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
+	VMOVUPS 64(CX)(BX*4), Z6
 	VXORPS  Z7, Z7, Z7
-	CMPQ    R9, $0x04
-	JL      by16_targets4_done
+	VXORPS  Z8, Z8, Z8
+	MOVQ    targets_base+72(FP), DI
+	MOVQ    weights_base+96(FP), R8
+	MOVQ    targets_len+80(FP), R9
 
-by16_targets4:
-	VBROADCASTSS (DI), Z8
-	VBROADCASTSS (R8), Z9
-	VSUBPS       Z3, Z8, Z8
-	VMINPS       Z8, Z0, Z8
-	VMAXPS       Z8, Z1, Z8
-	VFMADD231PS  Z8, Z9, Z4
-	VANDNPS      Z8, Z2, Z8
-	VFMADD231PS  Z8, Z9, Z6
-	VBROADCASTSS 4(DI), Z8
-	VBROADCASTSS 4(R8), Z9
-	VSUBPS       Z3, Z8, Z8
-	VMINPS       Z8, Z0, Z8
-	VMAXPS       Z8, Z1, Z8
-	VFMADD231PS  Z8, Z9, Z5
-	VANDNPS      Z8, Z2, Z8
-	VFMADD231PS  Z8, Z9, Z7
-	VBROADCASTSS 8(DI), Z8
-	VBROADCASTSS 8(R8), Z9
-	VSUBPS       Z3, Z8, Z8
-	VMINPS       Z8, Z0, Z8
-	VMAXPS       Z8, Z1, Z8
-	VFMADD231PS  Z8, Z9, Z4
-	VANDNPS      Z8, Z2, Z8
-	VFMADD231PS  Z8, Z9, Z6
-	VBROADCASTSS 12(DI), Z8
-	VBROADCASTSS 12(R8), Z9
-	VSUBPS       Z3, Z8, Z8
-	VMINPS       Z8, Z0, Z8
-	VMAXPS       Z8, Z1, Z8
-	VFMADD231PS  Z8, Z9, Z5
-	VANDNPS      Z8, Z2, Z8
-	VFMADD231PS  Z8, Z9, Z7
-	ADDQ         $0x10, DI
-	ADDQ         $0x10, R8
-	SUBQ         $0x04, R9
-	CMPQ         R9, $0x04
-	JGE          by16_targets4
-
-by16_targets4_done:
-	CMPQ R9, $0x01
-	JL   by16_targets1_done
-
-by16_targets1:
-	VBROADCASTSS (DI), Z8
-	VBROADCASTSS (R8), Z9
-	VSUBPS       Z3, Z8, Z8
-	VMINPS       Z8, Z0, Z8
-	VMAXPS       Z8, Z1, Z8
-	VFMADD231PS  Z8, Z9, Z4
-	VANDNPS      Z8, Z2, Z8
-	VFMADD231PS  Z8, Z9, Z6
-	ADDQ         $0x04, DI
-	ADDQ         $0x04, R8
-	SUBQ         $0x01, R9
-	CMPQ         R9, $0x01
-	JGE          by16_targets1
-
-by16_targets1_done:
-	VADDPS       Z5, Z4, Z4
-	VADDPS       Z7, Z6, Z6
+by32_target:
+	VBROADCASTSS -4(DI)(R9*4), Z9
+	VBROADCASTSS -4(R8)(R9*4), Z10
+	VSUBPS       Z3, Z9, Z11
+	VMINPS       Z11, Z0, Z11
+	VMAXPS       Z11, Z1, Z11
+	VFMADD231PS  Z11, Z10, Z4
+	VANDNPS      Z11, Z2, Z11
+	VFMADD231PS  Z11, Z10, Z5
+	VSUBPS       Z6, Z9, Z9
+	VMINPS       Z9, Z0, Z9
+	VMAXPS       Z9, Z1, Z9
+	VFMADD231PS  Z9, Z10, Z7
+	VANDNPS      Z9, Z2, Z9
+	VFMADD231PS  Z9, Z10, Z8
+	DECQ         R9
+	JNZ          by32_target
 	VBROADCASTSS f3f000000<>+0(SB), Z3
-	VMOVUPS      (DX)(BX*4), Z5
-	VSUBPS       Z5, Z3, Z5
-	VMULPS       Z6, Z5, Z5
-	VFNMADD231PS Z3, Z4, Z5
+	VMOVUPS      (DX)(BX*4), Z6
+	VSUBPS       Z6, Z3, Z6
+	VMULPS       Z5, Z6, Z6
+	VFNMADD231PS Z3, Z4, Z6
 	VBROADCASTSS scale+124(FP), Z3
-	VMULPS       Z3, Z5, Z5
-	VMOVUPS      Z5, (AX)(BX*4)
+	VMULPS       Z3, Z6, Z6
+	VMOVUPS      Z6, (AX)(BX*4)
+	VBROADCASTSS f3f000000<>+0(SB), Z3
+	VMOVUPS      64(DX)(BX*4), Z4
+	VSUBPS       Z4, Z3, Z4
+	VMULPS       Z8, Z4, Z4
+	VFNMADD231PS Z3, Z7, Z4
+	VBROADCASTSS scale+124(FP), Z3
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, 64(AX)(BX*4)
+	ADDQ         $0x20, BX
+	SUBQ         $0x20, SI
+	CMPQ         SI, $0x20
+	JGE          by32
+
+by32_done:
+	CMPQ SI, $0x10
+	JL   by16_done
+
+by16:
+	VMOVUPS (CX)(BX*4), Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	MOVQ    targets_base+72(FP), DI
+	MOVQ    weights_base+96(FP), R8
+	MOVQ    targets_len+80(FP), R9
+
+by16_target:
+	VBROADCASTSS -4(DI)(R9*4), Z6
+	VBROADCASTSS -4(R8)(R9*4), Z7
+	VSUBPS       Z3, Z6, Z6
+	VMINPS       Z6, Z0, Z6
+	VMAXPS       Z6, Z1, Z6
+	VFMADD231PS  Z6, Z7, Z4
+	VANDNPS      Z6, Z2, Z6
+	VFMADD231PS  Z6, Z7, Z5
+	DECQ         R9
+	JNZ          by16_target
+	VBROADCASTSS f3f000000<>+0(SB), Z3
+	VMOVUPS      (DX)(BX*4), Z6
+	VSUBPS       Z6, Z3, Z6
+	VMULPS       Z5, Z6, Z6
+	VFNMADD231PS Z3, Z4, Z6
+	VBROADCASTSS scale+124(FP), Z3
+	VMULPS       Z3, Z6, Z6
+	VMOVUPS      Z6, (AX)(BX*4)
 	ADDQ         $0x10, BX
 	SUBQ         $0x10, SI
 	CMPQ         SI, $0x10
@@ -2158,81 +2637,27 @@ by16_done:
 	VMOVUPS   64(DI)(SI*4), Z3
 	VPMOVD2M  Z3, K1
 	VMOVUPS.Z (CX)(BX*4), K1, Z3
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
 	MOVQ      targets_base+72(FP), CX
 	MOVQ      weights_base+96(FP), SI
 	MOVQ      targets_len+80(FP), DI
-	VXORPS    Z4, Z4, Z4
-	VXORPS    Z5, Z5, Z5
-	VXORPS    Z6, Z6, Z6
-	VXORPS    Z7, Z7, Z7
-	CMPQ      DI, $0x04
-	JL        tail_targets4_done
 
-tail_targets4:
-	VBROADCASTSS (CX), Z8
-	VBROADCASTSS (SI), Z9
-	VSUBPS       Z3, Z8, Z8
-	VMINPS       Z8, Z0, Z8
-	VMAXPS       Z8, Z1, Z8
-	VFMADD231PS  Z8, Z9, Z4
-	VANDNPS      Z8, Z2, Z8
-	VFMADD231PS  Z8, Z9, Z6
-	VBROADCASTSS 4(CX), Z8
-	VBROADCASTSS 4(SI), Z9
-	VSUBPS       Z3, Z8, Z8
-	VMINPS       Z8, Z0, Z8
-	VMAXPS       Z8, Z1, Z8
-	VFMADD231PS  Z8, Z9, Z5
-	VANDNPS      Z8, Z2, Z8
-	VFMADD231PS  Z8, Z9, Z7
-	VBROADCASTSS 8(CX), Z8
-	VBROADCASTSS 8(SI), Z9
-	VSUBPS       Z3, Z8, Z8
-	VMINPS       Z8, Z0, Z8
-	VMAXPS       Z8, Z1, Z8
-	VFMADD231PS  Z8, Z9, Z4
-	VANDNPS      Z8, Z2, Z8
-	VFMADD231PS  Z8, Z9, Z6
-	VBROADCASTSS 12(CX), Z8
-	VBROADCASTSS 12(SI), Z9
-	VSUBPS       Z3, Z8, Z8
-	VMINPS       Z8, Z0, Z8
-	VMAXPS       Z8, Z1, Z8
-	VFMADD231PS  Z8, Z9, Z5
-	VANDNPS      Z8, Z2, Z8
-	VFMADD231PS  Z8, Z9, Z7
-	ADDQ         $0x10, CX
-	ADDQ         $0x10, SI
-	SUBQ         $0x04, DI
-	CMPQ         DI, $0x04
-	JGE          tail_targets4
-
-tail_targets4_done:
-	CMPQ DI, $0x01
-	JL   tail_targets1_done
-
-tail_targets1:
-	VBROADCASTSS (CX), Z8
-	VBROADCASTSS (SI), Z9
-	VSUBPS       Z3, Z8, Z8
-	VMINPS       Z8, Z0, Z8
-	VMAXPS       Z8, Z1, Z8
-	VFMADD231PS  Z8, Z9, Z4
-	VANDNPS      Z8, Z2, Z8
-	VFMADD231PS  Z8, Z9, Z6
-	ADDQ         $0x04, CX
-	ADDQ         $0x04, SI
-	SUBQ         $0x01, DI
-	CMPQ         DI, $0x01
-	JGE          tail_targets1
-
-tail_targets1_done:
-	VADDPS       Z5, Z4, Z4
-	VADDPS       Z7, Z6, Z6
+tail_target:
+	VBROADCASTSS -4(CX)(DI*4), Z6
+	VBROADCASTSS -4(SI)(DI*4), Z7
+	VSUBPS       Z3, Z6, Z6
+	VMINPS       Z6, Z0, Z6
+	VMAXPS       Z6, Z1, Z6
+	VFMADD231PS  Z6, Z7, Z4
+	VANDNPS      Z6, Z2, Z6
+	VFMADD231PS  Z6, Z7, Z5
+	DECQ         DI
+	JNZ          tail_target
 	VBROADCASTSS f3f000000<>+0(SB), Z0
 	VMOVUPS.Z    (DX)(BX*4), K1, Z1
 	VSUBPS       Z1, Z0, Z1
-	VMULPS       Z6, Z1, Z1
+	VMULPS       Z5, Z1, Z1
 	VFNMADD231PS Z0, Z4, Z1
 	VBROADCASTSS scale+124(FP), Z0
 	VMULPS       Z0, Z1, Z1

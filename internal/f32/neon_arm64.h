@@ -16,6 +16,7 @@
 #define FMLA4(m, n, d)  ENCODE(0x4E20CC00, m, n, d) // Vd += Vn·Vm
 #define FMLS4(m, n, d)  ENCODE(0x4EA0CC00, m, n, d) // Vd −= Vn·Vm
 #define FMLA0(m, n, d)  ENCODE(0x4F801000, m, n, d) // Vd += Vn·(lane 0 of Vm)
+#define MLA4(m, n, d)   ENCODE(0x4EA09400, m, n, d) // Vd += Vn·Vm, as integers
 #define FABS4(n, d)     ENCODE(0x4EA0F800, 0, n, d)
 #define FNEG4(n, d)     ENCODE(0x6EA0F800, 0, n, d)
 #define FSQRT4(n, d)    ENCODE(0x6EA1F800, 0, n, d)

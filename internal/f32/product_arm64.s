@@ -151,6 +151,41 @@ block:
 	CBNZ   R3, block
 	RET
 
+// A pick times V30, plus V31, gives the four bytes of its lane. Those of −1 are out of range, and read as zero.
+#define PICK(picks, number, result) VMOV V31.B16, result.B16; MLA4(30, picks, number); VTBL result.B16, [V0.B16, V1.B16], result.B16
+
+TEXT ·shuffleSIMD(SB), NOSPLIT, $0-64
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD dstRow+16(FP), R2
+	MOVD srcRow+24(FP), R3
+	MOVD rows+32(FP), R4
+	MOVW $0x04040404, R5
+	VDUP R5, V30.S4
+	MOVW $0x03020100, R5
+	VDUP R5, V31.S4
+
+row:
+	MOVD shuffles_base+40(FP), R5
+	MOVD shuffles_len+48(FP), R6
+
+shuffle:
+	VLD1.P 32(R5), [V2.S4, V3.S4]
+	LDP.P  16(R5), (R7, R8)
+	ADD    R7<<2, R1, R7
+	ADD    R8<<2, R0, R8
+	VLD1   (R7), B_HALF
+	PICK(2, 16, V16); PICK(3, 17, V17)
+	VST1   HALF16, (R8)
+	SUB    $1, R6
+	CBNZ   R6, shuffle
+
+	ADD  R2<<2, R0
+	ADD  R3<<2, R1
+	SUB  $1, R4
+	CBNZ R4, row
+	RET
+
 #define CLEAR16(s) BIC4(s, s, s); BIC4(s+1, s+1, s+1); BIC4(s+2, s+2, s+2); BIC4(s+3, s+3, s+3)
 
 // Sixteen chains hide a latency of four cycles on four units.

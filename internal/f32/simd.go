@@ -32,6 +32,11 @@ func stageSIMD(panel, src *float32, srcRow, depth int)
 //go:noescape
 func transposeSIMD(panel, src *float32, srcRow, depth int)
 
+// shuffleSIMD needs a row and a shuffle.
+//
+//go:noescape
+func shuffleSIMD(dst, src *float32, dstRow, srcRow, rows int, shuffles []shuffle)
+
 //go:noescape
 func dotSIMD(x, y []float32) float32
 

@@ -13,6 +13,7 @@ func narrowSIMD(*strip)                                          {}
 func rowSIMD(*strip)                                             {}
 func stageSIMD(_, _ *float32, _, _ int)                          {}
 func transposeSIMD(_, _ *float32, _, _ int)                      {}
+func shuffleSIMD(_, _ *float32, _, _, _ int, _ []shuffle)        {}
 func dotSIMD(_, _ []float32) float32                             { return 0 }
 func affineSIMD(_, _ []float32, _, _ float32)                    {}
 func addProductSIMD(_, _, _ []float32)                           {}

@@ -7,59 +7,79 @@ import (
 
 // Blocks picks out some outputs of a batch, such as those of the action that each
 // row took. A row's first outputs are taken as blocks of one size, end to end.
+//
+// Those picked, and the gradients by them, lie block by block and not row by row: see [Blocks.Of].
 type Blocks struct {
-	Size int
-	// Rows lists, for each block, the rows that want it.
-	Rows [][]int
+	size, batch int
+	// rows lists, for each block, the rows that want it. places holds, block by block, each row's place in that list.
+	rows   [][]int
+	places []int
+	// hidden holds the output layer's inputs for each block's rows.
+	hidden [][]float32
 }
 
-// Clear leaves no block wanted.
-func (b Blocks) Clear() {
-	for block, rows := range b.Rows {
-		b.Rows[block] = rows[:0]
+// NewBlocks returns a choice of none, among so many blocks for each row of a batch.
+func NewBlocks(blocks, size, batch int) *Blocks {
+	b := &Blocks{size: size, batch: batch, places: make([]int, blocks*batch), hidden: make([][]float32, blocks)}
+	for range blocks {
+		b.rows = append(b.rows, make([]int, 0, batch))
 	}
+	return b
 }
 
-// Add wants a block of a row. Rows must be added in order, and may repeat.
-func (b Blocks) Add(row, block int) {
-	if rows := b.Rows[block]; len(rows) == 0 || rows[len(rows)-1] != row {
-		b.Rows[block] = append(rows, row)
+// Pick replaces the choice. Each row in turn has as many of the blocks given, which may repeat.
+func (b *Blocks) Pick(blocks []int) {
+	for block, rows := range b.rows {
+		b.rows[block] = rows[:0]
 	}
-}
-
-// blockScratch holds the inputs and outputs of one block, for the rows that want it.
-type blockScratch struct {
-	x, y, averaged []float32
-}
-
-// ForwardBlocks computes some outputs of w's last [MLP.ForwardHidden], to the same bits as Forward.
-func (m *MLP) ForwardBlocks(w *Workspace, wanted Blocks) {
-	layer, hidden := m.last(w)
-	out := w.activations[m.depth()]
-	for block, rows := range wanted.Rows {
-		weights, biases, shape := layer.block(block, wanted.Size, len(rows))
-		w.x, w.y = gather(w.x, hidden, rows, layer.In, layer.In), flat.Resized(w.y, len(rows)*wanted.Size)
-		w.multiplier.Forward(w.y, w.x, weights, biases, shape, false)
-		for i, row := range rows {
-			copy(out[row*layer.Out+block*wanted.Size:], flat.Row(w.y, i, wanted.Size))
+	each := len(blocks) / b.batch
+	for row := range b.batch {
+		for i, block := range flat.Row(blocks, row, each) {
+			if rows := b.rows[block]; i == 0 || len(rows) == 0 || rows[len(rows)-1] != row {
+				b.rows[block], b.places[block*b.batch+row] = append(rows, row), len(rows)
+			}
 		}
 	}
 }
 
-// BackwardBlocks is Backward where each row has a gradient by just one block, and reads no other part of dOut.
+// Of finds a row's picked block among the outputs, or among their gradients.
+func (b *Blocks) Of(outputs []float32, row, block int) []float32 {
+	return flat.Row(outputs, block*b.batch+b.places[block*b.batch+row], b.size)
+}
+
+// all is Of for every row that wants a block.
+func (b *Blocks) all(outputs []float32, block int) []float32 {
+	return outputs[block*b.batch*b.size:][:len(b.rows[block])*b.size]
+}
+
+// ForwardBlocks computes some outputs of w's last [MLP.ForwardHidden], to the same bits as Forward.
+func (m *MLP) ForwardBlocks(w *Workspace, b *Blocks) {
+	layer, hidden := m.last(w)
+	for block, rows := range b.rows {
+		x := flat.Resized(b.hidden[block], len(hidden))[:len(rows)*layer.In]
+		for place, row := range rows {
+			copy(flat.Row(x, place, layer.In), hidden[row*layer.In:])
+		}
+		weights, biases, shape := layer.block(block, b.size, len(rows))
+		w.multiplier.Forward(b.all(w.activations[m.depth()], block), x, weights, biases, shape, false)
+		b.hidden[block] = x
+	}
+}
+
+// BackwardBlocks is Backward after a ForwardBlocks in which each row had just one block.
 // The blocks must make up all the outputs of a network with a hidden layer.
-func (m *MLP) BackwardBlocks(w *Workspace, dOut []float32, taken Blocks) {
+func (m *MLP) BackwardBlocks(w *Workspace, dOut []float32, b *Blocks) {
 	top := m.depth() - 1
 	layer, hidden := m.last(w)
 	dHidden := flat.Resized(w.deltas[top%2], len(hidden))
-	for block, rows := range taken.Rows {
-		w.x, w.y = gather(w.x, hidden, rows, layer.In, layer.In), gather(w.y, dOut[block*taken.Size:], rows, layer.Out, taken.Size)
-		dWeights, dBiases, shape := m.layer(m.Grads, top).block(block, taken.Size, len(rows))
-		w.multiplier.ParamGradient(dWeights, dBiases, w.x, w.y, shape)
-		weights, _, _ := layer.block(block, taken.Size, len(rows))
-		w.multiplier.InputGradient(w.x, w.y, weights, shape)
-		for i, row := range rows {
-			copy(dHidden[row*layer.In:], flat.Row(w.x, i, layer.In))
+	for block, rows := range b.rows {
+		x, dy := b.hidden[block], b.all(dOut, block)
+		dWeights, dBiases, shape := m.layer(m.Grads, top).block(block, b.size, len(rows))
+		w.multiplier.ParamGradient(dWeights, dBiases, x, dy, shape)
+		weights, _, _ := layer.block(block, b.size, len(rows))
+		w.multiplier.InputGradient(x, dy, weights, shape) // The inputs have served, and lend their room.
+		for place, row := range rows {
+			copy(dHidden[row*layer.In:], flat.Row(x, place, layer.In))
 		}
 	}
 	f32.Gate(dHidden, hidden)
@@ -88,13 +108,4 @@ func (m *MLP) BlockAverages(w *Workspace, dst, shares []float32) {
 func (l Layer) block(block, size, rows int) (weights, biases []float32, shape f32.Shape) {
 	shape = f32.Shape{Rows: rows, In: l.In, Out: size, Gap: l.Out - size}
 	return l.Weights[block*size:][:l.In*l.Out-shape.Gap], flat.Row(l.Biases, block, size), shape
-}
-
-// gather overwrites dst with the first columns of some rows of a matrix.
-func gather(dst, matrix []float32, rows []int, stride, columns int) []float32 {
-	dst = flat.Resized(dst, len(rows)*columns)
-	for i, row := range rows {
-		copy(flat.Row(dst, i, columns), matrix[row*stride:])
-	}
-	return dst
 }

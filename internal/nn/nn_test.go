@@ -10,6 +10,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/internal/approx"
 	"github.com/drl-trade/drl-trade/internal/f32"
+	"github.com/drl-trade/drl-trade/internal/flat"
 )
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
@@ -208,11 +209,10 @@ func TestBlocksAgreeWithTheWholeLayer(t *testing.T) {
 	for _, noise := range []float32{0, 0.5} {
 		tr := newTrainer(Config{Sizes: []int{5, 12, 33, size * blocks}, Noise: noise}, rows)
 		tr.net.SampleNoise(&tr.work, tr.rng)
-		taken, masked := Blocks{Size: size, Rows: make([][]int, blocks)}, make([]float32, len(tr.dOut))
+		taken, picks, masked := NewBlocks(blocks, size, rows), make([]int, rows), make([]float32, len(tr.dOut))
 		for row := range rows {
-			taken.Add(row, row%3) // No row takes the last.
-			at := (row*blocks + row%3) * size
-			copy(masked[at:at+size], tr.dOut[at:])
+			picks[row] = row % 3 // No row takes the last.
+			copy(flat.Row(masked, row*blocks+picks[row], size), flat.Row(tr.dOut, row*blocks+picks[row], size))
 		}
 		whole := slices.Clone(tr.net.Forward(&tr.work, tr.x))
 		tr.net.Backward(&tr.work, masked, nil)
@@ -221,14 +221,16 @@ func TestBlocksAgreeWithTheWholeLayer(t *testing.T) {
 
 		out, shares, averages := tr.net.ForwardHidden(&tr.work, tr.x), normals(tr.rng, size), make([]float32, rows*blocks)
 		clear(out)
+		taken.Pick(picks)
 		tr.net.ForwardBlocks(&tr.work, taken)
 		tr.net.BlockAverages(&tr.work, averages, shares)
-		tr.net.BackwardBlocks(&tr.work, tr.dOut, taken)
-		for i, slope := range masked {
-			if slope != 0 && out[i] != whole[i] {
-				t.Fatalf("output %d is %g, want %g", i, out[i], whole[i])
+		for row, block := range picks {
+			if got, want := taken.Of(out, row, block), flat.Row(whole, row*blocks+block, size); !slices.Equal(got, want) {
+				t.Fatalf("row %d has the outputs %g, want %g", row, got, want)
 			}
+			copy(taken.Of(tr.dOut, row, block), flat.Row(masked, row*blocks+block, size))
 		}
+		tr.net.BackwardBlocks(&tr.work, tr.dOut, taken)
 		for i, got := range averages {
 			if want := f32.Dot(whole[i*size:][:size], shares); !approx.Equal(float64(got), float64(want), 1e-4) {
 				t.Fatalf("average %d is %g, want %g", i, got, want)
@@ -240,4 +242,33 @@ func TestBlocksAgreeWithTheWholeLayer(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A row alone is too few for silent units to be left out, and a batch's gradient is the sum of its rows'.
+func TestSilentUnitsChangeNoGradient(t *testing.T) {
+	const rows, inputs, outputs = 2 * leastFiringRows, 5, 3
+	tr := newTrainer(Config{Sizes: []int{inputs, 12, 40, 24, outputs}}, rows)
+	for _, layer := range tr.net.Layers()[1:3] {
+		for unit := range layer.Biases {
+			if unit%5 < 3 {
+				layer.Biases[unit] = -100
+			}
+		}
+	}
+	want, wantIn, gotIn := make([]float32, len(tr.net.Grads)), make([]float32, len(tr.x)), make([]float32, len(tr.x))
+	for row := range rows {
+		tr.net.Forward(&tr.work, flat.Row(tr.x, row, inputs))
+		tr.net.Backward(&tr.work, flat.Row(tr.dOut, row, outputs), flat.Row(wantIn, row, inputs))
+		for i, slope := range tr.net.Grads {
+			want[i] += slope
+			tr.net.Grads[i] = 1
+		}
+	}
+	tr.net.Forward(&tr.work, tr.x)
+	if !tr.net.findFiring(&tr.work, 1) || !tr.net.findFiring(&tr.work, 2) {
+		t.Fatal("no unit is left out")
+	}
+	tr.net.Backward(&tr.work, tr.dOut, gotIn)
+	expectNear(t, "gradients", tr.net.Grads, want, 1e-5)
+	expectNear(t, "gradients by the inputs", gotIn, wantIn, 1e-6)
 }

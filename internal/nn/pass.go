@@ -15,7 +15,8 @@ type Workspace struct {
 	noise       []float32    // a draw for each weight and bias, or empty
 	perturbed   []float32    // the weights and biases with that noise
 	multiplier  f32.Multiplier
-	blockScratch
+	firing      firing
+	averaged    []float32 // the output layer of BlockAverages
 }
 
 // Forward returns the outputs for any number of input rows. They belong to w
@@ -69,19 +70,30 @@ func (m *MLP) InputGradient(w *Workspace, dOut, dIn []float32) {
 // backward starts from the gradient by the outputs of layer top.
 func (m *MLP) backward(w *Workspace, top int, dy, dIn, grads []float32) {
 	for i := top; i >= 0; i-- {
-		layer, x := m.layer(m.effective(w), i), w.activations[i]
-		if grads != nil {
-			grad := m.layer(grads, i)
-			w.multiplier.ParamGradient(grad.Weights, grad.Biases, x, dy, w.shape(layer))
-		}
+		layer, x, dx := m.layer(m.effective(w), i), w.activations[i], dIn
 		if i > 0 {
-			dx := flat.Resized(w.deltas[i%2], len(x))
-			w.multiplier.InputGradient(dx, dy, layer.Weights, w.shape(layer))
-			f32.Gate(dx, x)
-			w.deltas[i%2], dy = dx, dx
-		} else if dIn != nil {
-			w.multiplier.InputGradient(dIn, dy, layer.Weights, w.shape(layer))
+			w.deltas[i%2] = flat.Resized(w.deltas[i%2], len(x))
+			dx = w.deltas[i%2]
 		}
+		switch {
+		case grads == nil:
+			w.multiplier.InputGradient(dx, dy, layer.Weights, w.shape(layer))
+		case m.findFiring(w, i):
+			w.backwardFiring(layer, m.layer(grads, i), x, dy, dx)
+		default:
+			w.backwardLayer(layer, m.layer(grads, i), x, dy, dx)
+		}
+		if dy = dx; i > 0 {
+			f32.Gate(dx, x)
+		}
+	}
+}
+
+// backwardLayer overwrites grad, and dx unless it is nil.
+func (w *Workspace) backwardLayer(layer, grad Layer, x, dy, dx []float32) {
+	w.multiplier.ParamGradient(grad.Weights, grad.Biases, x, dy, w.shape(layer))
+	if dx != nil {
+		w.multiplier.InputGradient(dx, dy, layer.Weights, w.shape(layer))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
 // quantile holds a vector of estimates against one target at a time.
@@ -49,39 +50,39 @@ func quantile(name string) {
 	returnFolded(VADDPS, total)
 }
 
-// pull is quantile without the loss.
+// pull is quantile without the loss. It holds up to three vectors of estimates against each target, to load that less often.
 func pull(name string) {
 	begin(name)
 	grad, estimates, levels := base("grad"), base("estimates"), base("levels")
 	kappa, negativeKappa, sign := scalar(Param("kappa")), zero(), constant(float32(math.Copysign(0, -1)))
 	VSUBPS(kappa, negativeKappa, negativeKappa)
-	along("grad").each(func(c cursor) {
-		estimate := c.load(estimates)
-		target, weight, left := base("targets"), base("weights"), length("targets")
-		net, gross := []vector{zero(), zero()}, []vector{zero(), zero()}
-		for _, n := range []int{4, 1} {
-			whileAtLeast(n, left, fmt.Sprintf("%s_targets%d", c.name, n), func() {
-				for j := range n {
-					slope, share := broadcast(Mem{Base: target, Disp: j * floatBytes}), broadcast(Mem{Base: weight, Disp: j * floatBytes})
-					VSUBPS(estimate, slope, slope)
-					VMINPS(slope, kappa, slope)
-					raise(slope, negativeKappa)
-					VFMADD231PS(slope, share, net[j%2])
-					VANDNPS(slope, sign, slope)
-					VFMADD231PS(slope, share, gross[j%2])
-				}
-				ADDQ(U8(n*floatBytes), target)
-				ADDQ(U8(n*floatBytes), weight)
-			})
+	along("grad").inGroups(3, func(group []cursor) {
+		var estimate, net, gross []vector
+		for _, c := range group {
+			estimate, net, gross = append(estimate, c.load(estimates)), append(net, zero()), append(gross, zero())
 		}
-		VADDPS(net[1], net[0], net[0])
-		VADDPS(gross[1], gross[0], gross[0])
-		half, result := constant(0.5), newVector()
-		VSUBPS(c.load(levels), half, result)
-		VMULPS(gross[0], result, result)
-		VFNMADD231PS(half, net[0], result)
-		VMULPS(scalar(Param("scale")), result, result)
-		c.store(result, grad)
+		target, weight, j := base("targets"), base("weights"), length("targets")
+		repeat(j, group[0].name+"_target", func() {
+			last := func(slice reg.Register) Mem { return Mem{Base: slice, Index: j, Scale: floatBytes, Disp: -floatBytes} }
+			value, share := broadcast(last(target)), broadcast(last(weight))
+			for i := range group {
+				slope := newVector()
+				VSUBPS(estimate[i], value, slope)
+				VMINPS(slope, kappa, slope)
+				raise(slope, negativeKappa)
+				VFMADD231PS(slope, share, net[i])
+				VANDNPS(slope, sign, slope)
+				VFMADD231PS(slope, share, gross[i])
+			}
+		})
+		for i, c := range group {
+			half, result := constant(0.5), newVector()
+			VSUBPS(c.load(levels), half, result)
+			VMULPS(gross[i], result, result)
+			VFNMADD231PS(half, net[i], result)
+			VMULPS(scalar(Param("scale")), result, result)
+			c.store(result, grad)
+		}
 	})
 	end()
 }

@@ -18,11 +18,12 @@ func main() {
 	Package(".")
 	ConstraintExpr("!purego")
 
-	stripKernel("stripSIMD", 2, 6, 4, 2, 1)
-	stripKernel("narrowSIMD", 1, 8, 4, 1)
+	stripKernel("stripSIMD", 2, 6, 5, 4, 3, 2, 1)
+	stripKernel("narrowSIMD", 1, 9, 8, 6, 4, 2, 1)
 	stripKernel("rowSIMD", 8, 1)
 	stage()
 	transpose()
+	shuffle()
 	spin("spinSIMD")
 
 	dot()

@@ -160,6 +160,30 @@ func transpose() {
 	end()
 }
 
+func shuffle() {
+	// These repeat the layout of a shuffle in package f32.
+	const fromOffset, toOffset, size = vectorBytes, vectorBytes + 8, vectorBytes + 16
+	begin("shuffleSIMD")
+	dst, src, dstRow, srcRow := integer(Param("dst")), integer(Param("src")), stride(Param("dstRow")), stride(Param("srcRow"))
+	nought := zero()
+	repeat(integer(Param("rows")), "row", func() {
+		s := base("shuffles")
+		repeat(length("shuffles"), "shuffle", func() {
+			picks, v, from, to := YMM(), YMM(), GP64(), GP64()
+			VMOVUPS(Mem{Base: s}, picks)
+			MOVQ(Mem{Base: s, Disp: fromOffset}, from)
+			MOVQ(Mem{Base: s, Disp: toOffset}, to)
+			VPERMPS(Mem{Base: src, Index: from, Scale: floatBytes}, picks, v)
+			VBLENDVPS(picks, nought, v, v)
+			VMOVUPS(v, Mem{Base: dst, Index: to, Scale: floatBytes})
+			ADDQ(U8(size), s)
+		})
+		ADDQ(dstRow, dst)
+		ADDQ(srcRow, src)
+	})
+	end()
+}
+
 func spin(name string) {
 	begin(name)
 	// Enough chains to hide a latency of six cycles on two units.

@@ -26,11 +26,13 @@ var window = func() Mem {
 type cursor struct {
 	name  string
 	index reg.Register
+	// ahead counts the vectors between the index and the place.
+	ahead int
 	mask  reg.Register
 }
 
 func (c cursor) at(slice reg.Register) Mem {
-	return Mem{Base: slice, Index: c.index, Scale: floatBytes}
+	return Mem{Base: slice, Index: c.index, Scale: floatBytes, Disp: c.ahead * width() * floatBytes}
 }
 
 func (c cursor) load(slice reg.Register) vector {
@@ -101,6 +103,20 @@ func (w walk) each(body func(cursor)) {
 	JZ(LabelRef("done"))
 	body(cursor{name: "tail", index: w.index, mask: tailMask(w.left)})
 	Label("done")
+}
+
+// inGroups is each for a body that takes up to most vectors at once.
+func (w walk) inGroups(most int, body func([]cursor)) {
+	for n := most; n > 1; n-- {
+		w.by(n*width(), func(c cursor) {
+			group := make([]cursor, n)
+			for i := range group {
+				group[i] = cursor{name: c.name, index: c.index, ahead: i}
+			}
+			body(group)
+		})
+	}
+	w.each(func(c cursor) { body([]cursor{c}) })
 }
 
 // tailMask sets the first lanes, given their number negated.
