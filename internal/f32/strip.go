@@ -15,8 +15,9 @@ const (
 	stripWidth  = 16
 	narrowWidth = 8
 	wideWidth   = 2 * stripWidth
-	rowWidth    = 64 // a lone row needs this many columns to keep the FMA units busy
-	fewRows     = 6  // so few read b too seldom to repay staging it
+	rowWidth    = 64      // a lone row needs this many columns to keep the FMA units busy
+	fewRows     = 6       // so few read b too seldom to repay staging it
+	inPlaceSize = 64 * 64 // a b no larger stays in the L1 cache as it is
 	panelDepth  = 128
 	panelSize   = panelDepth * stripWidth
 )
@@ -25,6 +26,8 @@ const (
 // kernel's columns j they set
 //
 //	c[i·cRow+j] = max(floor, start[i·startRow+j] + Σₖ a[i·aRow+k·aStep]·b[k·bRow+j]).
+//
+// One of aRow and aStep must be 1.
 type strip struct {
 	c, start, a, b                    *float32
 	cRow, startRow, aRow, aStep, bRow int
@@ -103,7 +106,7 @@ func (m *Multiplier) fillStrip(p *product, col, width int, dst []float32, dstRow
 		if k+s.depth == p.depth {
 			s.floor = p.floor()
 		}
-		if p.rows <= fewRows && !p.bTransposed && (width == narrowWidth || width == stripWidth) {
+		if (p.rows <= fewRows || p.bRow*p.depth <= inPlaceSize) && !p.bTransposed && (width == narrowWidth || width == stripWidth) {
 			s.b, s.bRow = &p.b[k*p.bRow+col], p.bRow
 		} else {
 			m.fillPanels(p, k, col, s.depth, width)

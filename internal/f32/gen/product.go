@@ -20,6 +20,8 @@ type strip struct {
 	args              gotypes.Component
 	c, start, a       reg.Register
 	aRow, aStep, bRow reg.Register
+	// unrolled lists how many steps of k each of a tile's loops takes at once.
+	unrolled []int
 }
 
 // stripKernel emits a kernel that covers a strip, some vectors wide, with
@@ -33,6 +35,8 @@ func stripKernel(name string, vectors int, heights ...int) {
 		aRow: stride(args.Field("aRow")), aStep: stride(args.Field("aStep")), bRow: stride(args.Field("bRow")),
 	}
 	rows := integer(args.Field("rows"))
+	// The tallest tile does nearly all the work. Counting its steps costs a tenth where two threads share a core.
+	s.unrolled = []int{4, 1}
 	for _, height := range heights {
 		label := fmt.Sprintf("tile%d", height)
 		whileAtLeast(height, rows, label, func() {
@@ -40,6 +44,7 @@ func stripKernel(name string, vectors int, heights ...int) {
 			s.multiplyTile(sums, label+"_step")
 			s.storeTile(sums)
 		})
+		s.unrolled = []int{1}
 	}
 	end()
 }
@@ -57,8 +62,19 @@ func (s strip) loadTile(height, vectors int) [][]vector {
 	return sums
 }
 
+// multiplyTile has a loop for each way that a is stored, in which most addresses differ by constants.
 func (s strip) multiplyTile(sums [][]vector, label string) {
-	// An address reaches three rows of a, so each three share a pointer.
+	CMPQ(s.aStep, U8(floatBytes))
+	JNE(LabelRef(label + "_columns"))
+	s.alongRows(sums, label+"_rows")
+	JMP(LabelRef(label + "_multiplied"))
+	Label(label + "_columns")
+	s.downColumns(sums, label+"_columns")
+	Label(label + "_multiplied")
+}
+
+// alongRows reads an a whose aStep is 1. An address reaches three rows, so each three share a pointer.
+func (s strip) alongRows(sums [][]vector, label string) {
 	var pointers []reg.Register
 	for i := range sums {
 		if i%3 == 0 {
@@ -66,31 +82,63 @@ func (s strip) multiplyTile(sums [][]vector, label string) {
 		}
 		ADDQ(s.aRow, s.a)
 	}
-	b := integer(s.args.Field("b"))
-	repeat(integer(s.args.Field("depth")), label, func() {
-		columns := make([]Op, len(sums[0]))
-		for j := range columns {
-			columns[j] = Mem{Base: b, Disp: j * vectorBytes}
-			if wide {
-				columns[j] = Mem{Base: b, Disp: j * panelBytes}
-			}
-			if len(sums) > 1 {
-				shared := newVector()
-				VMOVUPS(columns[j], shared)
-				columns[j] = shared
-			}
+	s.steps(sums, label, func(i, k int) Mem { return rowAt(pointers[i/3], s.aRow, i%3).Offset(k * floatBytes) }, func(done, of int) {
+		for i := 0; i < len(pointers) && done == of; i++ {
+			ADDQ(U8(of*floatBytes), pointers[i])
 		}
-		for i, row := range sums {
-			factor := broadcast(rowAt(pointers[i/3], s.aRow, i%3))
-			for j, sum := range row {
-				VFMADD231PS(columns[j], factor, sum)
-			}
-		}
-		for _, pointer := range pointers {
-			ADDQ(s.aStep, pointer)
-		}
-		ADDQ(s.bRow, b)
 	})
+}
+
+// downColumns reads an a whose aRow is 1.
+func (s strip) downColumns(sums [][]vector, label string) {
+	pointer := duplicate(s.a)
+	ADDQ(U8(len(sums)*floatBytes), s.a)
+	s.steps(sums, label, func(i, k int) Mem { return rowAt(pointer, s.aStep, k%2).Offset(i * floatBytes) }, inPairs(pointer, s.aStep))
+}
+
+// inPairs advances a pointer after every second step of an unrolled loop.
+func inPairs(pointer, step reg.Register) func(done, of int) {
+	return func(done, of int) {
+		if done%2 == 0 || of == 1 {
+			LEAQ(rowAt(pointer, step, min(of, 2)), pointer)
+		}
+	}
+}
+
+// steps adds every k to the sums. a addresses row i at the loop's k-th step, and advance follows each step.
+func (s strip) steps(sums [][]vector, label string, a func(i, k int) Mem, advance func(done, of int)) {
+	b, depth := integer(s.args.Field("b")), integer(s.args.Field("depth"))
+	for _, n := range s.unrolled {
+		whileAtLeast(n, depth, fmt.Sprint(label, n), func() {
+			for k := range n {
+				step(sums, func(i int) Mem { return a(i, k) }, rowAt(b, s.bRow, k%2))
+				advance(k+1, n)
+				inPairs(b, s.bRow)(k+1, n)
+			}
+		})
+	}
+}
+
+// step adds the outer product of a column of a and a row of b.
+func step(sums [][]vector, a func(i int) Mem, b Mem) {
+	columns := make([]Op, len(sums[0]))
+	for j := range columns {
+		columns[j] = b.Offset(j * vectorBytes)
+		if wide {
+			columns[j] = b.Offset(j * panelBytes)
+		}
+		if len(sums) > 1 {
+			shared := newVector()
+			VMOVUPS(columns[j], shared)
+			columns[j] = shared
+		}
+	}
+	for i, row := range sums {
+		factor := broadcast(a(i))
+		for j, sum := range row {
+			VFMADD231PS(columns[j], factor, sum)
+		}
+	}
 }
 
 func (s strip) storeTile(sums [][]vector) {
