@@ -185,8 +185,8 @@ func TestColumnsAreGatheredAndScattered(t *testing.T) {
 					t.Fatalf("marks %v: element %d came back as %g, not %g", marks, i, v, matrix[i])
 				}
 			}
-			if kept := slices.DeleteFunc(back, func(v float32) bool { return v == 0 }); !slices.Equal(kept, chosen) || c.Len != width-zeros/lanes*lanes {
-				t.Fatalf("marks %v: gathered %v in %d columns, want %v", marks, chosen, c.Len, kept)
+			if kept := slices.DeleteFunc(back, func(v float32) bool { return v == 0 }); !slices.Equal(kept, chosen) || c.Len() != width-zeros/lanes*lanes {
+				t.Fatalf("marks %v: gathered %v in %d columns, want %v", marks, chosen, c.Len(), kept)
 			}
 		}
 	})

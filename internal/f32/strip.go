@@ -150,16 +150,15 @@ func stage(panel, src []float32, srcRow, depth int) {
 
 // stageTransposed sets panel[k][j] = src[j·srcRow+k].
 func stageTransposed(panel, src []float32, srcRow, depth, width int) {
-	blockDepth, blockWidth := depth&^3, width&^7
-	for j := 0; j < blockWidth && blockDepth > 0; j += 8 {
-		transposeSIMD(&panel[j], &src[j*srcRow], srcRow, blockDepth)
-	}
-	for j := range width {
-		k := 0
-		if j < blockWidth {
-			k = blockDepth
+	j := 0
+	for ; j+8 <= width && depth >= 4; j += 8 {
+		transposeSIMD(&panel[j], &src[j*srcRow], srcRow, depth&^3)
+		if last := depth - 4; depth%4 != 0 {
+			transposeSIMD(&panel[last*stripWidth+j], &src[j*srcRow+last], srcRow, 4)
 		}
-		for ; k < depth; k++ {
+	}
+	for ; j < width; j++ {
+		for k := range depth {
 			panel[k*stripWidth+j] = src[j*srcRow+k]
 		}
 	}

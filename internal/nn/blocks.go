@@ -54,9 +54,9 @@ func (b *Blocks) all(outputs []float32, block int) []float32 {
 
 // ForwardBlocks computes some outputs of w's last [MLP.ForwardHidden], to the same bits as Forward.
 func (m *MLP) ForwardBlocks(w *Workspace, b *Blocks) {
-	layer, hidden := m.last(w)
+	layer, hidden := m.at(w, m.depth()-1)
 	for block, rows := range b.rows {
-		x := flat.Resized(b.hidden[block], len(hidden))[:len(rows)*layer.In]
+		x := flat.Resized(b.hidden[block], len(w.activations[m.depth()-1]))[:len(rows)*layer.In]
 		for place, row := range rows {
 			copy(flat.Row(x, place, layer.In), hidden[row*layer.In:])
 		}
@@ -69,12 +69,13 @@ func (m *MLP) ForwardBlocks(w *Workspace, b *Blocks) {
 // BackwardBlocks is Backward after a ForwardBlocks in which each row had just one block.
 // The blocks must make up all the outputs of a network with a hidden layer.
 func (m *MLP) BackwardBlocks(w *Workspace, dOut []float32, b *Blocks) {
+	m.pruneBackward(w)
 	top := m.depth() - 1
-	layer, hidden := m.last(w)
-	dHidden := flat.Resized(w.deltas[top%2], len(hidden))
+	layer, hidden := m.at(w, top)
+	dHidden := w.delta(top, len(hidden))
 	for block, rows := range b.rows {
 		x, dy := b.hidden[block], b.all(dOut, block)
-		dWeights, dBiases, shape := m.layer(m.Grads, top).block(block, b.size, len(rows))
+		dWeights, dBiases, shape := m.gradientAt(w, top).block(block, b.size, len(rows))
 		w.multiplier.ParamGradient(dWeights, dBiases, x, dy, shape)
 		weights, _, _ := layer.block(block, b.size, len(rows))
 		w.multiplier.InputGradient(x, dy, weights, shape) // The inputs have served, and lend their room.
@@ -83,18 +84,17 @@ func (m *MLP) BackwardBlocks(w *Workspace, dOut []float32, b *Blocks) {
 		}
 	}
 	f32.Gate(dHidden, hidden)
-	w.deltas[top%2] = dHidden
-	m.backward(w, top-1, dHidden, nil, m.Grads)
-	m.spreadGradient(w)
+	m.backward(w, top-1, dHidden, nil, true)
+	m.restoreGradients(w)
 }
 
 // BlockAverages writes to dst, for each row of w's last [MLP.ForwardHidden], the weighted sum
 // of each of its first blocks. It averages the layer's weights, and so computes no output.
 func (m *MLP) BlockAverages(w *Workspace, dst, shares []float32) {
-	layer, hidden := m.last(w)
+	layer, hidden := m.at(w, m.depth()-1)
 	blocks := len(dst) / w.rows
-	w.averaged = flat.Resized(w.averaged, (layer.In+1)*blocks)
-	weights, biases := w.averaged[:layer.In*blocks], w.averaged[layer.In*blocks:]
+	w.averaged = flat.Resized(w.averaged, (m.config.Sizes[m.depth()-1]+1)*blocks)
+	weights, biases := w.averaged[:layer.In*blocks], w.averaged[layer.In*blocks:][:blocks]
 	for block := range blocks {
 		for in := range layer.In {
 			weights[in*blocks+block] = f32.Dot(shares, flat.Row(layer.Weights[in*layer.Out:], block, len(shares)))

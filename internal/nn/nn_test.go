@@ -205,9 +205,10 @@ func BenchmarkUpdate(b *testing.B) {
 }
 
 func TestBlocksAgreeWithTheWholeLayer(t *testing.T) {
-	const rows, size, blocks = 21, 19, 4
-	for _, noise := range []float32{0, 0.5} {
-		tr := newTrainer(Config{Sizes: []int{5, 12, 33, size * blocks}, Noise: noise}, rows)
+	const size, blocks = 19, 4
+	for rows, noise := range map[int]float32{21: 0, 22: 0.5, leastPrunedRows: 0} {
+		tr := newTrainer(Config{Sizes: []int{5, 12, 40, size * blocks}, Noise: noise}, rows)
+		silence(tr.net)
 		tr.net.SampleNoise(&tr.work, tr.rng)
 		taken, picks, masked := NewBlocks(blocks, size, rows), make([]int, rows), make([]float32, len(tr.dOut))
 		for row := range rows {
@@ -244,31 +245,38 @@ func TestBlocksAgreeWithTheWholeLayer(t *testing.T) {
 	}
 }
 
-// A row alone is too few for silent units to be left out, and a batch's gradient is the sum of its rows'.
-func TestSilentUnitsChangeNoGradient(t *testing.T) {
-	const rows, inputs, outputs = 2 * leastFiringRows, 5, 3
-	tr := newTrainer(Config{Sizes: []int{inputs, 12, 40, 24, outputs}}, rows)
-	for _, layer := range tr.net.Layers()[1:3] {
-		for unit := range layer.Biases {
-			if unit%5 < 3 {
-				layer.Biases[unit] = -100
+// silence keeps most units of the last hidden layer from firing.
+func silence(m *MLP) {
+	biases := m.Layers()[m.depth()-2].Biases
+	for unit := range biases {
+		if unit%5 < 3 {
+			biases[unit] = -100
+		}
+	}
+}
+
+// A row alone is never pruned, and a batch's gradient is the sum of its rows'.
+func TestPruningChangesNoResult(t *testing.T) {
+	const rows, inputs = 2 * leastPrunedRows, 5
+	for _, outputs := range []int{3, leastPrunedOutputs + 1} {
+		tr := newTrainer(Config{Sizes: []int{inputs, 12, 20, 40, outputs}, Noise: 0.5}, rows)
+		tr.net.SampleNoise(&tr.work, tr.rng)
+		silence(tr.net)
+		var wantOut []float32
+		want, wantIn, gotIn := make([]float32, len(tr.net.Grads)), make([]float32, len(tr.x)), make([]float32, len(tr.x))
+		for row := range rows {
+			wantOut = append(wantOut, tr.net.Forward(&tr.work, flat.Row(tr.x, row, inputs))...)
+			tr.net.Backward(&tr.work, flat.Row(tr.dOut, row, outputs), flat.Row(wantIn, row, inputs))
+			for i, slope := range tr.net.Grads {
+				want[i] += slope
+				tr.net.Grads[i] = 1
 			}
 		}
-	}
-	want, wantIn, gotIn := make([]float32, len(tr.net.Grads)), make([]float32, len(tr.x)), make([]float32, len(tr.x))
-	for row := range rows {
-		tr.net.Forward(&tr.work, flat.Row(tr.x, row, inputs))
-		tr.net.Backward(&tr.work, flat.Row(tr.dOut, row, outputs), flat.Row(wantIn, row, inputs))
-		for i, slope := range tr.net.Grads {
-			want[i] += slope
-			tr.net.Grads[i] = 1
+		expectNear(t, "outputs", tr.net.Forward(&tr.work, tr.x), wantOut, 1e-6)
+		if tr.net.Backward(&tr.work, tr.dOut, gotIn); !tr.work.pruning.on {
+			t.Fatal("no unit is left out")
 		}
+		expectNear(t, "gradients", tr.net.Grads, want, 1e-5)
+		expectNear(t, "gradients by the inputs", gotIn, wantIn, 1e-6)
 	}
-	tr.net.Forward(&tr.work, tr.x)
-	if !tr.net.findFiring(&tr.work, 1) || !tr.net.findFiring(&tr.work, 2) {
-		t.Fatal("no unit is left out")
-	}
-	tr.net.Backward(&tr.work, tr.dOut, gotIn)
-	expectNear(t, "gradients", tr.net.Grads, want, 1e-5)
-	expectNear(t, "gradients by the inputs", gotIn, wantIn, 1e-6)
 }

@@ -15,7 +15,7 @@ type Workspace struct {
 	noise       []float32    // a draw for each weight and bias, or empty
 	perturbed   []float32    // the weights and biases with that noise
 	multiplier  f32.Multiplier
-	firing      firing
+	pruning     pruning
 	averaged    []float32 // the output layer of BlockAverages
 }
 
@@ -26,7 +26,7 @@ type Workspace struct {
 // Forward only reads m. The input must stay unchanged until Backward.
 func (m *MLP) Forward(w *Workspace, x []float32) []float32 {
 	y := m.ForwardHidden(w, x)
-	layer, hidden := m.last(w)
+	layer, hidden := m.at(w, m.depth()-1)
 	w.multiplier.Forward(y, hidden, layer.Weights, layer.Biases, w.shape(layer), false)
 	return y
 }
@@ -34,7 +34,7 @@ func (m *MLP) Forward(w *Workspace, x []float32) []float32 {
 // ForwardHidden is Forward short of the output layer. It returns room for the
 // outputs, of which [MLP.ForwardBlocks] computes those that are wanted.
 func (m *MLP) ForwardHidden(w *Workspace, x []float32) []float32 {
-	w.rows = len(x) / m.Inputs()
+	w.rows, w.pruning.tried, w.pruning.on = len(x)/m.Inputs(), false, false
 	w.activations = flat.Resized(w.activations, m.depth()+1)
 	w.activations[0] = x
 	m.perturb(w)
@@ -46,55 +46,52 @@ func (m *MLP) ForwardHidden(w *Workspace, x []float32) []float32 {
 		}
 		w.activations[i+1], x = y, y
 	}
+	if m.Outputs() >= leastPrunedOutputs {
+		m.prune(w)
+	}
 	return x
-}
-
-// last returns the output layer, and its inputs in w's last pass.
-func (m *MLP) last(w *Workspace) (layer Layer, hidden []float32) {
-	return m.layer(m.effective(w), m.depth()-1), w.activations[m.depth()-1]
 }
 
 // Backward takes the loss's gradient by the outputs of w's last Forward, and
 // overwrites m.Grads. Unless dIn is nil, it receives the gradient by the inputs.
 func (m *MLP) Backward(w *Workspace, dOut, dIn []float32) {
-	m.backward(w, m.depth()-1, dOut, dIn, m.Grads)
-	m.spreadGradient(w)
+	m.prune(w)
+	m.pruneBackward(w)
+	m.backward(w, m.depth()-1, dOut, dIn, true)
+	m.restoreGradients(w)
 }
 
 // InputGradient is Backward without the parameters' gradients, for an actor
 // that learns through its critic. It only reads m.
 func (m *MLP) InputGradient(w *Workspace, dOut, dIn []float32) {
-	m.backward(w, m.depth()-1, dOut, dIn, nil)
+	m.prune(w)
+	m.pruneBackward(w)
+	m.backward(w, m.depth()-1, dOut, dIn, false)
 }
 
 // backward starts from the gradient by the outputs of layer top.
-func (m *MLP) backward(w *Workspace, top int, dy, dIn, grads []float32) {
+func (m *MLP) backward(w *Workspace, top int, dy, dIn []float32, byParams bool) {
 	for i := top; i >= 0; i-- {
-		layer, x, dx := m.layer(m.effective(w), i), w.activations[i], dIn
+		layer, x := m.at(w, i)
+		if byParams {
+			grad := m.gradientAt(w, i)
+			w.multiplier.ParamGradient(grad.Weights, grad.Biases, x, dy, w.shape(layer))
+		}
 		if i > 0 {
-			w.deltas[i%2] = flat.Resized(w.deltas[i%2], len(x))
-			dx = w.deltas[i%2]
-		}
-		switch {
-		case grads == nil:
+			dx := w.delta(i, len(x))
 			w.multiplier.InputGradient(dx, dy, layer.Weights, w.shape(layer))
-		case m.findFiring(w, i):
-			w.backwardFiring(layer, m.layer(grads, i), x, dy, dx)
-		default:
-			w.backwardLayer(layer, m.layer(grads, i), x, dy, dx)
-		}
-		if dy = dx; i > 0 {
 			f32.Gate(dx, x)
+			dy = dx
+		} else if dIn != nil {
+			w.multiplier.InputGradient(dIn, dy, layer.Weights, w.shape(layer))
 		}
 	}
 }
 
-// backwardLayer overwrites grad, and dx unless it is nil.
-func (w *Workspace) backwardLayer(layer, grad Layer, x, dy, dx []float32) {
-	w.multiplier.ParamGradient(grad.Weights, grad.Biases, x, dy, w.shape(layer))
-	if dx != nil {
-		w.multiplier.InputGradient(dx, dy, layer.Weights, w.shape(layer))
-	}
+// delta returns room for n gradients by the inputs of layer i.
+func (w *Workspace) delta(i, n int) []float32 {
+	w.deltas[i%2] = flat.Resized(w.deltas[i%2], len(w.activations[i]))
+	return w.deltas[i%2][:n]
 }
 
 func (w *Workspace) shape(l Layer) f32.Shape {
