@@ -1,6 +1,8 @@
 package agents
 
 import (
+	"math"
+
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -34,15 +36,17 @@ func (all meanSelector) choose(dst []int, ranker *Predictor, b *Batch) {
 	}
 }
 
-// bestAfterCosts takes nil costs as zero.
+// bestAfterCosts takes nil costs as zero. The best changes at random from row to row, so this compares
+// integers in the floats' order, which needs no branch.
 func bestAfterCosts(means, costs []float32) (best int) {
-	var highest float32
+	highest := int32(math.MinInt32)
 	for action, value := range means {
 		if costs != nil {
 			value -= costs[action]
 		}
-		if action == 0 || value > highest {
-			best, highest = action, value
+		bits := int32(math.Float32bits(value))
+		if rank := bits ^ bits>>31&math.MaxInt32; rank > highest {
+			best, highest = action, rank
 		}
 	}
 	return best

@@ -11,32 +11,30 @@ import (
 // Those picked, and the gradients by them, lie block by block and not row by row: see [Blocks.Of].
 type Blocks struct {
 	size, batch int
-	// rows lists, for each block, the rows that want it. places holds, block by block, each row's place in that list.
-	rows   [][]int
-	places []int
+	// Each block has room for the whole batch, of which its count of rows want it. rows lists those,
+	// and places gives each one's index in rows.
+	counts, rows, places []int
 	// hidden holds the output layer's inputs for each block's rows.
 	hidden [][]float32
 }
 
 // NewBlocks returns a choice of none, among so many blocks for each row of a batch.
 func NewBlocks(blocks, size, batch int) *Blocks {
-	b := &Blocks{size: size, batch: batch, places: make([]int, blocks*batch), hidden: make([][]float32, blocks)}
-	for range blocks {
-		b.rows = append(b.rows, make([]int, 0, batch))
+	return &Blocks{
+		size: size, batch: batch, hidden: make([][]float32, blocks),
+		counts: make([]int, blocks), rows: make([]int, blocks*batch), places: make([]int, blocks*batch),
 	}
-	return b
 }
 
 // Pick replaces the choice. Each row in turn has as many of the blocks given, which may repeat.
 func (b *Blocks) Pick(blocks []int) {
-	for block, rows := range b.rows {
-		b.rows[block] = rows[:0]
-	}
+	clear(b.counts)
 	each := len(blocks) / b.batch
 	for row := range b.batch {
-		for i, block := range flat.Row(blocks, row, each) {
-			if rows := b.rows[block]; i == 0 || len(rows) == 0 || rows[len(rows)-1] != row {
-				b.rows[block], b.places[block*b.batch+row] = append(rows, row), len(rows)
+		for i, block := range blocks[row*each : (row+1)*each] {
+			if place := block*b.batch + b.counts[block]; i == 0 || b.counts[block] == 0 || b.rows[place-1] != row {
+				b.rows[place], b.places[block*b.batch+row] = row, place
+				b.counts[block]++
 			}
 		}
 	}
@@ -44,24 +42,26 @@ func (b *Blocks) Pick(blocks []int) {
 
 // Of finds a row's picked block among the outputs, or among their gradients.
 func (b *Blocks) Of(outputs []float32, row, block int) []float32 {
-	return flat.Row(outputs, block*b.batch+b.places[block*b.batch+row], b.size)
+	return flat.Row(outputs, b.places[block*b.batch+row], b.size)
 }
 
-// all is Of for every row that wants a block.
-func (b *Blocks) all(outputs []float32, block int) []float32 {
-	return outputs[block*b.batch*b.size:][:len(b.rows[block])*b.size]
+// wanting lists the rows that want a block, and gives their share of the outputs or of their gradients.
+func (b *Blocks) wanting(block int, outputs []float32) (rows []int, share []float32) {
+	first, count := block*b.batch, b.counts[block]
+	return b.rows[first:][:count], outputs[first*b.size:][:count*b.size]
 }
 
 // ForwardBlocks computes some outputs of w's last [MLP.ForwardHidden], to the same bits as Forward.
 func (m *MLP) ForwardBlocks(w *Workspace, b *Blocks) {
 	layer, hidden := m.at(w, m.depth()-1)
-	for block, rows := range b.rows {
+	for block := range b.counts {
+		rows, y := b.wanting(block, w.activations[m.depth()])
 		x := flat.Resized(b.hidden[block], len(w.activations[m.depth()-1]))[:len(rows)*layer.In]
 		for place, row := range rows {
 			copy(flat.Row(x, place, layer.In), hidden[row*layer.In:])
 		}
 		weights, biases, shape := layer.block(block, b.size, len(rows))
-		w.multiplier.Forward(b.all(w.activations[m.depth()], block), x, weights, biases, shape, false)
+		w.multiplier.Forward(y, x, weights, biases, shape, false)
 		b.hidden[block] = x
 	}
 }
@@ -73,8 +73,8 @@ func (m *MLP) BackwardBlocks(w *Workspace, dOut []float32, b *Blocks) {
 	top := m.depth() - 1
 	layer, hidden := m.at(w, top)
 	dHidden := w.delta(top, len(hidden))
-	for block, rows := range b.rows {
-		x, dy := b.hidden[block], b.all(dOut, block)
+	for block, x := range b.hidden {
+		rows, dy := b.wanting(block, dOut)
 		dWeights, dBiases, shape := m.gradientAt(w, top).block(block, b.size, len(rows))
 		w.multiplier.ParamGradient(dWeights, dBiases, x, dy, shape)
 		weights, _, _ := layer.block(block, b.size, len(rows))
