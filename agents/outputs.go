@@ -1,9 +1,8 @@
 package agents
 
 import (
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"github.com/drl-trade/drl-trade/agents/head"
+	"github.com/drl-trade/drl-trade/internal/f32"
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/internal/nn"
 )
@@ -64,7 +63,7 @@ func (q *qOutputs) start(layer nn.Layer, start Start) {
 		biases := q.ofAction(layer.Biases, 0, action)
 		q.returns.Encode(biases, d)
 		if q.dueling {
-			addScaled(q.ofValue(layer.Biases, 0), 1/float32(q.actions), biases)
+			f32.AddScaled(q.ofValue(layer.Biases, 0), biases, 1/float32(q.actions))
 		}
 	}
 	if q.outcome != nil {
@@ -86,14 +85,10 @@ func (q *qOutputs) exchange(out []float32, toValue, toActions float32) {
 	}
 	for row := range len(out) / q.width {
 		for action := range q.actions {
-			addScaled(q.ofValue(out, row), toValue, q.ofAction(out, row, action))
+			f32.AddScaled(q.ofValue(out, row), q.ofAction(out, row, action), toValue)
 		}
 		for action := range q.actions {
-			addScaled(q.ofAction(out, row, action), toActions, q.ofValue(out, row))
+			f32.AddScaled(q.ofAction(out, row, action), q.ofValue(out, row), toActions)
 		}
 	}
-}
-
-func addScaled(dst []float32, scale float32, x []float32) {
-	blas32.Implementation().Saxpy(len(dst), scale, x, 1, dst, 1)
 }

@@ -44,15 +44,15 @@ func (c Carry) Charge(gradient, weights []float64) float64 {
 // TradeCost is the cost of going between two portfolios, either way, as a fraction
 // of equity. Unless gradient is nil, the derivative by the first is added to it.
 func (t Terms) TradeCost(gradient, weights, other []float64) float64 {
-	cost := 0.0
+	cost, rate, fee := 0.0, t.TradeRate(), t.OrderFee/t.Capital
 	for asset, weight := range weights {
 		gap := weight - other[asset]
 		if gap == 0 {
 			continue
 		}
-		cost += t.MoveCost(other[asset], weight)
+		cost += math.Abs(gap)*rate + fee
 		if gradient != nil {
-			gradient[asset] += t.TradeRate() * gap / max(math.Abs(gap), softTrade*math.Abs(weight))
+			gradient[asset] += rate * gap / max(math.Abs(gap), softTrade*math.Abs(weight))
 		}
 	}
 	return cost

@@ -52,6 +52,26 @@ func (p *actorPass) weights(row int) []float64 {
 	return flat.Row(p.proposed, row, len(p.proposed)/len(p.sections))
 }
 
+// A proposal is one row of a pass.
+type proposal struct {
+	pass *actorPass
+	row  int
+}
+
+func (p proposal) section() CrossSection { return p.pass.sections[p.row] }
+
+func (p proposal) weights() []float64 { return p.pass.weights(p.row) }
+
+// fullSize writes the weights scaled to the anchor's exposure, and gives the anchor's volatility.
+func (p proposal) fullSize(dst []float64) (unit float64) {
+	anchor, unit := p.section().Anchor()
+	copy(dst, anchor)
+	if gross := floats.Norm(p.weights(), 1); gross > 0 {
+		floats.ScaleTo(dst, floats.Norm(anchor, 1)/gross, p.weights())
+	}
+	return unit
+}
+
 // The cvar rule is trained on limits from about twice to a quarter of the
 // anchor's risk, so that one actor serves any limit.
 const leastLogAversion, mostLogAversion = -0.7, 1.4
@@ -78,8 +98,8 @@ func (l *Learner) backwardActor() {
 	for row, t := range l.batch {
 		section, weights, means := l.now.sections[row], l.now.weights(row), flat.Row(l.edges.means, row, assets)
 		clear(l.byCost)
-		t.Entry(l.byCost, weights, l.around.weights(2*row))
-		t.Cost(l.byCost, weights, l.around.weights(2*row+1))
+		t.Entry(l.byCost, weights, l.before[row].weights())
+		t.Cost(l.byCost, weights, l.after[row].weights())
 		floats.SubTo(l.gradient, means, l.byCost)
 		anchor, unit := section.Anchor()
 		l.pullToward(anchor, weights, flat.Row(l.edges.units, row, assets))

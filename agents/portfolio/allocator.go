@@ -75,8 +75,8 @@ func (a *Allocator) Return(dst *risk.Distribution, weights []float64) {
 	if a.network.Outcome != nil {
 		spread = a.Outcome(&a.shape, weights) * a.shape.StdDev()
 	}
-	anchor, unit := a.section.Anchor()
-	a.features, _ = a.section.Describe(a.features[:0], anchor)
+	_, unit := a.section.Anchor()
+	a.features = a.section.DescribeAnchor(a.features[:0])
 	a.network.Returns.Decode(&a.later, a.network.Parts[returnPart].Forward(&a.workspace, a.features))
 	prepend(dst, a.later, a.network.Gamma*unit, a.mean(weights), spread)
 }

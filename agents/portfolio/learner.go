@@ -1,7 +1,6 @@
 package portfolio
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -28,8 +27,9 @@ const (
 type Config struct {
 	Network
 	// Targets are the slow copies of the Parts.
-	Targets       []*nn.MLP
-	Rule          risk.Differentiable
+	Targets []*nn.MLP
+	Rule    risk.Differentiable
+	// Transitions are in order of time.
 	Transitions   []Transition
 	Assets, Batch int
 	// Anchoring pulls the actor toward the mix of the anchor.
@@ -54,15 +54,18 @@ type Learner struct {
 
 	// aversions holds how each row's rule weighs risk.
 	aversions []float64
-	// now is the actor at each row's cross-section, and around at the ones before and after. ahead is its target after.
-	now, around, ahead actorPass
-	edges              edgePass
+	// now is the actor at each row's cross-section, and around at those beside them that no row has.
+	now, around actorPass
+	// before and after find the actor on either side of each row.
+	before, after []proposal
+	edges         edgePass
 	// observed holds the features of every row's cross-section, and neighbour those of one beside it.
 	observed, neighbour []float32
 	// later and shapes are the critic's other two parts at each row's cross-section. target is later's after it.
 	later, shapes, target criticPass
 
-	atoms                  head.Atoms
+	atoms head.Atoms
+	// residuals holds those of every row.
 	residuals, held, moved []float64
 	outcomes               []float64
 	byEdge                 []float32
@@ -73,11 +76,6 @@ type Learner struct {
 type criticPass struct {
 	workspace           nn.Workspace
 	features, out, grad []float32
-}
-
-func (p *criticPass) describe(section CrossSection, weights []float64) (volatility float64) {
-	p.features, volatility = section.Describe(p.features, weights)
-	return volatility
 }
 
 // forward also starts the next batch's features, which overwrite these.
@@ -100,19 +98,19 @@ func NewLearner(c Config, rng *rand.Rand) *Learner {
 	}
 	return &Learner{
 		Config: c, rng: rng, batch: make([]Transition, c.Batch), losses: make([]float32, c.Batch),
+		before: make([]proposal, c.Batch), after: make([]proposal, c.Batch),
 		aversions: slices.Repeat([]float64{risk.AversionOf(c.Rule)}, c.Batch),
 		outcomes:  make([]float64, c.Batch), byEdge: make([]float32, c.Batch*c.Assets),
-		residuals: make([]float64, c.Assets), held: make([]float64, c.Assets), moved: make([]float64, c.Assets),
+		residuals: make([]float64, c.Batch*c.Assets), held: make([]float64, c.Assets), moved: make([]float64, c.Assets),
 		actorGradient: newActorGradient(c.Batch, c.Assets),
 	}
 }
 
 // Backward draws a batch, and leaves each part's gradients in it.
 func (l *Learner) Backward() (loss float64) {
-	for row := range l.batch {
-		l.batch[row] = l.Transitions[l.rng.IntN(len(l.Transitions))]
-	}
-	l.propose()
+	l.draw()
+	l.now.propose(l.Parts[actorPart])
+	l.around.propose(l.Parts[actorPart])
 	l.backwardEdges()
 	l.backwardReturns()
 	if l.Outcome != nil {
@@ -125,53 +123,28 @@ func (l *Learner) Backward() (loss float64) {
 	return loss
 }
 
-func (l *Learner) propose() {
-	l.now.reset()
-	l.around.reset()
-	l.ahead.reset()
-	l.observed = l.observed[:0]
-	_, limited := risk.LimitOf(l.Rule)
-	for row, t := range l.batch {
-		before, now, after := t.CrossSections()
-		if limited {
-			_, volatility := now.Anchor()
-			l.aversions[row] = math.Exp(leastLogAversion+(mostLogAversion-leastLogAversion)*l.rng.Float64()) / volatility
-		}
-		first := len(l.observed)
-		l.observed = now.Observe(l.observed)
-		l.now.add(now, l.observed[first:], l.aversions[row])
-		l.neighbour = before.Observe(l.neighbour[:0])
-		l.around.add(before, l.neighbour, l.aversions[row])
-		l.neighbour = after.Observe(l.neighbour[:0])
-		l.around.add(after, l.neighbour, l.aversions[row])
-		l.ahead.add(after, l.neighbour, l.aversions[row])
-	}
-	l.now.propose(l.Parts[actorPart])
-	l.around.propose(l.Parts[actorPart])
-	l.ahead.propose(l.Targets[actorPart])
-}
-
 // backwardEdges regresses every asset's residual, as if each had been held alone.
 // What the assets' misses share is one piece of evidence, not many, so it counts
 // for less: this is generalised least squares under one correlation.
 func (l *Learner) backwardEdges() {
 	const correlation = 0.3
-	network, assets := l.Parts[edgePart], len(l.residuals)
+	network, assets := l.Parts[edgePart], l.Assets
 	l.edges.forecast(network, l.observed, l.now.sections...)
 	clear(l.byEdge)
 	clear(l.losses)
 	for row, t := range l.batch {
-		t.Residuals(l.residuals)
+		residuals := flat.Row(l.residuals, row, assets)
+		t.Residuals(residuals)
 		edges, units := flat.Row(l.edges.edges, row, assets), flat.Row(l.edges.units, row, assets)
 		var total, count float32
 		for asset, unit := range units {
 			if unit > 0 {
-				total, count = total+edges[asset]-float32(l.residuals[asset]), count+1
+				total, count = total+edges[asset]-float32(residuals[asset]), count+1
 			}
 		}
 		shared := total * correlation / (1 - correlation + correlation*count)
 		for asset, unit := range units {
-			if miss := edges[asset] - float32(l.residuals[asset]); unit > 0 {
+			if miss := edges[asset] - float32(residuals[asset]); unit > 0 {
 				l.byEdge[row*assets+asset] = (miss - shared) / float32(len(l.byEdge))
 				l.losses[row] += miss * (miss - shared) / (2 * count)
 			}
@@ -181,22 +154,20 @@ func (l *Learner) backwardEdges() {
 }
 
 // backwardReturns is the distributional Bellman backup, in units of the anchor's
-// volatility. Later bars hold the target actor's mix at full size: a rule that
+// volatility. Later bars hold the actor's mix at full size: a rule that
 // shrank them too would talk itself down to cash.
 func (l *Learner) backwardReturns() {
 	network, size := l.Parts[returnPart], l.Returns.Size()
 	for row, now := range l.now.sections {
-		anchor, _ := now.Anchor()
-		l.later.describe(now, anchor)
-		anchor, _ = l.ahead.sections[row].Anchor()
-		l.target.describe(l.ahead.sections[row], anchor)
+		l.later.features = now.DescribeAnchor(l.later.features)
+		l.target.features = l.after[row].section().DescribeAnchor(l.target.features)
 	}
 	l.later.forward(network)
 	l.target.forward(l.Targets[returnPart])
 	for row, t := range l.batch {
-		unit := fullSize(l.held, &l.now, row)
-		nextUnit := fullSize(l.moved, &l.ahead, row)
-		reward := max(-mostOutcome, min((l.earned(t, row)-t.Cost(nil, l.held, l.moved))/unit, mostOutcome))
+		unit := proposal{&l.now, row}.fullSize(l.held)
+		nextUnit := l.after[row].fullSize(l.moved)
+		reward := max(-mostOutcome, min((l.earned(row)-t.Cost(nil, l.held, l.moved))/unit, mostOutcome))
 		l.Returns.Atoms(&l.atoms, flat.Row(l.target.out, row, size))
 		f32.Affine(l.atoms.Values, l.atoms.Values, float32(l.Gamma*min(nextUnit/unit, mostGrowth)), float32(reward))
 		l.losses[row] += head.WeightedLoss(l.Returns, flat.Row(l.later.grad, row, size), flat.Row(l.later.out, row, size), l.atoms, 1/float32(l.Batch), true)
@@ -205,23 +176,12 @@ func (l *Learner) backwardReturns() {
 }
 
 // earned is the return of the weights held, as the means learn it.
-func (l *Learner) earned(t Transition, row int) (sum float64) {
-	t.Residuals(l.residuals)
+func (l *Learner) earned(row int) (sum float64) {
 	for asset, weight := range l.held {
 		i := row*len(l.held) + asset
-		sum += weight * (l.edges.means[i] + l.edges.units[i]*(l.residuals[asset]-float64(l.edges.edges[i])))
+		sum += weight * (l.edges.means[i] + l.edges.units[i]*(l.residuals[i]-float64(l.edges.edges[i])))
 	}
 	return sum
-}
-
-// fullSize writes a row's weights scaled to the anchor's exposure, and gives the anchor's volatility.
-func fullSize(dst []float64, p *actorPass, row int) (unit float64) {
-	anchor, unit := p.sections[row].Anchor()
-	copy(dst, anchor)
-	if gross := floats.Norm(p.weights(row), 1); gross > 0 {
-		floats.ScaleTo(dst, floats.Norm(anchor, 1)/gross, p.weights(row))
-	}
-	return unit
 }
 
 // backwardOutcomes relabels each bar with weights scattered about the actor's, so
@@ -229,7 +189,7 @@ func fullSize(dst []float64, p *actorPass, row int) (unit float64) {
 func (l *Learner) backwardOutcomes() {
 	network, size, assets := l.Parts[outcomePart], l.Outcome.Size(), len(l.held)
 	for row, section := range l.now.sections {
-		fullSize(l.held, &l.now, row)
+		proposal{&l.now, row}.fullSize(l.held)
 		anchor, _ := section.Anchor()
 		noise := widestNoise * l.rng.Float64()
 		for asset, weight := range anchor {
@@ -244,7 +204,9 @@ func (l *Learner) backwardOutcomes() {
 			copy(l.held, anchor)
 		}
 		residual := l.batch[row].Return(l.held) - weighted(flat.Row(l.edges.means, row, assets), l.held)
-		l.outcomes[row] = max(-mostOutcome, min(residual/l.shapes.describe(section, l.held), mostOutcome))
+		var volatility float64
+		l.shapes.features, volatility = section.Describe(l.shapes.features, l.held)
+		l.outcomes[row] = max(-mostOutcome, min(residual/volatility, mostOutcome))
 	}
 	l.shapes.forward(network)
 	for row, outcome := range l.outcomes {

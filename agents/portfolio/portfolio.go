@@ -9,7 +9,7 @@ import (
 )
 
 // CrossSection is what is known of a market of several assets at one bar. Slices of
-// weights have one for each asset, and returns are in excess of cash.
+// weights have one for each asset, and returns are in excess of cash. Equal values must be one bar, as pointers are.
 type CrossSection interface {
 	// Observe appends a row of features for each asset.
 	Observe(dst []float32) []float32
@@ -23,7 +23,9 @@ type CrossSection interface {
 	Expect(means, units []float64)
 	// Describe appends the features of a portfolio as a whole, and gives its volatility.
 	Describe(dst []float32, weights []float64) (features []float32, volatility float64)
-	// Volatility gives the same, and writes its derivative by each weight.
+	// DescribeAnchor appends the features that Describe gives the anchor.
+	DescribeAnchor(dst []float32) []float32
+	// Volatility gives the same as Describe, and writes its derivative by each weight.
 	Volatility(gradient, weights []float64) float64
 }
 

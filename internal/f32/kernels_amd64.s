@@ -1979,6 +1979,124 @@ done:
 	VZEROUPPER
 	RET
 
+// func addScaledSIMD(dst []float32, x []float32, scale float32)
+// Requires: AVX, FMA3
+TEXT ·addScaledSIMD(SB), NOSPLIT, $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS scale+48(FP), Y0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         DX, DX
+	CMPQ         BX, $0x18
+	JL           by24_done
+
+by24:
+	VMOVUPS     (AX)(DX*4), Y1
+	VMOVUPS     (CX)(DX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, (AX)(DX*4)
+	VMOVUPS     32(AX)(DX*4), Y1
+	VMOVUPS     32(CX)(DX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, 32(AX)(DX*4)
+	VMOVUPS     64(AX)(DX*4), Y1
+	VMOVUPS     64(CX)(DX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, 64(AX)(DX*4)
+	ADDQ        $0x18, DX
+	SUBQ        $0x18, BX
+	CMPQ        BX, $0x18
+	JGE         by24
+
+by24_done:
+	CMPQ BX, $0x10
+	JL   by16_done
+
+by16:
+	VMOVUPS     (AX)(DX*4), Y1
+	VMOVUPS     (CX)(DX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, (AX)(DX*4)
+	VMOVUPS     32(AX)(DX*4), Y1
+	VMOVUPS     32(CX)(DX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, 32(AX)(DX*4)
+	ADDQ        $0x10, DX
+	SUBQ        $0x10, BX
+	CMPQ        BX, $0x10
+	JGE         by16
+
+by16_done:
+	CMPQ BX, $0x08
+	JL   by8_done
+
+by8:
+	VMOVUPS     (AX)(DX*4), Y1
+	VMOVUPS     (CX)(DX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, (AX)(DX*4)
+	ADDQ        $0x08, DX
+	SUBQ        $0x08, BX
+	CMPQ        BX, $0x08
+	JGE         by8
+
+by8_done:
+	NEGQ        BX
+	JZ          done
+	LEAQ        window<>+0(SB), SI
+	VMOVUPS     64(SI)(BX*4), Y1
+	VMASKMOVPS  (AX)(DX*4), Y1, Y2
+	VMASKMOVPS  (CX)(DX*4), Y1, Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMASKMOVPS  Y2, Y1, (AX)(DX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func copySignSIMD(dst []float32, x []float32, y []float32)
+// Requires: AVX
+TEXT ·copySignSIMD(SB), NOSPLIT, $0-72
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         y_base+48(FP), DX
+	VBROADCASTSS f80000000<>+0(SB), Y0
+	MOVQ         dst_len+8(FP), SI
+	XORQ         BX, BX
+	CMPQ         SI, $0x08
+	JL           by8_done
+
+by8:
+	VMOVUPS (CX)(BX*4), Y1
+	VMOVUPS (DX)(BX*4), Y2
+	VANDNPS Y1, Y0, Y1
+	VANDPS  Y2, Y0, Y2
+	VORPS   Y2, Y1, Y1
+	VMOVUPS Y1, (AX)(BX*4)
+	ADDQ    $0x08, BX
+	SUBQ    $0x08, SI
+	CMPQ    SI, $0x08
+	JGE     by8
+
+by8_done:
+	NEGQ       SI
+	JZ         done
+	LEAQ       window<>+0(SB), DI
+	VMOVUPS    64(DI)(SI*4), Y1
+	VMASKMOVPS (CX)(BX*4), Y1, Y2
+	VMASKMOVPS (DX)(BX*4), Y1, Y3
+	VANDNPS    Y2, Y0, Y2
+	VANDPS     Y3, Y0, Y3
+	VORPS      Y3, Y2, Y2
+	VMASKMOVPS Y2, Y1, (AX)(BX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA f80000000<>+0(SB)/4, $0x80000000
+GLOBL f80000000<>(SB), RODATA|NOPTR, $4
+
 // func addProductSIMD(dst []float32, x []float32, y []float32)
 // Requires: AVX, FMA3
 TEXT ·addProductSIMD(SB), NOSPLIT, $0-72
@@ -2060,9 +2178,6 @@ by8_done:
 done:
 	VZEROUPPER
 	RET
-
-DATA f80000000<>+0(SB)/4, $0x80000000
-GLOBL f80000000<>(SB), RODATA|NOPTR, $4
 
 DATA f2b8cbccc<>+0(SB)/4, $0x2b8cbccc
 GLOBL f2b8cbccc<>(SB), RODATA|NOPTR, $4

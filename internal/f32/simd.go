@@ -44,6 +44,12 @@ func dotSIMD(x, y []float32) float32
 func affineSIMD(dst, x []float32, scale, shift float32)
 
 //go:noescape
+func addScaledSIMD(dst, x []float32, scale float32)
+
+//go:noescape
+func copySignSIMD(dst, x, y []float32)
+
+//go:noescape
 func addProductSIMD(dst, x, y []float32)
 
 //go:noescape

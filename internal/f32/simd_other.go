@@ -16,6 +16,8 @@ func transposeSIMD(_, _ *float32, _, _ int)                      {}
 func shuffleSIMD(_, _ *float32, _, _, _ int, _ []shuffle)        {}
 func dotSIMD(_, _ []float32) float32                             { return 0 }
 func affineSIMD(_, _ []float32, _, _ float32)                    {}
+func addScaledSIMD(_, _ []float32, _ float32)                    {}
+func copySignSIMD(_, _, _ []float32)                             {}
 func addProductSIMD(_, _, _ []float32)                           {}
 func approachSIMD(_, _ []float32, _ float32)                     {}
 func gateSIMD(_, _ []float32)                                    {}

@@ -53,6 +53,8 @@ func vectorCalls(n int) map[string]call {
 	return map[string]call{
 		"Dot":        func(a allocator) float32 { return Dot(a(n), a(n)) },
 		"Affine":     void(func(a allocator) { Affine(a(n), a(n), 0.7, -2) }),
+		"AddScaled":  void(func(a allocator) { AddScaled(a(n), a(n), 0.7) }),
+		"CopySign":   void(func(a allocator) { CopySign(a(n), a(n), a(n)) }),
 		"AddProduct": void(func(a allocator) { AddProduct(a(n), a(n), a(n)) }),
 		"Approach":   void(func(a allocator) { Approach(a(n), a(n), 0.3) }),
 		"Gate": void(func(a allocator) {

@@ -1,5 +1,7 @@
 package f32
 
+import "math"
+
 // tiny is the size below which decaying values are set to zero. Left alone
 // they would end as denormals, which many processors multiply a hundred times
 // more slowly. The product of three values of this size is still normal.
@@ -26,6 +28,27 @@ func Affine(dst, x []float32, scale, shift float32) {
 		return
 	}
 	affineGo(dst, x, scale, shift)
+}
+
+// AddScaled adds scale·x to dst.
+func AddScaled(dst, x []float32, scale float32) {
+	mustMatch(dst, x)
+	if vectorised {
+		addScaledSIMD(dst, x, scale)
+		return
+	}
+	addScaledGo(dst, x, scale)
+}
+
+// CopySign sets dst to the sizes of x with the signs of y. The slices may be the same.
+func CopySign(dst, x, y []float32) {
+	mustMatch(dst, x)
+	mustMatch(dst, y)
+	if vectorised {
+		copySignSIMD(dst, x, y)
+		return
+	}
+	copySignGo(dst, x, y)
 }
 
 // AddProduct adds x[i]·y[i] to dst[i].
@@ -70,6 +93,18 @@ func dotGo(x, y []float32) (sum float32) {
 func affineGo(dst, x []float32, scale, shift float32) {
 	for i, v := range x {
 		dst[i] = scale*v + shift
+	}
+}
+
+func addScaledGo(dst, x []float32, scale float32) {
+	for i, v := range x {
+		dst[i] += scale * v
+	}
+}
+
+func copySignGo(dst, x, y []float32) {
+	for i, v := range x {
+		dst[i] = float32(math.Copysign(float64(v), float64(y[i])))
 	}
 }
 

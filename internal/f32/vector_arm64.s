@@ -68,6 +68,29 @@ TEXT ·affineSIMD(SB), NOSPLIT, $0-56
 	EACH(AFFINE)
 	RET
 
+#define ADD_SCALED(LOAD, STORE, inner) LOAD(R1, V0); LOAD(R2, V1); FMLA4(16, 1, 0); STORE(V0, R3)
+
+TEXT ·addScaledSIMD(SB), NOSPLIT, $0-52
+	MOVD dst_len+8(FP), R0
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD R1, R3
+	SPLAT(scale+48(FP), V16)
+	EACH(ADD_SCALED)
+	RET
+
+#define COPY_SIGN(LOAD, STORE, inner) LOAD(R2, V0); LOAD(R3, V1); VBIT V16.B16, V1.B16, V0.B16; STORE(V0, R1)
+
+TEXT ·copySignSIMD(SB), NOSPLIT, $0-72
+	MOVD dst_len+8(FP), R0
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD y_base+48(FP), R3
+	ZERO(V16)
+	FNEG4(16, 16)
+	EACH(COPY_SIGN)
+	RET
+
 #define ADD_PRODUCT(LOAD, STORE, inner) LOAD(R1, V0); LOAD(R2, V1); LOAD(R3, V2); FMLA4(2, 1, 0); STORE(V0, R4)
 
 TEXT ·addProductSIMD(SB), NOSPLIT, $0-72

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"github.com/drl-trade/drl-trade/internal/f32"
 )
 
@@ -31,7 +29,7 @@ func (s *CrossSection) backfill(bars int) {
 			continue
 		}
 		if common == nil {
-			common, s.backfilled = s.commonMoves(start), map[int][]float32{}
+			common, s.backfilled = s.commonMoves(start), make([][]float32, len(s.levels))
 		}
 		level := s.Level(asset)
 		if level == 0 {
@@ -49,7 +47,7 @@ func (s *CrossSection) commonMoves(start int) []float32 {
 	common, size := make([]float32, recentBars), 0.0
 	for asset, level := range s.levels {
 		if level > 0 {
-			blas32.Implementation().Saxpy(recentBars, 1/level, s.recent(asset), 1, common, 1)
+			f32.AddScaled(common, s.recent(asset), 1/level)
 		}
 	}
 	for _, move := range common {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/drl-trade/drl-trade/internal/f32"
+	"github.com/drl-trade/drl-trade/internal/flat"
 )
 
 // CrossSection is what is known of every asset at one close. Its slices of weights have
@@ -18,12 +19,14 @@ type CrossSection struct {
 	meanLevel      float64
 	// remembered is the share of the recent bars that the history covers, by their weight.
 	remembered float64
-	// backfilled holds the recent returns of the assets that listed during those bars.
-	backfilled map[int][]float32
+	// backfilled holds the recent returns of the assets that listed during those bars, by asset. Without any it is nil.
+	backfilled [][]float32
 	// correlations are with the anchor.
 	correlations []float32
 	anchor       []float64
 	volatility   float64
+	// described holds the anchor's features, of which pooled are the first.
+	described []float32
 }
 
 // AssetFeatures is the number of features that [CrossSection.Observe] gives an asset, with so many of the user's own.
@@ -49,11 +52,11 @@ func (s *CrossSection) complete(bars int) {
 		}
 	}
 	s.of.terms.Allocate(s.anchor, s.of.terms.Leverage)
-	s.pooled = s.pool(nil, s.anchor)
 
 	series := s.backcast(s.anchor)
 	defer backcasts.Put(series)
-	s.volatility = series.volatility
+	s.volatility, s.described = series.volatility, s.describe(make([]float32, 0, PortfolioFeatures(len(s.of.scalers))), s.anchor, series)
+	s.pooled = s.described[:s.width()]
 	s.correlations = make([]float32, len(s.levels))
 	anchorSquares := float64(f32.Dot(series.returns[:], series.returns[:]))
 	for asset := range s.correlations {
@@ -66,21 +69,20 @@ func (s *CrossSection) complete(bars int) {
 
 // recent gives an asset's returns at the recent bars, the latest last.
 func (s *CrossSection) recent(asset int) []float32 {
-	if filled, ok := s.backfilled[asset]; ok {
-		return filled
+	if s.backfilled != nil && s.backfilled[asset] != nil {
+		return s.backfilled[asset]
 	}
 	return s.of.returns[asset][s.row:][:recentBars]
 }
 
-func (s *CrossSection) own(asset int) []float32 {
-	width := len(s.features) / len(s.levels)
-	return s.features[asset*width:][:width]
-}
+// width counts an asset's own features.
+func (s *CrossSection) width() int { return PriceFeatures + len(s.of.scalers) }
 
 // pool appends the mean of the assets' features, each weighted by the size of its position.
 func (s *CrossSection) pool(dst []float32, weights []float64) []float32 {
-	start, gross := len(dst), 0.0
-	dst = append(dst, make([]float32, len(s.own(0)))...)
+	width, gross := s.width(), 0.0
+	dst = append(dst, make([]float32, width)...)
+	pooled := dst[len(dst)-width:]
 	for _, weight := range weights {
 		gross += math.Abs(weight)
 	}
@@ -89,8 +91,8 @@ func (s *CrossSection) pool(dst []float32, weights []float64) []float32 {
 			continue
 		}
 		share := float32(math.Abs(weight) / gross)
-		for i, feature := range s.own(asset) {
-			dst[start+i] += share * feature
+		for i, feature := range flat.Row(s.features, asset, len(pooled)) {
+			pooled[i] += share * feature
 		}
 	}
 	return dst
@@ -113,7 +115,7 @@ func (s *CrossSection) Observe(dst []float32) []float32 {
 	const usualCorrelation, sharpeUnit = 0.5, 0.05
 	for asset, level := range s.levels {
 		relative := float64(level) / (float64(level) + s.meanLevel)
-		dst = append(append(dst, s.own(asset)...), s.pooled...)
+		dst = append(append(dst, flat.Row(s.features, asset, len(s.pooled))...), s.pooled...)
 		standing := clipFeature((s.of.Sharpes[asset] - s.of.Typical) / sharpeUnit)
 		dst = append(dst, float32(4*relative-2), s.correlations[asset]-usualCorrelation, standing)
 	}

@@ -4,8 +4,6 @@ import (
 	"math"
 	"sync"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"github.com/drl-trade/drl-trade/internal/f32"
 )
 
@@ -55,14 +53,11 @@ func (s *CrossSection) backcast(weights []float64) *backcast {
 	clear(b.returns[:])
 	for asset, weight := range weights {
 		if weight != 0 {
-			blas32.Implementation().Saxpy(recentBars, float32(weight), s.recent(asset), 1, b.returns[:], 1)
+			f32.AddScaled(b.returns[:], s.recent(asset), float32(weight))
 			unhedged += weight * weight * s.ownVariance(asset)
 		}
 	}
-	const signBit = 1 << 31
-	for i, r := range &b.returns {
-		b.sizes[i] = math.Float32frombits(math.Float32bits(r) &^ signBit)
-	}
+	f32.CopySign(b.sizes[:], b.returns[:], sizeMemory[:]) // Its weights are all positive.
 	b.measured = float64(f32.Dot(b.sizes[:], sizeMemory[:])-f32.Dot(b.returns[:], fallMemory[:])) / s.remembered
 	b.volatility = math.Sqrt(b.measured*b.measured + unhedged)
 	return b
@@ -74,6 +69,14 @@ func (s *CrossSection) Backcast(dst []float32, weights []float64) (returns []flo
 	b := s.backcast(weights)
 	defer backcasts.Put(b)
 	return append(dst, b.returns[:]...), b.measured, b.volatility
+}
+
+// OldestReturn is the first of the returns that Backcast gives.
+func (s *CrossSection) OldestReturn(weights []float64) (sum float32) {
+	for asset, weight := range weights {
+		sum += float32(weight) * s.recent(asset)[0]
+	}
+	return sum
 }
 
 // rememberedShare is how much of a volatility's weight falls on the latest bars. Before a history begins there are none.
@@ -104,12 +107,11 @@ func (s *CrossSection) Volatility(gradient, weights []float64) float64 {
 	if b.volatility == 0 {
 		return 0
 	}
-	slopes := &b.sizes
-	for i, r := range &b.returns {
-		slopes[i] = float32(math.Copysign(float64(sizeMemory[i]), float64(r))) - fallMemory[i]
-	}
+	slopes := b.sizes[:]
+	f32.CopySign(slopes, sizeMemory[:], b.returns[:])
+	f32.AddScaled(slopes, fallMemory[:], -1)
 	for asset, weight := range weights {
-		byMeasured := float64(f32.Dot(slopes[:], s.recent(asset))) / s.remembered
+		byMeasured := float64(f32.Dot(slopes, s.recent(asset))) / s.remembered
 		gradient[asset] = (b.measured*byMeasured + weight*s.ownVariance(asset)) / b.volatility
 	}
 	return b.volatility
@@ -121,9 +123,16 @@ func (s *CrossSection) Volatility(gradient, weights []float64) float64 {
 func (s *CrossSection) Describe(dst []float32, weights []float64) (features []float32, volatility float64) {
 	b := s.backcast(weights)
 	defer backcasts.Put(b)
-	dst = s.pool(dst, weights)
-	if volatility = b.volatility; volatility == 0 {
-		return append(dst, make([]float32, PortfolioFeatures(0)-PriceFeatures)...), 0
+	return s.describe(dst, weights, b), b.volatility
+}
+
+// DescribeAnchor appends the features that Describe gives the anchor.
+func (s *CrossSection) DescribeAnchor(dst []float32) []float32 { return append(dst, s.described...) }
+
+func (s *CrossSection) describe(dst []float32, weights []float64, b *backcast) []float32 {
+	dst, volatility := s.pool(dst, weights), b.volatility
+	if volatility == 0 {
+		return append(dst, make([]float32, PortfolioFeatures(0)-PriceFeatures)...)
 	}
 	for i := range featureMemories {
 		dst = append(dst, clipFeature(math.Log(float64(f32.Dot(b.sizes[:], featureMemories[i][:]))/volatility)))
@@ -140,5 +149,5 @@ func (s *CrossSection) Describe(dst []float32, weights []float64) (features []fl
 		undiversified, net, gross = undiversified+math.Abs(weight)*s.Level(asset), net+weight, gross+math.Abs(weight)
 	}
 	const usualShare = 0.6
-	return append(dst, clipFeature(math.Log(volatility/(usualShare*undiversified))), float32(net/gross-1)), volatility
+	return append(dst, clipFeature(math.Log(volatility/(usualShare*undiversified))), float32(net/gross-1))
 }

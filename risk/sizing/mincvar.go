@@ -86,40 +86,57 @@ func (s Simplex) extreme(values []float64, sign float64) float64 {
 // MinimiseCVaR moves weights to the allowed ones with the least CVaR over equally
 // likely scenarios; returns has a row for each asset.
 //
-// The Rockafellar-Uryasev programme is a game in which an adversary weights the
-// scenarios, none by more than 1/(αn). Primal-dual steps solve it at a cost that is
-// linear in the assets, and each side's best reply bounds the optimum.
+// Most scenarios are far from any good portfolio's tail. So it solves for those that are near, and
+// adds any that the answer has brought near, until its CVaR over all of them is proven close to the least.
 func MinimiseCVaR(weights []float64, returns *mat.Dense, alpha float64, allowed Simplex) {
+	const nearTails = 2
 	assets, bars := returns.Dims()
 	tail := Simplex{Total: 1, Ceiling: min(1, 1/(alpha*float64(bars)))}
-	odds, tailReturns := make([]float64, bars), make([]float64, assets)
-	leap, outcomes := make([]float64, assets), make([]float64, bars)
-	weightCut, oddsCut := allowed.project(weights, 0), 0.0
-	copy(leap, weights)
-	byBar := mat.DenseCopyOf(returns.T())
-	step := 1 / max(coupling(returns), 1e-12)
+	allowed.project(weights, 0)
+	outcomes, order, isNear := make([]float64, bars), make([]int, bars), make([]bool, bars)
+	var near, odds []float64
+	for best := math.Inf(1); ; {
+		floats.Argsort(combine(outcomes, returns, weights), order)
+		known := len(odds)
+		for _, bar := range order[:min(bars, int(math.Ceil(nearTails/tail.Ceiling)))] {
+			if !isNear[bar] {
+				isNear[bar], near, odds = true, append(near, mat.Col(nil, bar, returns)...), append(odds, 0)
+			}
+		}
+		if len(odds) == known || isClose(tail.extreme(outcomes, 1), best) {
+			return
+		}
+		best = playAgainstTail(weights, odds, mat.NewDense(len(odds), assets, near), allowed, tail)
+	}
+}
 
+// isClose compares the mean return of a tail with a bound on the best that there is.
+func isClose(reached, best float64) bool { return best-reached <= optimality*math.Abs(reached) }
+
+// playAgainstTail solves the Rockafellar-Uryasev programme as a game, in which an adversary puts odds
+// on the scenarios, none above 1/(αn). Primal-dual steps do so at a cost that is linear in the assets,
+// and each side's best reply bounds the optimum. It returns the upper bound, which more scenarios cannot raise.
+func playAgainstTail(weights, odds []float64, byBar *mat.Dense, allowed, tail Simplex) (best float64) {
+	returns := mat.DenseCopyOf(byBar.T())
+	leap, tailReturns, outcomes := slices.Clone(weights), make([]float64, len(weights)), make([]float64, len(odds))
+	step := 1 / max(coupling(returns), 1e-12)
+	var weightCut, oddsCut float64
 	for round := 1; round <= mostRounds; round++ {
 		floats.AddScaled(odds, -step, combine(outcomes, returns, leap))
 		oddsCut = tail.project(odds, oddsCut)
-		clear(tailReturns)
-		for bar, odd := range odds {
-			if odd > 0 { // Only the scenarios in the tail have any.
-				floats.AddScaled(tailReturns, odd, byBar.RawRowView(bar))
-			}
-		}
+		combine(tailReturns, byBar, odds)
 		floats.ScaleTo(leap, -1, weights)
 		floats.AddScaled(weights, step, tailReturns)
 		weightCut = allowed.project(weights, weightCut)
 		floats.AddScaled(leap, 2, weights)
 
 		if round%checkEvery == 0 {
-			reached := tail.extreme(combine(outcomes, returns, weights), 1)
-			if allowed.extreme(tailReturns, -1)-reached <= optimality*math.Abs(reached) {
-				return
+			if best = allowed.extreme(tailReturns, -1); isClose(tail.extreme(combine(outcomes, returns, weights), 1), best) {
+				break
 			}
 		}
 	}
+	return best
 }
 
 // combine writes to dst the weighted sum of the rows.

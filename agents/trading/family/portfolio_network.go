@@ -29,8 +29,7 @@ type portfolioNetwork struct {
 // advance moves on from a cross-section, whose oldest recent bar the next one lacks.
 func (n *portfolioNetwork) advance(section *features.CrossSection) {
 	if anchor, _ := section.Anchor(); market.Gross(anchor) > 0 {
-		n.recent, _, _ = section.Backcast(n.recent[:0], anchor)
-		n.earlier.Observe(pretrained.CloseOnly(float64(n.recent[0]) / market.Gross(anchor)))
+		n.earlier.Observe(pretrained.CloseOnly(float64(section.OldestReturn(anchor)) / market.Gross(anchor)))
 	}
 }
 

@@ -38,6 +38,7 @@ func newActionGrid(terms market.Terms) *actionGrid {
 // units of σ. The hurdle is added to the cost of every order.
 func (g *actionGrid) evaluate(held, sigma, hurdle float64, returns []risk.Distribution, long, short risk.Distribution) {
 	low, high := g.terms.Bounds()
+	rate := g.terms.TradeRate()
 	g.positions = g.positions[:0]
 	if held >= low*driftAllowance && held <= high*driftAllowance {
 		g.positions = append(g.positions, held)
@@ -48,7 +49,7 @@ func (g *actionGrid) evaluate(held, sigma, hurdle float64, returns []risk.Distri
 	for i, position := range g.positions {
 		choice := &g.choices[i]
 		if choice.Cost = 0; position != held {
-			choice.Cost = math.Abs(position-held)*g.terms.TradeRate() + hurdle
+			choice.Cost = math.Abs(position-held)*rate + hurdle
 		}
 
 		place := (position - low) / (high - low) * (anchors - 1)

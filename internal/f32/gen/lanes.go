@@ -109,6 +109,8 @@ func constant(value float32) vector {
 	return broadcast(constants[bits])
 }
 
+func signBits() vector { return constant(float32(math.Copysign(0, -1))) }
+
 // whileAtLeast emits a loop that takes n from count while it can.
 func whileAtLeast(n int, count reg.Register, label string, body func()) {
 	CMPQ(count, U8(n))
@@ -145,7 +147,7 @@ func returnFolded(op func(...Op), v vector) {
 
 // flusher returns a function that clears the lanes smaller than tiny.
 func flusher() func(vector) {
-	sign, least := constant(float32(math.Copysign(0, -1))), constant(tiny)
+	sign, least := signBits(), constant(tiny)
 	return func(v vector) {
 		keep := YMM()
 		VANDNPS(v, sign, keep)

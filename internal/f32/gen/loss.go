@@ -54,7 +54,7 @@ func quantile(name string) {
 func pull(name string) {
 	begin(name)
 	grad, estimates, levels := base("grad"), base("estimates"), base("levels")
-	kappa, negativeKappa, sign := scalar(Param("kappa")), zero(), constant(float32(math.Copysign(0, -1)))
+	kappa, negativeKappa, sign := scalar(Param("kappa")), zero(), signBits()
 	VSUBPS(kappa, negativeKappa, negativeKappa)
 	along("grad").inGroups(3, func(group []cursor) {
 		var estimate, net, gross []vector

@@ -28,6 +28,8 @@ func main() {
 
 	dot()
 	affine()
+	addScaled()
+	copySign()
 	addProduct()
 	approach()
 	gate()

@@ -34,6 +34,32 @@ func affine() {
 	end()
 }
 
+func addScaled() {
+	begin("addScaledSIMD")
+	dst, x, scale := base("dst"), base("x"), scalar(Param("scale"))
+	along("dst").inGroups(3, func(group []cursor) {
+		for _, c := range group {
+			v := c.load(dst)
+			VFMADD231PS(c.load(x), scale, v)
+			c.store(v, dst)
+		}
+	})
+	end()
+}
+
+func copySign() {
+	begin("copySignSIMD")
+	dst, x, y, signBit := base("dst"), base("x"), base("y"), signBits()
+	along("dst").each(func(c cursor) {
+		size, sign := c.load(x), c.load(y)
+		VANDNPS(size, signBit, size)
+		VANDPS(sign, signBit, sign)
+		VORPS(sign, size, size)
+		c.store(size, dst)
+	})
+	end()
+}
+
 func addProduct() {
 	begin("addProductSIMD")
 	dst, x, y := base("dst"), base("x"), base("y")

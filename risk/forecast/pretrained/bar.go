@@ -34,12 +34,23 @@ func logReturn(simple float64) float64 {
 	return clamp(math.Log1p(max(simple, -1)), mostLog)
 }
 
-func clamp(x, bound float64) float64 { return max(-bound, min(x, bound)) }
+// clamp seldom binds, so a branch is cheaper than min and max.
+func clamp(x, bound float64) float64 {
+	if math.Abs(x) > bound {
+		return math.Copysign(bound, x)
+	}
+	return x
+}
 
 // read doubts a bar by the volatility before it, which is +Inf if that is unknown.
 // Comparisons with NaN are false, which is how missing prices drop out.
 func (b Bar) read(volatility float64) reading {
-	move, open, high, low := logReturn(b.Close), logReturn(b.Open), logReturn(b.High), logReturn(b.Low)
+	move := logReturn(b.Close)
+	r := reading{move: move, span: sizeToVolatility * math.Abs(move)}
+	if math.IsNaN(b.Open) && math.IsNaN(b.High) {
+		return r
+	}
+	open, high, low := logReturn(b.Open), logReturn(b.High), logReturn(b.Low)
 	top, bottom := max(move, 0), min(move, 0)
 	volatility = max(volatility, math.Abs(move)/2)
 	credible := func(x float64) bool {
@@ -47,7 +58,6 @@ func (b Bar) read(volatility float64) reading {
 	}
 	cut := func(x float64) float64 { return max(bottom-longWick*volatility, min(x, top+longWick*volatility)) }
 
-	r := reading{move: move, span: sizeToVolatility * math.Abs(move)}
 	if high > low && max(move-high, low-move) > high-low {
 		return r // The close is on other terms than the rest, as when it alone is adjusted.
 	}

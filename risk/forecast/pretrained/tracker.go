@@ -106,18 +106,21 @@ func (t *Tracker) take(r reading) {
 	if t.Bars++; t.Bars <= settlingBars {
 		t.Largest = max(t.Largest, r.span)
 	}
-	for i, habit := range t.habitsOf(r) {
-		for speed, gain := range habitGains {
-			t.Habits[speed][i] += gain * (habit - t.Habits[speed][i])
-		}
+	var habits [numHabits]float64
+	t.habitsOf(&habits, r)
+	recent, lasting, quick, slow := &t.Habits[0], &t.Habits[1], habitGains[0], habitGains[1]
+	for i, habit := range &habits {
+		recent[i] += quick * (habit - recent[i])
+		lasting[i] += slow * (habit - lasting[i])
 	}
-	measures := [numMeasures]float64{size: sizeToVolatility * math.Abs(r.move), span: r.span, move: r.move, gap: math.Abs(r.gap)}
+	moveSize, gapSize := sizeToVolatility*math.Abs(r.move), math.Abs(r.gap)
 	for speed, gain := range measureGains {
 		t.Weights[speed] += gain * (1 - t.Weights[speed])
 		share, means := gain/t.Weights[speed], &t.Measures[speed]
-		for i, measure := range measures {
-			means[i] += share * (measure - means[i])
-		}
+		means[size] += share * (moveSize - means[size])
+		means[span] += share * (r.span - means[span])
+		means[move] += share * (r.move - means[move])
+		means[gap] += share * (gapSize - means[gap])
 	}
 	t.Body = indicator(r.opened) * (r.move - r.gap)
 }
@@ -145,12 +148,12 @@ func (t *Tracker) Times(factor float64) Tracker {
 	return scaled
 }
 
-// habitsOf compares a bar with what came before it. Each habit is scaled so that its
+// habitsOf fills h by comparing a bar with what came before it. Each habit is scaled so that its
 // average is of about unit size.
-func (t *Tracker) habitsOf(r reading) (h [numHabits]float64) {
+func (t *Tracker) habitsOf(h *[numHabits]float64, r reading) {
 	h[ranged], h[opened], h[unchanged] = indicator(r.ranged), indicator(r.opened), 4*indicator(r.move == 0)
 	if t.Bars <= settlingBars {
-		return h
+		return
 	}
 	m, scale := &t.Measures, t.Scale()
 	z := clamp(r.move/scale, 4)
@@ -166,7 +169,6 @@ func (t *Tracker) habitsOf(r reading) (h [numHabits]float64) {
 	h[skew] = 4 * z * (math.Abs(z) - 1.6)
 	h[kurtosis] = 4 * (z*z - 2*math.Abs(z) + 0.55)
 	h[unrest] = 6 * (math.Abs(surprise) - 0.5)
-	return h
 }
 
 // contrast is close to log(a/b), but cheaper, and stays within ±2.
