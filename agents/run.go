@@ -27,6 +27,8 @@ const (
 	episodeStream
 	evaluationStream
 	scoringStream
+	// A training that goes on after another must not draw the same batches again.
+	afterStream
 )
 
 // Progress is where a run stands.
@@ -87,7 +89,11 @@ func newRun(t Training) *run {
 		r.online.parts, r.target.parts = append(r.online.parts, part), append(r.target.parts, part.Clone())
 		r.optimisers = append(r.optimisers, optimiser)
 	}
-	r.learner = r.newLearner()
+	if r.learner = r.newLearner(); t.After != nil {
+		r.online.copyWeights(t.After)
+		r.generator.Seed(t.Seed, afterStream)
+		r.progress.Step = t.After.settings.Steps
+	}
 	for i, part := range r.online.parts {
 		copy(r.target.parts[i].Params, part.Params) // The learner has set where they start.
 	}

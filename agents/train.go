@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/drl-trade/drl-trade/agents/portfolio"
 	"github.com/drl-trade/drl-trade/risk"
@@ -17,6 +18,8 @@ type Training struct {
 	Source      Source
 	Transitions []portfolio.Transition
 	Start       Start
+	// After, if set, is a shorter training of the same network. This one takes its weights, and goes on from its last step.
+	After *Network
 	// Seed decides the starting weights and every random draw.
 	Seed uint64
 	// Rule picks the next action under [TargetPolicy], unless Source is a [NextChooser].
@@ -53,6 +56,9 @@ func (t Training) validate() error {
 	}
 	if given, actions := len(t.Start.Returns), t.Problem.Actions; given > 0 && actions > 0 && given != actions {
 		return fmt.Errorf("the start has %d distributions for %d actions", given, actions)
+	}
+	if t.After != nil && !slices.EqualFunc(t.After.settings.layouts(t.After.problem), t.Settings.layouts(t.Problem), slices.Equal) {
+		return errors.New("the network to go on from has other layers")
 	}
 	return t.Settings.CheckRule(t.Rule)
 }

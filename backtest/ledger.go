@@ -152,7 +152,7 @@ func (l *Ledger) Fill(orders []Order, prices []float64) []Trade {
 				trades = append(trades, trade)
 			}
 		} else if amount := min(value(order), affordable); !market.IsDust(amount, equity) {
-			units := decimal.NewFromFloatWithExponent(amount/price, -unitPlaces)
+			units := rounded(amount/price, unitPlaces)
 			trades = append(trades, l.post(order.Asset, units, price))
 		}
 	}

@@ -139,14 +139,20 @@ const hintScore = 1.25
 // trainNetworks spends the full training only where there may be something to learn.
 // Otherwise the pretrained forecast and the prior decide, whatever the networks say.
 func (p *pool) trainNetworks(ctx context.Context, name string, spec family.Spec, dataset family.Dataset) ([]*agents.Network, error) {
+	pilots := make([]*agents.Network, spec.Members)
 	if spec.Pilot {
-		networks, err := p.trainMembers(ctx, name+"/pilot", dataset.Pilot, func() {})
-		if err != nil || !(dataset.EdgeScore(networks) > hintScore) {
+		var err error
+		if pilots, err = p.trainMembers(ctx, name+"/pilot", dataset.Pilot, func() {}); err != nil || !(dataset.EdgeScore(pilots) > hintScore) {
 			p.count(spec.Members)
-			return networks, err
+			return pilots, err
 		}
 	}
-	return p.trainMembers(ctx, name, dataset.Training, func() { p.count(1) })
+	rest := func(member int) agents.Training {
+		training := dataset.Training(member)
+		training.After = pilots[member]
+		return training
+	}
+	return p.trainMembers(ctx, name, rest, func() { p.count(1) })
 }
 
 func (p *pool) trainMembers(ctx context.Context, name string, setUp func(member int) agents.Training, done func()) ([]*agents.Network, error) {

@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -55,7 +58,8 @@ func (g *actionGrid) evaluate(held, sigma, hurdle float64, returns []risk.Distri
 		place := (position - low) / (high - low) * (anchors - 1)
 		below := max(0, min(int(place), anchors-2))
 		share := place - float64(below)
-		interpolate(&choice.Return, sigma*(1-share), returns[below], sigma*share, returns[below+1])
+		scale(&choice.Return, sigma*(1-share), returns[below])
+		floats.AddScaled(choice.Return.Values, sigma*share, returns[below+1].Values)
 		if share < 0 || share > 1 {
 			slices.Sort(choice.Return.Values) // Past the last anchor, quantiles may cross.
 		}
@@ -64,17 +68,13 @@ func (g *actionGrid) evaluate(held, sigma, hurdle float64, returns []risk.Distri
 		if position < 0 {
 			side = short
 		}
-		interpolate(&choice.NextBar, sigma*math.Abs(position), side, 0, side)
+		scale(&choice.NextBar, sigma*math.Abs(position), side)
 	}
 }
 
-// interpolate mixes two distributions on one grid, quantile by quantile. dst shares their probabilities.
-func interpolate(dst *risk.Distribution, weightA float64, a risk.Distribution, weightB float64, b risk.Distribution) {
-	values := slices.Grow(dst.Values[:0], len(a.Values))[:len(a.Values)]
-	for i, other := range b.Values[:len(values)] {
-		values[i] = weightA*a.Values[i] + weightB*other
-	}
-	dst.Values, dst.Probs = values, a.Probs
+// scale writes a multiple of a distribution to dst, which shares its probabilities.
+func scale(dst *risk.Distribution, factor float64, d risk.Distribution) {
+	dst.Values, dst.Probs = floats.ScaleTo(flat.Resized(dst.Values, len(d.Values)), factor, d.Values), d.Probs
 }
 
 // shown picks the choices worth showing, by position: every tenth, the one held and the one chosen.

@@ -42,15 +42,20 @@ func clamp(x, bound float64) float64 {
 	return x
 }
 
-// read doubts a bar by the volatility before it, which is +Inf if that is unknown.
-// Comparisons with NaN are false, which is how missing prices drop out.
-func (b Bar) read(volatility float64) reading {
-	move := logReturn(b.Close)
-	r := reading{move: move, span: sizeToVolatility * math.Abs(move)}
-	if math.IsNaN(b.Open) && math.IsNaN(b.High) {
-		return r
+// read fills an empty reading. It doubts a bar by the volatility before it, which is +Inf if that is unknown.
+func (r *reading) read(b Bar, volatility float64) {
+	r.move = logReturn(b.Close)
+	r.span = sizeToVolatility * math.Abs(r.move)
+	if !math.IsNaN(b.Open) || !math.IsNaN(b.High) {
+		r.readRange(b, volatility)
 	}
-	open, high, low := logReturn(b.Open), logReturn(b.High), logReturn(b.Low)
+	most := wildMove * volatility
+	r.move, r.gap, r.span = clamp(r.move, most), clamp(r.gap, most), clamp(r.span, most)
+}
+
+// readRange lets missing prices drop out, since comparisons with NaN are false.
+func (r *reading) readRange(b Bar, volatility float64) {
+	move, open, high, low := r.move, logReturn(b.Open), logReturn(b.High), logReturn(b.Low)
 	top, bottom := max(move, 0), min(move, 0)
 	volatility = max(volatility, math.Abs(move)/2)
 	credible := func(x float64) bool {
@@ -59,7 +64,7 @@ func (b Bar) read(volatility float64) reading {
 	cut := func(x float64) float64 { return max(bottom-longWick*volatility, min(x, top+longWick*volatility)) }
 
 	if high > low && max(move-high, low-move) > high-low {
-		return r // The close is on other terms than the rest, as when it alone is adjusted.
+		return // The close is on other terms than the rest, as when it alone is adjusted.
 	}
 	if r.opened = credible(open); r.opened {
 		r.gap = cut(open)
@@ -69,11 +74,4 @@ func (b Bar) read(volatility float64) reading {
 		width, body := max(cut(high), r.gap, move)-min(cut(low), r.gap, move), move-r.gap
 		r.span = math.Sqrt(r.gap*r.gap + width*width/2 - (2*math.Ln2-1)*body*body)
 	}
-	return r
-}
-
-func (r reading) capped(volatility float64) reading {
-	most := wildMove * volatility
-	r.move, r.gap, r.span = clamp(r.move, most), clamp(r.gap, most), min(r.span, most)
-	return r
 }

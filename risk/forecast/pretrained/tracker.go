@@ -85,21 +85,21 @@ func (t *Tracker) Observe(bar Bar) {
 	if t.Bars >= settlingBars {
 		doubt = max(t.Scale(), t.Measures[week][span])
 	}
-	r := bar.read(doubt).capped(doubt)
-	if r.span == 0 {
+	var r reading
+	if r.read(bar, doubt); r.span == 0 {
 		t.Unchanged++
 		return
 	}
 	if t.Bars > 0 && t.Unchanged <= staleRun {
 		for range t.Unchanged {
-			t.take(reading{})
+			t.take(new(reading))
 		}
 	}
 	t.Unchanged = 0
-	t.take(r)
+	t.take(&r)
 }
 
-func (t *Tracker) take(r reading) {
+func (t *Tracker) take(r *reading) {
 	if t.startedBadly() && r.span > 0 {
 		*t = Tracker{}
 	}
@@ -150,7 +150,7 @@ func (t *Tracker) Times(factor float64) Tracker {
 
 // habitsOf fills h by comparing a bar with what came before it. Each habit is scaled so that its
 // average is of about unit size.
-func (t *Tracker) habitsOf(h *[numHabits]float64, r reading) {
+func (t *Tracker) habitsOf(h *[numHabits]float64, r *reading) {
 	h[ranged], h[opened], h[unchanged] = indicator(r.ranged), indicator(r.opened), 4*indicator(r.move == 0)
 	if t.Bars <= settlingBars {
 		return
