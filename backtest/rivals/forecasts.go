@@ -24,7 +24,7 @@ func follow(method forecast.Method, plan backtest.Plan, alpha float64, past *dat
 		return follower{method.Backcast(assets, plan.Window, spec), market.NewFeed(plan.Terms.Fill, history.Before(1))}
 	}
 	feed := market.NewFeed(plan.Terms.Fill, history.Before(past.Len()-plan.Training(past).Len()+1))
-	var bars []forecast.Bar
+	bars := make([]forecast.Bar, 0, past.Len())
 	for bar := range feed.Read(history) {
 		bars = append(bars, bar[0])
 	}

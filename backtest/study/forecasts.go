@@ -18,7 +18,10 @@ func (s Study) addForecasts(record *backtest.Record, plan backtest.Plan, folds [
 	if len(plan.Prices.Assets) == 1 {
 		positions = slices.Repeat([][]float64{{1}}, len(positions))
 	}
-	realised := plan.Realised(positions)
+	realised, classical := plan.Realised(positions), make(chan []backtest.Forecast, 1)
+	go func() {
+		classical <- rivals.Forecasts(plan, s.Settings.Alpha, positions, slices.Concat(s.Forecasters, forecast.Methods()))
+	}()
 	for i, strategy := range learned {
 		if spec := strategy.spec; (i == 0 || spec.PricesOnly) && spec.Agent != trading.MeanAgent(spec.Agent) {
 			log := newInsightLog(spec.Suffixed(spec.Agent), realised)
@@ -40,7 +43,7 @@ func (s Study) addForecasts(record *backtest.Record, plan backtest.Plan, folds [
 		}
 		record.Forecasts = append(record.Forecasts, yours)
 	}
-	record.Forecasts = append(record.Forecasts, rivals.Forecasts(plan, s.Settings.Alpha, positions, slices.Concat(s.Forecasters, forecast.Methods()))...)
+	record.Forecasts = append(record.Forecasts, <-classical...)
 	return nil
 }
 

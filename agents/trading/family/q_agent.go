@@ -20,15 +20,35 @@ type qAgent struct {
 	long, short risk.Distribution
 }
 
-// choicesFrom lays out the choices from a position.
-func (a *qAgent) choicesFrom(calibrated forecast.Forecaster, held float64) *actionGrid {
+// decisiveReturns gives as much of Z at each anchor as the rule reads. Two rules read only the means,
+// and until a pattern is trusted those owe nothing to the networks: see [edge.shrinkAdvantage].
+func (a *qAgent) decisiveReturns() []risk.Distribution {
+	if _, limited := a.config.Rule.(risk.CVaRLimit); !limited && a.config.Rule != (risk.Mean{}) {
+		return a.anchorReturns()
+	}
+	var means [anchors]float64
+	if a.Edge.trust() > 0 {
+		for anchor, z := range a.anchorReturns() {
+			means[anchor] = z.Mean()
+		}
+	}
+	for anchor, mean := range means {
+		a.returns[anchor] = risk.Distribution{Values: append(a.returns[anchor].Values[:0], mean), Probs: certain}
+	}
+	return a.returns[:]
+}
+
+var certain = []float64{1}
+
+// choicesFrom lays out the choices from a position, given Z at each anchor.
+func (a *qAgent) choicesFrom(calibrated forecast.Forecaster, held float64, returns []risk.Distribution) *actionGrid {
 	if calibrated != nil {
 		long := calibrated.Forecast(fullLong)
 		long.Shape.Affine(&a.long, long.Stretch(), 0)
 		short := calibrated.Forecast(fullShort)
 		short.Shape.Affine(&a.short, short.Stretch(), 0)
 	}
-	returns, terms := a.anchorReturns(), a.config.Terms
+	terms := a.config.Terms
 	a.Edge.shrinkAdvantage(returns, a.anchors, a.Edge.usualWorth(a.sigma, terms, a.carry, a.config.BarsPerYear))
 	a.grid.evaluate(held, a.sigma, a.Edge.hurdle(held, a.sigma, terms, a.carry), returns, a.long, a.short)
 	return a.grid
@@ -55,13 +75,14 @@ func (a *qAgent) choose(held float64) int {
 func (*qAgent) Book() []float64 { return []float64{1} }
 
 func (a *qAgent) Decide(calibrated forecast.Forecaster, held []float64) []float64 {
-	grid := a.choicesFrom(calibrated, held[0])
+	grid := a.choicesFrom(calibrated, held[0], a.decisiveReturns())
 	return []float64{grid.positions[a.choose(held[0])]}
 }
 
 func (a *qAgent) Options(calibrated forecast.Forecaster, held []float64) (options []Option) {
-	grid, rule := a.choicesFrom(calibrated, held[0]), a.config.Rule
+	a.choicesFrom(calibrated, held[0], a.decisiveReturns())
 	chosen := a.choose(held[0])
+	grid, rule := a.choicesFrom(calibrated, held[0], a.anchorReturns()), a.config.Rule
 	for _, i := range grid.shown(chosen) {
 		option := newOption("", grid.positions[i:i+1], grid.choices[i], rule)
 		option.Chosen, option.Cost = i == chosen, a.config.Terms.MoveCost(held[0], grid.positions[i])

@@ -118,7 +118,7 @@ func (d *qDataset) Training(member int) agents.Training {
 
 func (d *qDataset) Pilot(member int) agents.Training {
 	t := d.Training(member)
-	t.Settings.Steps /= 5
+	t.Settings.Steps /= 10 // In simulations a faint pattern showed as clearly then as at the end.
 	return t
 }
 

@@ -90,6 +90,7 @@ func correlationScore(predicted, outcomes []float64) float64 {
 func (d *qDataset) leftOutAdvantages(networks []*agents.Network) (tested []example, advantages []float64, level float64) {
 	members := newAverager(networks, (*agents.Network).NewPredictor, nil).members
 	sums, counts := make([]float64, len(members)), make([]float64, len(members))
+	tested, advantages = make([]example, 0, len(d.examples)), make([]float64, 0, len(d.examples))
 	for _, e := range d.examples {
 		if member := d.leftOutBy(e.bar); member < len(members) {
 			members[member].Predict(e.state)

@@ -16,9 +16,9 @@ type qSource struct {
 	// moves holds the cost of going from each anchor to each other.
 	moves []float32
 
-	// Only a target that follows the rule uses these: the last batch's next σ, and scratch.
-	nextSigmas []float64
-	choices    []risk.Choice
+	// drawn holds the last batch's rows, and choices is scratch for a target that follows the rule.
+	drawn   []*transition
+	choices []risk.Choice
 }
 
 // A transition is an example as a batch takes it, worked out once.
@@ -31,7 +31,7 @@ type transition struct {
 func newQSource(d *qDataset, examples []example) *qSource {
 	s := &qSource{
 		qDataset: d, real: d.transitions(examples), simulated: d.transitions(d.simulated),
-		nextSigmas: make([]float64, d.Learner.Batch), choices: make([]risk.Choice, anchors),
+		drawn: make([]*transition, d.Learner.Batch), choices: make([]risk.Choice, anchors),
 	}
 	for _, from := range d.anchors {
 		for _, to := range d.anchors {
@@ -55,25 +55,29 @@ func (d *qDataset) transitions(examples []example) []transition {
 	return transitions
 }
 
-// Sample implements [agents.Source].
+// Sample implements [agents.Source]. It touches every row before it copies any, so that their cache misses overlap.
 func (s *qSource) Sample(b *agents.Batch, rng *rand.Rand) {
-	for row := range b.Rows {
+	for row := range s.drawn {
 		pool := s.real
 		if len(s.simulated) > 0 && rng.IntN(1+s.Learner.Planning) > 0 {
 			pool = s.simulated
 		}
-		c := &pool[rng.IntN(len(pool))]
+		s.drawn[row] = &pool[rng.IntN(len(pool))]
+	}
+	for row, c := range s.drawn {
+		b.Outcomes[row], b.Discounts[row], b.Next[row*len(c.next)] = c.outcome, c.discount, c.next[0]
+	}
+	for row, c := range s.drawn {
 		copy(b.Observations[row*len(c.state):], c.state)
 		copy(b.Next[row*len(c.next):], c.next)
 		copy(b.Rewards[row*anchors:], c.rewards[:])
-		b.Outcomes[row], b.Discounts[row], s.nextSigmas[row] = c.outcome, c.discount, float64(c.nextSigma)
 		f32.Affine(b.Costs[row*len(s.moves):][:len(s.moves)], s.moves, 1/c.nextSigma, 0)
 	}
 }
 
 // ChooseNext implements [agents.NextChooser]: the rule sees returns, not units of σ.
 func (s *qSource) ChooseNext(row int, choices []risk.Choice, outcome risk.Distribution) int {
-	sigma := s.nextSigmas[row]
+	sigma := float64(s.drawn[row].nextSigma)
 	for a, choice := range choices {
 		choice.Return.Affine(&s.choices[a].Return, sigma, 0)
 		outcome.Affine(&s.choices[a].NextBar, sigma*s.anchors[a], 0)
