@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/drl-trade/drl-trade/agents/head"
-	"github.com/drl-trade/drl-trade/internal/f32"
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/internal/nn"
 	"github.com/drl-trade/drl-trade/risk"
@@ -32,7 +31,7 @@ type controlLearner struct {
 	observations, controls []float32
 	inputs, targets        []float32
 	byOutput, byInput      []float32
-	atoms                  head.Atoms
+	backup                 head.Backup
 	choice                 risk.Choice
 	slopes                 risk.Gradient
 	order                  []int
@@ -92,9 +91,9 @@ func (l *controlLearner) backwardCritic(b *Batch) (loss float64) {
 	})
 	for row := range b.Rows {
 		weight := b.Weights[row] / float32(b.Rows)
-		l.head.Atoms(&l.atoms, flat.Row(l.targets, row, size))
-		f32.Affine(l.atoms.Values, l.atoms.Values, b.Discounts[row], b.Rewards[row])
-		b.Errors[row] = head.WeightedLoss(l.head, flat.Row(l.byOutput, row, size), flat.Row(out, row, size), l.atoms, weight, true)
+		l.backup.LookAhead(l.head, flat.Row(l.targets, row, size))
+		target := l.backup.Target(b.Rewards[row], b.Discounts[row])
+		b.Errors[row] = head.WeightedLoss(l.head, flat.Row(l.byOutput, row, size), flat.Row(out, row, size), target, weight, true)
 		loss += float64(weight * b.Errors[row])
 	}
 	critic.Backward(&l.critic, l.byOutput, nil)

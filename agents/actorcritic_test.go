@@ -45,7 +45,7 @@ func TestTheActorFindsEachRulesStake(t *testing.T) {
 	} {
 		training := wagerTraining(t, "d4pg", c.rule)
 		training.Settings.Head = c.head
-		action, _ := newPolicy([]*Network{trained(t, training)}, nil, nil).decide([]float32{0})
+		action := newPolicy([]*Network{trained(t, training)}, nil, nil).decide([]float32{0})
 		wantNear(t, name, action.Controls[0], c.want, 0.2)
 	}
 }

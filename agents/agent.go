@@ -61,7 +61,7 @@ func (a *Agent) Continue(observation []float32, reward float64) env.Action {
 }
 
 func (a *Agent) act() env.Action {
-	action, _ := a.rollout.policy.decide(a.rollout.observation)
+	action := a.rollout.policy.decide(a.rollout.observation)
 	return action
 }
 

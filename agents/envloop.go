@@ -6,6 +6,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/agents/explore"
 	"github.com/drl-trade/drl-trade/agents/replay"
+	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market/env"
 )
 
@@ -45,9 +46,10 @@ func newEnvLoop(task Task, seed uint64) (*envLoop, error) {
 		evaluator: newEvaluator(task, r.online, seed),
 	}
 	for range s.Actors {
+		policy := newPolicy([]*Network{r.online}, task.Rule, r.rng)
 		p.actors = append(p.actors, &episode{
-			rollout: rollout{world: task.NewEnv(), policy: newPolicy([]*Network{r.online}, task.Rule, r.rng)},
-			spec:    spec, gamma: float32(s.Gamma), nStep: replay.NewNStep(s.NStep),
+			rollout: rollout{world: task.NewEnv(), policy: policy}, choices: policy.choices,
+			spec: spec, gamma: float32(s.Gamma), nStep: replay.NewNStep(s.NStep),
 		})
 	}
 	if s.Planning > 0 {
@@ -146,8 +148,7 @@ func (p *envLoop) playRound(actors []*episode) error {
 			e.open(p.rng.Uint64())
 			e.setThreshold(e.pickThreshold(p.rng))
 		}
-		greedy, choices := e.policy.decide(e.observation)
-		situation := explore.Situation{Observation: e.observation, Choices: choices, Greedy: greedy, Epsilon: p.epsilon()}
+		situation := explore.Situation{Observation: e.observation, Greedy: e.policy.decide(e.observation), Choices: e.choices, Epsilon: p.epsilon()}
 		e.planned = p.explorer.Act(situation, p.rng)
 	}
 	for _, e := range actors[1:] {
@@ -193,14 +194,11 @@ func (p *envLoop) learn() error {
 func (p *envLoop) sample(planner *explore.Planner) {
 	b := p.batch
 	p.memory.Draw(p.slots, b.Weights, firstCorrection+(1-firstCorrection)*p.share(), p.rng)
-	own := func(matrix []float32, row int, values []float32) []float32 {
-		return append(matrix[row*len(values):][:0], values...)
-	}
+	features, controls := len(b.Next)/b.Rows, len(b.Controls)/b.Rows
 	for row, slot := range p.slots {
-		t := p.memory.At(slot)
-		t.Observation, t.Next = own(b.Observations, row, t.Observation), own(b.Next, row, t.Next)
-		t.Controls = own(b.Controls, row, t.Controls)
-		if planner != nil {
+		var t replay.Transition
+		t.Observation, t.Next, t.Controls = flat.Row(b.Observations, row, features), flat.Row(b.Next, row, features), flat.Row(b.Controls, row, controls)
+		if p.memory.Read(&t, slot); planner != nil {
 			planner.Imagine(&t, p.rng)
 		}
 		b.Actions[row], b.Rewards[row], b.Discounts[row] = t.Action, t.Reward, t.Discount

@@ -8,6 +8,7 @@ import (
 	"github.com/drl-trade/drl-trade/agents/replay"
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market/env"
+	"github.com/drl-trade/drl-trade/risk"
 )
 
 // rollout is a policy in an environment of its own, one episode at a time.
@@ -44,7 +45,7 @@ func (p *rollout) play(ctx context.Context, episodes int, seeds rand.Source) ([]
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			action, _ := p.policy.decide(p.observation)
+			action := p.policy.decide(p.observation)
 			done = p.take(action).Done()
 		}
 		if err := env.Err(p.world); err != nil {
@@ -59,9 +60,11 @@ func (p *rollout) play(ctx context.Context, episodes int, seeds rand.Source) ([]
 // keeps the seed and the actions that lead to the same state again.
 type episode struct {
 	rollout
-	spec  env.Spec
-	gamma float32
-	nStep *replay.NStep
+	// choices is the policy's method, bound once.
+	choices func() []risk.Choice
+	spec    env.Spec
+	gamma   float32
+	nStep   *replay.NStep
 	// earlier is the record before the latest step.
 	record, earlier episodeRecord
 	// planned is the next action, and latest the last transition.

@@ -9,9 +9,10 @@ import (
 )
 
 type policy interface {
-	// decide returns the best action and, if actions are discrete, what is known of each.
-	// Both are valid until the next call.
-	decide(observation []float32) (env.Action, []risk.Choice)
+	// decide returns the best action, which is valid until the next call.
+	decide(observation []float32) env.Action
+	// choices gives what is known of each action there, if they are discrete.
+	choices() []risk.Choice
 }
 
 // newPolicy acts on the networks' average. Noisy layers draw from noise, or stay quiet if it is nil.
@@ -20,7 +21,7 @@ func newPolicy(networks []*Network, rule risk.Rule, noise *rand.Rand) policy {
 	if problem.Actions == 0 {
 		return &actorPolicy{networks: networks, controls: make([]float64, len(problem.Low))}
 	}
-	p := &qPolicy{rule: rule, noise: noise, choices: make([]risk.Choice, problem.Actions)}
+	p := &qPolicy{rule: rule, noise: noise, described: make([]risk.Choice, problem.Actions), means: make([]float32, problem.Actions)}
 	for _, network := range networks {
 		p.predictors = append(p.predictors, network.NewPredictor())
 	}
@@ -51,10 +52,11 @@ type qPolicy struct {
 	predictors []*Predictor
 	rule       risk.Rule
 	noise      *rand.Rand
-	choices    []risk.Choice
+	described  []risk.Choice
+	means      []float32
 }
 
-func (p *qPolicy) decide(observation []float32) (env.Action, []risk.Choice) {
+func (p *qPolicy) decide(observation []float32) env.Action {
 	for _, predictor := range p.predictors {
 		if p.noise != nil {
 			predictor.predictNoisily(observation, p.noise)
@@ -62,14 +64,22 @@ func (p *qPolicy) decide(observation []float32) (env.Action, []risk.Choice) {
 			predictor.Predict(observation)
 		}
 	}
-	if len(p.predictors) == 1 {
-		p.predictors[0].describe(p.choices, 0)
-	} else {
-		for action := range p.choices {
-			p.choices[action].Return = p.mixture(action)
-		}
+	if len(p.predictors) == 1 && (p.rule == nil || p.rule == risk.Mean{}) {
+		p.predictors[0].means(p.means) // Decoding would sort every action's quantiles.
+		return env.Action{Index: bestAfterCosts(p.means, nil)}
 	}
-	return env.Action{Index: choose(p.rule, observation, p.choices)}, p.choices
+	return env.Action{Index: choose(p.rule, observation, p.choices())}
+}
+
+func (p *qPolicy) choices() []risk.Choice {
+	if len(p.predictors) == 1 {
+		p.predictors[0].describe(p.described, 0)
+		return p.described
+	}
+	for action := range p.described {
+		p.described[action].Return = p.mixture(action)
+	}
+	return p.described
 }
 
 func (p *qPolicy) mixture(action int) risk.Distribution {
@@ -89,7 +99,7 @@ type actorPolicy struct {
 	controls  []float64
 }
 
-func (a *actorPolicy) decide(observation []float32) (env.Action, []risk.Choice) {
+func (a *actorPolicy) decide(observation []float32) env.Action {
 	clear(a.controls)
 	for _, n := range a.networks {
 		a.inputs = n.settings.scaleInputs(a.inputs, observation, n.problem.Shape.Features)
@@ -98,5 +108,7 @@ func (a *actorPolicy) decide(observation []float32) (env.Action, []risk.Choice) 
 			a.controls[i] += (low + (high-low)*(1+float64(squash(output)))/2) / float64(len(a.networks))
 		}
 	}
-	return env.Action{Controls: a.controls}, nil
+	return env.Action{Controls: a.controls}
 }
+
+func (*actorPolicy) choices() []risk.Choice { return nil }

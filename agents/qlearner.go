@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/drl-trade/drl-trade/agents/head"
-	"github.com/drl-trade/drl-trade/internal/f32"
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/internal/nn"
 )
@@ -31,8 +30,8 @@ type qLearner struct {
 
 	prioritised, measuring bool
 	loss                   float64
-	ahead                  head.Atoms
-	backedUp, grad         []float32
+	backup                 head.Backup
+	grad                   []float32
 }
 
 func newQLearner(r *run) *qLearner {
@@ -111,7 +110,7 @@ func (l *qLearner) predictNext() {
 func (l *qLearner) actionLoss(b *Batch, row int, weight float32) float32 {
 	now, action := l.now, b.Actions[row]
 	l.lookAhead(row, l.nextActions[row])
-	target := l.backUp(b.Rewards[row], b.Discounts[row])
+	target := l.backup.Target(b.Rewards[row], b.Discounts[row])
 	return head.WeightedLoss(l.outputs.returns, now.ofAction(l.grad, row, action), now.ofAction(now.out, row, action), target, weight, l.measuring)
 }
 
@@ -128,7 +127,7 @@ func (l *qLearner) marketLoss(b *Batch, row int, weight float32) (loss float32) 
 			seen = next
 		}
 		taught := row*q.actions + action
-		target := l.backUp(b.Rewards[taught]-discount*b.Costs[taught*q.actions+next], discount)
+		target := l.backup.Target(b.Rewards[taught]-discount*b.Costs[taught*q.actions+next], discount)
 		loss += share * head.WeightedLoss(q.returns, flat.Row(grad, action, q.size), flat.Row(out, action, q.size), target, share*weight, l.measuring)
 	}
 	if q.outcome != nil {
@@ -140,14 +139,7 @@ func (l *qLearner) marketLoss(b *Batch, row int, weight float32) (loss float32) 
 
 var certain = []float32{1}
 
-// lookAhead decodes the return of an action in a row's next state.
+// lookAhead readies the targets of an action in a row's next state.
 func (l *qLearner) lookAhead(row, action int) {
-	l.outputs.returns.Atoms(&l.ahead, l.next.ofAction(l.next.out, row, action))
-	l.backedUp = flat.Resized(l.backedUp, len(l.ahead.Values))
-}
-
-// backUp gives the Bellman target: reward + discount·Z, for the Z last looked ahead to.
-func (l *qLearner) backUp(reward, discount float32) head.Atoms {
-	f32.Affine(l.backedUp, l.ahead.Values, discount, reward)
-	return head.Atoms{Values: l.backedUp, Probs: l.ahead.Probs}
+	l.backup.LookAhead(l.outputs.returns, l.next.ofAction(l.next.out, row, action))
 }

@@ -155,7 +155,7 @@ func TestSeveralNetworksActOnTheirAverage(t *testing.T) {
 		training.Start = Start{Returns: []risk.Distribution{risk.Point(edge), risk.Point(1), risk.Point(-edge)}, Outcome: risk.Point(0)}
 		networks = append(networks, newRun(training).online)
 	}
-	if action, _ := newPolicy(networks, nil, nil).decide([]float32{0}); action.Index != 1 {
+	if action := newPolicy(networks, nil, nil).decide([]float32{0}); action.Index != 1 {
 		t.Errorf("chose %d", action.Index)
 	}
 }

@@ -91,8 +91,8 @@ func (p *rollout) pickThreshold(exploring *rand.Rand) float64 {
 		return 0
 	}
 	choicesAt := func(threshold float64) []risk.Choice {
-		_, choices := p.policy.decide(world.set(threshold))
-		return choices
+		p.policy.decide(world.set(threshold))
+		return p.policy.choices()
 	}
 	if exploring != nil && exploring.Float64() < randomThresholds {
 		low, high := risk.ThresholdRange(choicesAt(0))

@@ -41,7 +41,7 @@ func (d *bootstrap) Act(s Situation, rng *rand.Rand) env.Action {
 	if s.Epsilon >= 1 {
 		return env.Action{Index: rng.IntN(d.ensemble.choices)}
 	}
-	return env.Action{Index: d.rule(s.Choices, d.doubts(s.Observation), rng)}
+	return env.Action{Index: d.rule(s.Choices(), d.doubts(s.Observation), rng)}
 }
 
 // doubts gives the spread between the heads of each action's value.

@@ -26,8 +26,8 @@ type Config struct {
 // Situation is what the policy made of one observation.
 type Situation struct {
 	Observation []float32
-	// Choices holds each action's return. It is nil where control is continuous.
-	Choices []risk.Choice
+	// Choices gives each action's return, or nil where control is continuous. Most explorers never ask.
+	Choices func() []risk.Choice
 	// Greedy is what the policy would do. An explorer may change its Controls in place.
 	Greedy env.Action
 	// Epsilon is the share of steps to spend exploring: 1 until learning starts, then less.

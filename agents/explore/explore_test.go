@@ -63,7 +63,7 @@ func explore(e env.Env, explorer Explorer, steps int, epsilon float64, choices [
 	rng := seeded(2)
 	return play(e, explorer, steps, rng, func(observation []float32) env.Action {
 		greedy := env.Action{Controls: make([]float64, len(e.Spec().Low))}
-		return explorer.Act(Situation{Observation: observation, Choices: choices, Greedy: greedy, Epsilon: epsilon}, rng)
+		return explorer.Act(Situation{Observation: observation, Choices: func() []risk.Choice { return choices }, Greedy: greedy, Epsilon: epsilon}, rng)
 	})
 }
 

@@ -44,10 +44,10 @@ func (q *quota) Act(s Situation, rng *rand.Rand) env.Action {
 		q.window = uint8(q.chooseWindow(s, rng))
 	}
 	if rng.Float64() < s.Epsilon {
-		return env.Action{Index: rng.IntN(len(s.Choices))}
+		return env.Action{Index: rng.IntN(len(s.Choices()))}
 	}
 	from, to := float64(q.window)/quotaWindows, float64(q.window+1)/quotaWindows
-	return env.Action{Index: risk.Best(s.Choices, func(c risk.Choice) float64 {
+	return env.Action{Index: risk.Best(s.Choices(), func(c risk.Choice) float64 {
 		return meanBetween(c.Return, from, to) - c.Cost
 	})}
 }

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/drl-trade/drl-trade/agents/head"
-	"github.com/drl-trade/drl-trade/internal/f32"
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/internal/nn"
 	"github.com/drl-trade/drl-trade/risk"
@@ -64,7 +63,8 @@ type Learner struct {
 	// later and shapes are the critic's other two parts at each row's cross-section. target is later's after it.
 	later, shapes, target criticPass
 
-	atoms head.Atoms
+	backup head.Backup
+	atoms  head.Atoms
 	// residuals holds those of every row.
 	residuals, held, moved []float64
 	outcomes               []float64
@@ -168,9 +168,9 @@ func (l *Learner) backwardReturns() {
 		unit := proposal{&l.now, row}.fullSize(l.held)
 		nextUnit := l.after[row].fullSize(l.moved)
 		reward := max(-mostOutcome, min((l.earned(row)-t.Cost(nil, l.held, l.moved))/unit, mostOutcome))
-		l.Returns.Atoms(&l.atoms, flat.Row(l.target.out, row, size))
-		f32.Affine(l.atoms.Values, l.atoms.Values, float32(l.Gamma*min(nextUnit/unit, mostGrowth)), float32(reward))
-		l.losses[row] += head.WeightedLoss(l.Returns, flat.Row(l.later.grad, row, size), flat.Row(l.later.out, row, size), l.atoms, 1/float32(l.Batch), true)
+		l.backup.LookAhead(l.Returns, flat.Row(l.target.out, row, size))
+		target := l.backup.Target(float32(reward), float32(l.Gamma*min(nextUnit/unit, mostGrowth)))
+		l.losses[row] += head.WeightedLoss(l.Returns, flat.Row(l.later.grad, row, size), flat.Row(l.later.out, row, size), target, 1/float32(l.Batch), true)
 	}
 	network.Backward(&l.later.workspace, l.later.grad, nil)
 }

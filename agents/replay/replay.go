@@ -74,13 +74,16 @@ func (b *Buffer) Clear() {
 	}
 }
 
-// At returns the transition in a slot. Its slices belong to the buffer.
-func (b *Buffer) At(slot int) Transition {
+// Read copies the transition in a slot to t, whose slices must have the right lengths.
+func (b *Buffer) Read(t *Transition, slot int) {
 	row, n := flat.Row(b.rows, slot, b.width), b.spec.Features
+	t.Action, t.Reward, t.Discount = int(row[0]), row[1], row[2]
 	vectors := row[scalarsInRow:]
-	return Transition{
-		Action: int(row[0]), Reward: row[1], Discount: row[2],
-		Observation: vectors[:n], Next: vectors[n : 2*n], Controls: vectors[2*n:],
+	for i := range n { // Most observations are too short to repay a call to copy.
+		t.Observation[i], t.Next[i] = vectors[i], vectors[n+i]
+	}
+	for i, control := range vectors[2*n:] {
+		t.Controls[i] = control
 	}
 }
 
@@ -138,7 +141,7 @@ func (b *Buffer) UnmarshalBinary(data []byte) error {
 		return err
 	}
 	for slot := range b.Len() {
-		if action := b.At(slot).Action; action < 0 || action >= max(b.spec.Actions, 1) {
+		if action := int(b.rows[slot*b.width]); action < 0 || action >= max(b.spec.Actions, 1) {
 			return flat.ErrMismatch
 		}
 		if p := b.priorities; p != nil {

@@ -30,7 +30,7 @@ func filled(capacity, steps int, exponent float64) *Buffer {
 func TestBufferForgetsTheOldest(t *testing.T) {
 	b := filled(3, 5, 0)
 	for slot, step := range []int{3, 4, 2} {
-		if got := b.At(slot); b.Len() != 3 || !reflect.DeepEqual(got, numbered(step)) {
+		if got := read(b, slot); b.Len() != 3 || !reflect.DeepEqual(got, numbered(step)) {
 			t.Errorf("slot %d of %d holds %v, want step %d", slot, b.Len(), got, step)
 		}
 	}
@@ -41,7 +41,7 @@ func TestAClearedBufferDrawsOnlyWhatCameAfter(t *testing.T) {
 	b.Clear()
 	b.Add(numbered(9))
 	slots := make([]int, 20)
-	if b.Draw(slots, make([]float32, 20), 1, rand.New(rand.NewPCG(1, 2))); slices.Max(slots) != 0 || b.At(0).Action != 9 {
+	if b.Draw(slots, make([]float32, 20), 1, rand.New(rand.NewPCG(1, 2))); slices.Max(slots) != 0 || read(b, 0).Action != 9 {
 		t.Errorf("drew %v", slots)
 	}
 }
@@ -131,4 +131,10 @@ func TestASavedBufferComesBackTheSame(t *testing.T) {
 			t.Error("accepted an action that the environment lacks")
 		}
 	}
+}
+
+func read(b *Buffer, slot int) Transition {
+	t := Transition{Observation: make([]float32, b.spec.Features), Next: make([]float32, b.spec.Features), Controls: make([]float32, len(b.spec.Low))}
+	b.Read(&t, slot)
+	return t
 }
