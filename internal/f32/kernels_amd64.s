@@ -1987,10 +1987,10 @@ TEXT ·addScaledSIMD(SB), NOSPLIT, $0-52
 	VBROADCASTSS scale+48(FP), Y0
 	MOVQ         dst_len+8(FP), BX
 	XORQ         DX, DX
-	CMPQ         BX, $0x18
-	JL           by24_done
+	CMPQ         BX, $0x20
+	JL           by32_done
 
-by24:
+by32:
 	VMOVUPS     (AX)(DX*4), Y1
 	VMOVUPS     (CX)(DX*4), Y2
 	VFMADD231PS Y2, Y0, Y1
@@ -2003,16 +2003,41 @@ by24:
 	VMOVUPS     64(CX)(DX*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, 64(AX)(DX*4)
-	ADDQ        $0x18, DX
-	SUBQ        $0x18, BX
-	CMPQ        BX, $0x18
-	JGE         by24
+	VMOVUPS     96(AX)(DX*4), Y1
+	VMOVUPS     96(CX)(DX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, 96(AX)(DX*4)
+	ADDQ        $0x20, DX
+	SUBQ        $0x20, BX
+	CMPQ        BX, $0x20
+	JGE         by32
 
-by24_done:
-	CMPQ BX, $0x10
-	JL   by16_done
+by32_done:
+	MOVQ        $0x00000018, SI
+	SUBQ        BX, SI
+	JG          under3
+	JE          exactly3
+	LEAQ        window<>+0(SB), BX
+	VMOVUPS     64(BX)(SI*4), Y1
+	VMOVUPS     (AX)(DX*4), Y2
+	VMOVUPS     (CX)(DX*4), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y2, (AX)(DX*4)
+	VMOVUPS     32(AX)(DX*4), Y2
+	VMOVUPS     32(CX)(DX*4), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y2, 32(AX)(DX*4)
+	VMOVUPS     64(AX)(DX*4), Y2
+	VMOVUPS     64(CX)(DX*4), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y2, 64(AX)(DX*4)
+	VMASKMOVPS  96(AX)(DX*4), Y1, Y2
+	VMASKMOVPS  96(CX)(DX*4), Y1, Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMASKMOVPS  Y2, Y1, 96(AX)(DX*4)
+	JMP         done
 
-by16:
+exactly3:
 	VMOVUPS     (AX)(DX*4), Y1
 	VMOVUPS     (CX)(DX*4), Y2
 	VFMADD231PS Y2, Y0, Y1
@@ -2021,35 +2046,85 @@ by16:
 	VMOVUPS     32(CX)(DX*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, 32(AX)(DX*4)
-	ADDQ        $0x10, DX
-	SUBQ        $0x10, BX
-	CMPQ        BX, $0x10
-	JGE         by16
+	VMOVUPS     64(AX)(DX*4), Y1
+	VMOVUPS     64(CX)(DX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, 64(AX)(DX*4)
+	JMP         done
 
-by16_done:
-	CMPQ BX, $0x08
-	JL   by8_done
+under3:
+	MOVQ        $0x00000010, SI
+	SUBQ        BX, SI
+	JG          under2
+	JE          exactly2
+	LEAQ        window<>+0(SB), BX
+	VMOVUPS     64(BX)(SI*4), Y1
+	VMOVUPS     (AX)(DX*4), Y2
+	VMOVUPS     (CX)(DX*4), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y2, (AX)(DX*4)
+	VMOVUPS     32(AX)(DX*4), Y2
+	VMOVUPS     32(CX)(DX*4), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y2, 32(AX)(DX*4)
+	VMASKMOVPS  64(AX)(DX*4), Y1, Y2
+	VMASKMOVPS  64(CX)(DX*4), Y1, Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMASKMOVPS  Y2, Y1, 64(AX)(DX*4)
+	JMP         done
 
-by8:
+exactly2:
 	VMOVUPS     (AX)(DX*4), Y1
 	VMOVUPS     (CX)(DX*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (AX)(DX*4)
-	ADDQ        $0x08, DX
-	SUBQ        $0x08, BX
-	CMPQ        BX, $0x08
-	JGE         by8
+	VMOVUPS     32(AX)(DX*4), Y1
+	VMOVUPS     32(CX)(DX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, 32(AX)(DX*4)
+	JMP         done
 
-by8_done:
-	NEGQ        BX
-	JZ          done
-	LEAQ        window<>+0(SB), SI
-	VMOVUPS     64(SI)(BX*4), Y1
+under2:
+	MOVQ        $0x00000008, SI
+	SUBQ        BX, SI
+	JG          under1
+	JE          exactly1
+	LEAQ        window<>+0(SB), BX
+	VMOVUPS     64(BX)(SI*4), Y1
+	VMOVUPS     (AX)(DX*4), Y2
+	VMOVUPS     (CX)(DX*4), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y2, (AX)(DX*4)
+	VMASKMOVPS  32(AX)(DX*4), Y1, Y2
+	VMASKMOVPS  32(CX)(DX*4), Y1, Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMASKMOVPS  Y2, Y1, 32(AX)(DX*4)
+	JMP         done
+
+exactly1:
+	VMOVUPS     (AX)(DX*4), Y1
+	VMOVUPS     (CX)(DX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, (AX)(DX*4)
+	JMP         done
+
+under1:
+	MOVQ        $0x00000000, SI
+	SUBQ        BX, SI
+	JG          under0
+	JE          exactly0
+	LEAQ        window<>+0(SB), BX
+	VMOVUPS     64(BX)(SI*4), Y1
 	VMASKMOVPS  (AX)(DX*4), Y1, Y2
 	VMASKMOVPS  (CX)(DX*4), Y1, Y3
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (AX)(DX*4)
+	JMP         done
 
+exactly0:
+	JMP done
+
+under0:
 done:
 	VZEROUPPER
 	RET
@@ -2514,94 +2589,340 @@ TEXT ·pullSIMD(SB), NOSPLIT, $0-128
 	VSUBPS       Y0, Y1, Y1
 	MOVQ         grad_len+8(FP), SI
 	XORQ         BX, BX
-	CMPQ         SI, $0x18
-	JL           by24_done
+	CMPQ         SI, $0x20
+	JL           by32_done
 
-by24:
-	VMOVUPS (CX)(BX*4), Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VMOVUPS 32(CX)(BX*4), Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	VMOVUPS 64(CX)(BX*4), Y9
-	VXORPS  Y10, Y10, Y10
-	VXORPS  Y11, Y11, Y11
-	MOVQ    targets_base+72(FP), DI
-	MOVQ    weights_base+96(FP), R8
-	MOVQ    targets_len+80(FP), R9
+by32:
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	MOVQ   targets_base+72(FP), DI
+	MOVQ   weights_base+96(FP), R8
+	MOVQ   targets_len+80(FP), R9
 
-by24_target:
-	VBROADCASTSS -4(DI)(R9*4), Y12
-	VBROADCASTSS -4(R8)(R9*4), Y13
-	VSUBPS       Y3, Y12, Y14
-	VMINPS       Y14, Y0, Y14
-	VMAXPS       Y14, Y1, Y14
-	VFMADD231PS  Y14, Y13, Y4
-	VANDNPS      Y14, Y2, Y14
-	VFMADD231PS  Y14, Y13, Y5
-	VSUBPS       Y6, Y12, Y14
-	VMINPS       Y14, Y0, Y14
-	VMAXPS       Y14, Y1, Y14
-	VFMADD231PS  Y14, Y13, Y7
-	VANDNPS      Y14, Y2, Y14
-	VFMADD231PS  Y14, Y13, Y8
-	VSUBPS       Y9, Y12, Y12
-	VMINPS       Y12, Y0, Y12
-	VMAXPS       Y12, Y1, Y12
-	VFMADD231PS  Y12, Y13, Y10
-	VANDNPS      Y12, Y2, Y12
-	VFMADD231PS  Y12, Y13, Y11
+by32_target:
+	VBROADCASTSS -4(DI)(R9*4), Y11
+	VBROADCASTSS -4(R8)(R9*4), Y12
+	VSUBPS       (CX)(BX*4), Y11, Y13
+	VMINPS       Y13, Y0, Y13
+	VMAXPS       Y13, Y1, Y13
+	VFMADD231PS  Y13, Y12, Y3
+	VANDNPS      Y13, Y2, Y13
+	VFMADD231PS  Y13, Y12, Y4
+	VSUBPS       32(CX)(BX*4), Y11, Y13
+	VMINPS       Y13, Y0, Y13
+	VMAXPS       Y13, Y1, Y13
+	VFMADD231PS  Y13, Y12, Y5
+	VANDNPS      Y13, Y2, Y13
+	VFMADD231PS  Y13, Y12, Y6
+	VSUBPS       64(CX)(BX*4), Y11, Y13
+	VMINPS       Y13, Y0, Y13
+	VMAXPS       Y13, Y1, Y13
+	VFMADD231PS  Y13, Y12, Y7
+	VANDNPS      Y13, Y2, Y13
+	VFMADD231PS  Y13, Y12, Y8
+	VSUBPS       96(CX)(BX*4), Y11, Y11
+	VMINPS       Y11, Y0, Y11
+	VMAXPS       Y11, Y1, Y11
+	VFMADD231PS  Y11, Y12, Y9
+	VANDNPS      Y11, Y2, Y11
+	VFMADD231PS  Y11, Y12, Y10
 	DECQ         R9
-	JNZ          by24_target
-	VBROADCASTSS f3f000000<>+0(SB), Y3
-	VMOVUPS      (DX)(BX*4), Y6
-	VSUBPS       Y6, Y3, Y6
-	VMULPS       Y5, Y6, Y6
-	VFNMADD231PS Y3, Y4, Y6
-	VBROADCASTSS scale+124(FP), Y3
-	VMULPS       Y3, Y6, Y6
-	VMOVUPS      Y6, (AX)(BX*4)
-	VBROADCASTSS f3f000000<>+0(SB), Y3
-	VMOVUPS      32(DX)(BX*4), Y4
-	VSUBPS       Y4, Y3, Y4
-	VMULPS       Y8, Y4, Y4
-	VFNMADD231PS Y3, Y7, Y4
-	VBROADCASTSS scale+124(FP), Y3
-	VMULPS       Y3, Y4, Y4
-	VMOVUPS      Y4, 32(AX)(BX*4)
-	VBROADCASTSS f3f000000<>+0(SB), Y3
-	VMOVUPS      64(DX)(BX*4), Y4
-	VSUBPS       Y4, Y3, Y4
-	VMULPS       Y11, Y4, Y4
-	VFNMADD231PS Y3, Y10, Y4
-	VBROADCASTSS scale+124(FP), Y3
-	VMULPS       Y3, Y4, Y4
-	VMOVUPS      Y4, 64(AX)(BX*4)
-	ADDQ         $0x18, BX
-	SUBQ         $0x18, SI
-	CMPQ         SI, $0x18
-	JGE          by24
+	JNZ          by32_target
+	VBROADCASTSS f3f000000<>+0(SB), Y11
+	VBROADCASTSS scale+124(FP), Y12
+	VMOVUPS      (DX)(BX*4), Y13
+	VSUBPS       Y13, Y11, Y13
+	VMULPS       Y4, Y13, Y13
+	VFNMADD231PS Y11, Y3, Y13
+	VMULPS       Y12, Y13, Y13
+	VMOVUPS      Y13, (AX)(BX*4)
+	VMOVUPS      32(DX)(BX*4), Y3
+	VSUBPS       Y3, Y11, Y3
+	VMULPS       Y6, Y3, Y3
+	VFNMADD231PS Y11, Y5, Y3
+	VMULPS       Y12, Y3, Y3
+	VMOVUPS      Y3, 32(AX)(BX*4)
+	VMOVUPS      64(DX)(BX*4), Y3
+	VSUBPS       Y3, Y11, Y3
+	VMULPS       Y8, Y3, Y3
+	VFNMADD231PS Y11, Y7, Y3
+	VMULPS       Y12, Y3, Y3
+	VMOVUPS      Y3, 64(AX)(BX*4)
+	VMOVUPS      96(DX)(BX*4), Y3
+	VSUBPS       Y3, Y11, Y3
+	VMULPS       Y10, Y3, Y3
+	VFNMADD231PS Y11, Y9, Y3
+	VMULPS       Y12, Y3, Y3
+	VMOVUPS      Y3, 96(AX)(BX*4)
+	ADDQ         $0x20, BX
+	SUBQ         $0x20, SI
+	CMPQ         SI, $0x20
+	JGE          by32
 
-by24_done:
-	CMPQ SI, $0x10
-	JL   by16_done
+by32_done:
+	MOVQ       $0x00000018, DI
+	SUBQ       SI, DI
+	JG         under3
+	JE         exactly3
+	LEAQ       window<>+0(SB), SI
+	VMOVUPS    64(SI)(DI*4), Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VMASKMOVPS 96(CX)(BX*4), Y3, Y10
+	VXORPS     Y11, Y11, Y11
+	VXORPS     Y12, Y12, Y12
+	MOVQ       targets_base+72(FP), SI
+	MOVQ       weights_base+96(FP), DI
+	MOVQ       targets_len+80(FP), R8
 
-by16:
-	VMOVUPS (CX)(BX*4), Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VMOVUPS 32(CX)(BX*4), Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	MOVQ    targets_base+72(FP), DI
-	MOVQ    weights_base+96(FP), R8
-	MOVQ    targets_len+80(FP), R9
+over3_target:
+	VBROADCASTSS -4(SI)(R8*4), Y13
+	VBROADCASTSS -4(DI)(R8*4), Y14
+	VSUBPS       (CX)(BX*4), Y13, Y15
+	VMINPS       Y15, Y0, Y15
+	VMAXPS       Y15, Y1, Y15
+	VFMADD231PS  Y15, Y14, Y4
+	VANDNPS      Y15, Y2, Y15
+	VFMADD231PS  Y15, Y14, Y5
+	VSUBPS       32(CX)(BX*4), Y13, Y15
+	VMINPS       Y15, Y0, Y15
+	VMAXPS       Y15, Y1, Y15
+	VFMADD231PS  Y15, Y14, Y6
+	VANDNPS      Y15, Y2, Y15
+	VFMADD231PS  Y15, Y14, Y7
+	VSUBPS       64(CX)(BX*4), Y13, Y15
+	VMINPS       Y15, Y0, Y15
+	VMAXPS       Y15, Y1, Y15
+	VFMADD231PS  Y15, Y14, Y8
+	VANDNPS      Y15, Y2, Y15
+	VFMADD231PS  Y15, Y14, Y9
+	VSUBPS       Y10, Y13, Y13
+	VMINPS       Y13, Y0, Y13
+	VMAXPS       Y13, Y1, Y13
+	VFMADD231PS  Y13, Y14, Y11
+	VANDNPS      Y13, Y2, Y13
+	VFMADD231PS  Y13, Y14, Y12
+	DECQ         R8
+	JNZ          over3_target
+	VBROADCASTSS f3f000000<>+0(SB), Y0
+	VBROADCASTSS scale+124(FP), Y1
+	VMOVUPS      (DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y5, Y2, Y2
+	VFNMADD231PS Y0, Y4, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, (AX)(BX*4)
+	VMOVUPS      32(DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y7, Y2, Y2
+	VFNMADD231PS Y0, Y6, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 32(AX)(BX*4)
+	VMOVUPS      64(DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y9, Y2, Y2
+	VFNMADD231PS Y0, Y8, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	VMASKMOVPS   96(DX)(BX*4), Y3, Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y12, Y2, Y2
+	VFNMADD231PS Y0, Y11, Y2
+	VMULPS       Y1, Y2, Y2
+	VMASKMOVPS   Y2, Y3, 96(AX)(BX*4)
+	JMP          done
 
-by16_target:
-	VBROADCASTSS -4(DI)(R9*4), Y9
-	VBROADCASTSS -4(R8)(R9*4), Y10
-	VSUBPS       Y3, Y9, Y11
+exactly3:
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	MOVQ   targets_base+72(FP), SI
+	MOVQ   weights_base+96(FP), DI
+	MOVQ   targets_len+80(FP), R8
+
+exactly3_target:
+	VBROADCASTSS -4(SI)(R8*4), Y9
+	VBROADCASTSS -4(DI)(R8*4), Y10
+	VSUBPS       (CX)(BX*4), Y9, Y11
+	VMINPS       Y11, Y0, Y11
+	VMAXPS       Y11, Y1, Y11
+	VFMADD231PS  Y11, Y10, Y3
+	VANDNPS      Y11, Y2, Y11
+	VFMADD231PS  Y11, Y10, Y4
+	VSUBPS       32(CX)(BX*4), Y9, Y11
+	VMINPS       Y11, Y0, Y11
+	VMAXPS       Y11, Y1, Y11
+	VFMADD231PS  Y11, Y10, Y5
+	VANDNPS      Y11, Y2, Y11
+	VFMADD231PS  Y11, Y10, Y6
+	VSUBPS       64(CX)(BX*4), Y9, Y9
+	VMINPS       Y9, Y0, Y9
+	VMAXPS       Y9, Y1, Y9
+	VFMADD231PS  Y9, Y10, Y7
+	VANDNPS      Y9, Y2, Y9
+	VFMADD231PS  Y9, Y10, Y8
+	DECQ         R8
+	JNZ          exactly3_target
+	VBROADCASTSS f3f000000<>+0(SB), Y0
+	VBROADCASTSS scale+124(FP), Y1
+	VMOVUPS      (DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y4, Y2, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, (AX)(BX*4)
+	VMOVUPS      32(DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y6, Y2, Y2
+	VFNMADD231PS Y0, Y5, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 32(AX)(BX*4)
+	VMOVUPS      64(DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y8, Y2, Y2
+	VFNMADD231PS Y0, Y7, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	JMP          done
+
+under3:
+	MOVQ       $0x00000010, DI
+	SUBQ       SI, DI
+	JG         under2
+	JE         exactly2
+	LEAQ       window<>+0(SB), SI
+	VMOVUPS    64(SI)(DI*4), Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VMASKMOVPS 64(CX)(BX*4), Y3, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	MOVQ       targets_base+72(FP), SI
+	MOVQ       weights_base+96(FP), DI
+	MOVQ       targets_len+80(FP), R8
+
+over2_target:
+	VBROADCASTSS -4(SI)(R8*4), Y11
+	VBROADCASTSS -4(DI)(R8*4), Y12
+	VSUBPS       (CX)(BX*4), Y11, Y13
+	VMINPS       Y13, Y0, Y13
+	VMAXPS       Y13, Y1, Y13
+	VFMADD231PS  Y13, Y12, Y4
+	VANDNPS      Y13, Y2, Y13
+	VFMADD231PS  Y13, Y12, Y5
+	VSUBPS       32(CX)(BX*4), Y11, Y13
+	VMINPS       Y13, Y0, Y13
+	VMAXPS       Y13, Y1, Y13
+	VFMADD231PS  Y13, Y12, Y6
+	VANDNPS      Y13, Y2, Y13
+	VFMADD231PS  Y13, Y12, Y7
+	VSUBPS       Y8, Y11, Y11
+	VMINPS       Y11, Y0, Y11
+	VMAXPS       Y11, Y1, Y11
+	VFMADD231PS  Y11, Y12, Y9
+	VANDNPS      Y11, Y2, Y11
+	VFMADD231PS  Y11, Y12, Y10
+	DECQ         R8
+	JNZ          over2_target
+	VBROADCASTSS f3f000000<>+0(SB), Y0
+	VBROADCASTSS scale+124(FP), Y1
+	VMOVUPS      (DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y5, Y2, Y2
+	VFNMADD231PS Y0, Y4, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, (AX)(BX*4)
+	VMOVUPS      32(DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y7, Y2, Y2
+	VFNMADD231PS Y0, Y6, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 32(AX)(BX*4)
+	VMASKMOVPS   64(DX)(BX*4), Y3, Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y10, Y2, Y2
+	VFNMADD231PS Y0, Y9, Y2
+	VMULPS       Y1, Y2, Y2
+	VMASKMOVPS   Y2, Y3, 64(AX)(BX*4)
+	JMP          done
+
+exactly2:
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	MOVQ   targets_base+72(FP), SI
+	MOVQ   weights_base+96(FP), DI
+	MOVQ   targets_len+80(FP), R8
+
+exactly2_target:
+	VBROADCASTSS -4(SI)(R8*4), Y7
+	VBROADCASTSS -4(DI)(R8*4), Y8
+	VSUBPS       (CX)(BX*4), Y7, Y9
+	VMINPS       Y9, Y0, Y9
+	VMAXPS       Y9, Y1, Y9
+	VFMADD231PS  Y9, Y8, Y3
+	VANDNPS      Y9, Y2, Y9
+	VFMADD231PS  Y9, Y8, Y4
+	VSUBPS       32(CX)(BX*4), Y7, Y7
+	VMINPS       Y7, Y0, Y7
+	VMAXPS       Y7, Y1, Y7
+	VFMADD231PS  Y7, Y8, Y5
+	VANDNPS      Y7, Y2, Y7
+	VFMADD231PS  Y7, Y8, Y6
+	DECQ         R8
+	JNZ          exactly2_target
+	VBROADCASTSS f3f000000<>+0(SB), Y0
+	VBROADCASTSS scale+124(FP), Y1
+	VMOVUPS      (DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y4, Y2, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, (AX)(BX*4)
+	VMOVUPS      32(DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y6, Y2, Y2
+	VFNMADD231PS Y0, Y5, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 32(AX)(BX*4)
+	JMP          done
+
+under2:
+	MOVQ       $0x00000008, DI
+	SUBQ       SI, DI
+	JG         under1
+	JE         exactly1
+	LEAQ       window<>+0(SB), SI
+	VMOVUPS    64(SI)(DI*4), Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VMASKMOVPS 32(CX)(BX*4), Y3, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	MOVQ       targets_base+72(FP), SI
+	MOVQ       weights_base+96(FP), DI
+	MOVQ       targets_len+80(FP), R8
+
+over1_target:
+	VBROADCASTSS -4(SI)(R8*4), Y9
+	VBROADCASTSS -4(DI)(R8*4), Y10
+	VSUBPS       (CX)(BX*4), Y9, Y11
 	VMINPS       Y11, Y0, Y11
 	VMAXPS       Y11, Y1, Y11
 	VFMADD231PS  Y11, Y10, Y4
@@ -2613,70 +2934,59 @@ by16_target:
 	VFMADD231PS  Y9, Y10, Y7
 	VANDNPS      Y9, Y2, Y9
 	VFMADD231PS  Y9, Y10, Y8
-	DECQ         R9
-	JNZ          by16_target
-	VBROADCASTSS f3f000000<>+0(SB), Y3
-	VMOVUPS      (DX)(BX*4), Y6
-	VSUBPS       Y6, Y3, Y6
-	VMULPS       Y5, Y6, Y6
-	VFNMADD231PS Y3, Y4, Y6
-	VBROADCASTSS scale+124(FP), Y3
-	VMULPS       Y3, Y6, Y6
-	VMOVUPS      Y6, (AX)(BX*4)
-	VBROADCASTSS f3f000000<>+0(SB), Y3
-	VMOVUPS      32(DX)(BX*4), Y4
-	VSUBPS       Y4, Y3, Y4
-	VMULPS       Y8, Y4, Y4
-	VFNMADD231PS Y3, Y7, Y4
-	VBROADCASTSS scale+124(FP), Y3
-	VMULPS       Y3, Y4, Y4
-	VMOVUPS      Y4, 32(AX)(BX*4)
-	ADDQ         $0x10, BX
-	SUBQ         $0x10, SI
-	CMPQ         SI, $0x10
-	JGE          by16
+	DECQ         R8
+	JNZ          over1_target
+	VBROADCASTSS f3f000000<>+0(SB), Y0
+	VBROADCASTSS scale+124(FP), Y1
+	VMOVUPS      (DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y5, Y2, Y2
+	VFNMADD231PS Y0, Y4, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, (AX)(BX*4)
+	VMASKMOVPS   32(DX)(BX*4), Y3, Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y8, Y2, Y2
+	VFNMADD231PS Y0, Y7, Y2
+	VMULPS       Y1, Y2, Y2
+	VMASKMOVPS   Y2, Y3, 32(AX)(BX*4)
+	JMP          done
 
-by16_done:
-	CMPQ SI, $0x08
-	JL   by8_done
+exactly1:
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   targets_base+72(FP), SI
+	MOVQ   weights_base+96(FP), DI
+	MOVQ   targets_len+80(FP), R8
 
-by8:
-	VMOVUPS (CX)(BX*4), Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	MOVQ    targets_base+72(FP), DI
-	MOVQ    weights_base+96(FP), R8
-	MOVQ    targets_len+80(FP), R9
+exactly1_target:
+	VBROADCASTSS -4(SI)(R8*4), Y5
+	VBROADCASTSS -4(DI)(R8*4), Y6
+	VSUBPS       (CX)(BX*4), Y5, Y5
+	VMINPS       Y5, Y0, Y5
+	VMAXPS       Y5, Y1, Y5
+	VFMADD231PS  Y5, Y6, Y3
+	VANDNPS      Y5, Y2, Y5
+	VFMADD231PS  Y5, Y6, Y4
+	DECQ         R8
+	JNZ          exactly1_target
+	VBROADCASTSS f3f000000<>+0(SB), Y0
+	VBROADCASTSS scale+124(FP), Y1
+	VMOVUPS      (DX)(BX*4), Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y4, Y2, Y2
+	VFNMADD231PS Y0, Y3, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      Y2, (AX)(BX*4)
+	JMP          done
 
-by8_target:
-	VBROADCASTSS -4(DI)(R9*4), Y6
-	VBROADCASTSS -4(R8)(R9*4), Y7
-	VSUBPS       Y3, Y6, Y6
-	VMINPS       Y6, Y0, Y6
-	VMAXPS       Y6, Y1, Y6
-	VFMADD231PS  Y6, Y7, Y4
-	VANDNPS      Y6, Y2, Y6
-	VFMADD231PS  Y6, Y7, Y5
-	DECQ         R9
-	JNZ          by8_target
-	VBROADCASTSS f3f000000<>+0(SB), Y3
-	VMOVUPS      (DX)(BX*4), Y6
-	VSUBPS       Y6, Y3, Y6
-	VMULPS       Y5, Y6, Y6
-	VFNMADD231PS Y3, Y4, Y6
-	VBROADCASTSS scale+124(FP), Y3
-	VMULPS       Y3, Y6, Y6
-	VMOVUPS      Y6, (AX)(BX*4)
-	ADDQ         $0x08, BX
-	SUBQ         $0x08, SI
-	CMPQ         SI, $0x08
-	JGE          by8
-
-by8_done:
-	NEGQ       SI
-	JZ         done
-	LEAQ       window<>+0(SB), DI
-	VMOVUPS    64(DI)(SI*4), Y3
+under1:
+	MOVQ       $0x00000000, DI
+	SUBQ       SI, DI
+	JG         under0
+	JE         exactly0
+	LEAQ       window<>+0(SB), SI
+	VMOVUPS    64(SI)(DI*4), Y3
 	VMASKMOVPS (CX)(BX*4), Y3, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
@@ -2684,7 +2994,7 @@ by8_done:
 	MOVQ       weights_base+96(FP), SI
 	MOVQ       targets_len+80(FP), DI
 
-tail_target:
+over0_target:
 	VBROADCASTSS -4(CX)(DI*4), Y7
 	VBROADCASTSS -4(SI)(DI*4), Y8
 	VSUBPS       Y4, Y7, Y7
@@ -2694,16 +3004,21 @@ tail_target:
 	VANDNPS      Y7, Y2, Y7
 	VFMADD231PS  Y7, Y8, Y6
 	DECQ         DI
-	JNZ          tail_target
+	JNZ          over0_target
 	VBROADCASTSS f3f000000<>+0(SB), Y0
-	VMASKMOVPS   (DX)(BX*4), Y3, Y1
-	VSUBPS       Y1, Y0, Y1
-	VMULPS       Y6, Y1, Y1
-	VFNMADD231PS Y0, Y5, Y1
-	VBROADCASTSS scale+124(FP), Y0
-	VMULPS       Y0, Y1, Y1
-	VMASKMOVPS   Y1, Y3, (AX)(BX*4)
+	VBROADCASTSS scale+124(FP), Y1
+	VMASKMOVPS   (DX)(BX*4), Y3, Y2
+	VSUBPS       Y2, Y0, Y2
+	VMULPS       Y6, Y2, Y2
+	VFNMADD231PS Y0, Y5, Y2
+	VMULPS       Y1, Y2, Y2
+	VMASKMOVPS   Y2, Y3, (AX)(BX*4)
+	JMP          done
 
+exactly0:
+	JMP done
+
+under0:
 done:
 	VZEROUPPER
 	RET
@@ -3763,33 +4078,119 @@ TEXT ·pullWide(SB), NOSPLIT, $0-128
 	VSUBPS       Z0, Z1, Z1
 	MOVQ         grad_len+8(FP), SI
 	XORQ         BX, BX
-	CMPQ         SI, $0x30
-	JL           by48_done
+	CMPQ         SI, $0x40
+	JL           by64_done
 
-by48:
-	VMOVUPS (CX)(BX*4), Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VMOVUPS 64(CX)(BX*4), Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VMOVUPS 128(CX)(BX*4), Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	MOVQ    targets_base+72(FP), DI
-	MOVQ    weights_base+96(FP), R8
-	MOVQ    targets_len+80(FP), R9
+by64:
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	MOVQ   targets_base+72(FP), DI
+	MOVQ   weights_base+96(FP), R8
+	MOVQ   targets_len+80(FP), R9
 
-by48_target:
-	VBROADCASTSS -4(DI)(R9*4), Z12
-	VBROADCASTSS -4(R8)(R9*4), Z13
-	VSUBPS       Z3, Z12, Z14
+by64_target:
+	VBROADCASTSS -4(DI)(R9*4), Z11
+	VBROADCASTSS -4(R8)(R9*4), Z12
+	VSUBPS       (CX)(BX*4), Z11, Z13
+	VMINPS       Z13, Z0, Z13
+	VMAXPS       Z13, Z1, Z13
+	VFMADD231PS  Z13, Z12, Z3
+	VANDNPS      Z13, Z2, Z13
+	VFMADD231PS  Z13, Z12, Z4
+	VSUBPS       64(CX)(BX*4), Z11, Z13
+	VMINPS       Z13, Z0, Z13
+	VMAXPS       Z13, Z1, Z13
+	VFMADD231PS  Z13, Z12, Z5
+	VANDNPS      Z13, Z2, Z13
+	VFMADD231PS  Z13, Z12, Z6
+	VSUBPS       128(CX)(BX*4), Z11, Z13
+	VMINPS       Z13, Z0, Z13
+	VMAXPS       Z13, Z1, Z13
+	VFMADD231PS  Z13, Z12, Z7
+	VANDNPS      Z13, Z2, Z13
+	VFMADD231PS  Z13, Z12, Z8
+	VSUBPS       192(CX)(BX*4), Z11, Z11
+	VMINPS       Z11, Z0, Z11
+	VMAXPS       Z11, Z1, Z11
+	VFMADD231PS  Z11, Z12, Z9
+	VANDNPS      Z11, Z2, Z11
+	VFMADD231PS  Z11, Z12, Z10
+	DECQ         R9
+	JNZ          by64_target
+	VBROADCASTSS f3f000000<>+0(SB), Z11
+	VBROADCASTSS scale+124(FP), Z12
+	VMOVUPS      (DX)(BX*4), Z13
+	VSUBPS       Z13, Z11, Z13
+	VMULPS       Z4, Z13, Z13
+	VFNMADD231PS Z11, Z3, Z13
+	VMULPS       Z12, Z13, Z13
+	VMOVUPS      Z13, (AX)(BX*4)
+	VMOVUPS      64(DX)(BX*4), Z3
+	VSUBPS       Z3, Z11, Z3
+	VMULPS       Z6, Z3, Z3
+	VFNMADD231PS Z11, Z5, Z3
+	VMULPS       Z12, Z3, Z3
+	VMOVUPS      Z3, 64(AX)(BX*4)
+	VMOVUPS      128(DX)(BX*4), Z3
+	VSUBPS       Z3, Z11, Z3
+	VMULPS       Z8, Z3, Z3
+	VFNMADD231PS Z11, Z7, Z3
+	VMULPS       Z12, Z3, Z3
+	VMOVUPS      Z3, 128(AX)(BX*4)
+	VMOVUPS      192(DX)(BX*4), Z3
+	VSUBPS       Z3, Z11, Z3
+	VMULPS       Z10, Z3, Z3
+	VFNMADD231PS Z11, Z9, Z3
+	VMULPS       Z12, Z3, Z3
+	VMOVUPS      Z3, 192(AX)(BX*4)
+	ADDQ         $0x40, BX
+	SUBQ         $0x40, SI
+	CMPQ         SI, $0x40
+	JGE          by64
+
+by64_done:
+	MOVQ      $0x00000030, DI
+	SUBQ      SI, DI
+	JG        under3
+	JE        exactly3
+	LEAQ      window<>+0(SB), SI
+	VMOVUPS   64(SI)(DI*4), Z3
+	VPMOVD2M  Z3, K1
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
+	VXORPS    Z6, Z6, Z6
+	VXORPS    Z7, Z7, Z7
+	VXORPS    Z8, Z8, Z8
+	VMOVUPS.Z 192(CX)(BX*4), K1, Z9
+	VXORPS    Z10, Z10, Z10
+	VXORPS    Z11, Z11, Z11
+	MOVQ      targets_base+72(FP), SI
+	MOVQ      weights_base+96(FP), DI
+	MOVQ      targets_len+80(FP), R8
+
+over3_target:
+	VBROADCASTSS -4(SI)(R8*4), Z12
+	VBROADCASTSS -4(DI)(R8*4), Z13
+	VSUBPS       (CX)(BX*4), Z12, Z14
 	VMINPS       Z14, Z0, Z14
 	VMAXPS       Z14, Z1, Z14
-	VFMADD231PS  Z14, Z13, Z4
+	VFMADD231PS  Z14, Z13, Z3
 	VANDNPS      Z14, Z2, Z14
+	VFMADD231PS  Z14, Z13, Z4
+	VSUBPS       64(CX)(BX*4), Z12, Z14
+	VMINPS       Z14, Z0, Z14
+	VMAXPS       Z14, Z1, Z14
 	VFMADD231PS  Z14, Z13, Z5
-	VSUBPS       Z6, Z12, Z14
+	VANDNPS      Z14, Z2, Z14
+	VFMADD231PS  Z14, Z13, Z6
+	VSUBPS       128(CX)(BX*4), Z12, Z14
 	VMINPS       Z14, Z0, Z14
 	VMAXPS       Z14, Z1, Z14
 	VFMADD231PS  Z14, Z13, Z7
@@ -3801,131 +4202,283 @@ by48_target:
 	VFMADD231PS  Z12, Z13, Z10
 	VANDNPS      Z12, Z2, Z12
 	VFMADD231PS  Z12, Z13, Z11
-	DECQ         R9
-	JNZ          by48_target
-	VBROADCASTSS f3f000000<>+0(SB), Z3
-	VMOVUPS      (DX)(BX*4), Z6
-	VSUBPS       Z6, Z3, Z6
-	VMULPS       Z5, Z6, Z6
-	VFNMADD231PS Z3, Z4, Z6
-	VBROADCASTSS scale+124(FP), Z3
-	VMULPS       Z3, Z6, Z6
-	VMOVUPS      Z6, (AX)(BX*4)
-	VBROADCASTSS f3f000000<>+0(SB), Z3
-	VMOVUPS      64(DX)(BX*4), Z4
-	VSUBPS       Z4, Z3, Z4
-	VMULPS       Z8, Z4, Z4
-	VFNMADD231PS Z3, Z7, Z4
-	VBROADCASTSS scale+124(FP), Z3
-	VMULPS       Z3, Z4, Z4
-	VMOVUPS      Z4, 64(AX)(BX*4)
-	VBROADCASTSS f3f000000<>+0(SB), Z3
-	VMOVUPS      128(DX)(BX*4), Z4
-	VSUBPS       Z4, Z3, Z4
-	VMULPS       Z11, Z4, Z4
-	VFNMADD231PS Z3, Z10, Z4
-	VBROADCASTSS scale+124(FP), Z3
-	VMULPS       Z3, Z4, Z4
-	VMOVUPS      Z4, 128(AX)(BX*4)
-	ADDQ         $0x30, BX
-	SUBQ         $0x30, SI
-	CMPQ         SI, $0x30
-	JGE          by48
+	DECQ         R8
+	JNZ          over3_target
+	VBROADCASTSS f3f000000<>+0(SB), Z0
+	VBROADCASTSS scale+124(FP), Z1
+	VMOVUPS      (DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z4, Z2, Z2
+	VFNMADD231PS Z0, Z3, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, (AX)(BX*4)
+	VMOVUPS      64(DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z6, Z2, Z2
+	VFNMADD231PS Z0, Z5, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      128(DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z8, Z2, Z2
+	VFNMADD231PS Z0, Z7, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 128(AX)(BX*4)
+	VMOVUPS.Z    192(DX)(BX*4), K1, Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z11, Z2, Z2
+	VFNMADD231PS Z0, Z10, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, K1, 192(AX)(BX*4)
+	JMP          done
 
-by48_done:
-	CMPQ SI, $0x20
-	JL   by32_done
+exactly3:
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	MOVQ   targets_base+72(FP), SI
+	MOVQ   weights_base+96(FP), DI
+	MOVQ   targets_len+80(FP), R8
 
-by32:
-	VMOVUPS (CX)(BX*4), Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VMOVUPS 64(CX)(BX*4), Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	MOVQ    targets_base+72(FP), DI
-	MOVQ    weights_base+96(FP), R8
-	MOVQ    targets_len+80(FP), R9
-
-by32_target:
-	VBROADCASTSS -4(DI)(R9*4), Z9
-	VBROADCASTSS -4(R8)(R9*4), Z10
-	VSUBPS       Z3, Z9, Z11
+exactly3_target:
+	VBROADCASTSS -4(SI)(R8*4), Z9
+	VBROADCASTSS -4(DI)(R8*4), Z10
+	VSUBPS       (CX)(BX*4), Z9, Z11
 	VMINPS       Z11, Z0, Z11
 	VMAXPS       Z11, Z1, Z11
-	VFMADD231PS  Z11, Z10, Z4
+	VFMADD231PS  Z11, Z10, Z3
 	VANDNPS      Z11, Z2, Z11
+	VFMADD231PS  Z11, Z10, Z4
+	VSUBPS       64(CX)(BX*4), Z9, Z11
+	VMINPS       Z11, Z0, Z11
+	VMAXPS       Z11, Z1, Z11
 	VFMADD231PS  Z11, Z10, Z5
-	VSUBPS       Z6, Z9, Z9
+	VANDNPS      Z11, Z2, Z11
+	VFMADD231PS  Z11, Z10, Z6
+	VSUBPS       128(CX)(BX*4), Z9, Z9
 	VMINPS       Z9, Z0, Z9
 	VMAXPS       Z9, Z1, Z9
 	VFMADD231PS  Z9, Z10, Z7
 	VANDNPS      Z9, Z2, Z9
 	VFMADD231PS  Z9, Z10, Z8
-	DECQ         R9
-	JNZ          by32_target
-	VBROADCASTSS f3f000000<>+0(SB), Z3
-	VMOVUPS      (DX)(BX*4), Z6
-	VSUBPS       Z6, Z3, Z6
-	VMULPS       Z5, Z6, Z6
-	VFNMADD231PS Z3, Z4, Z6
-	VBROADCASTSS scale+124(FP), Z3
-	VMULPS       Z3, Z6, Z6
-	VMOVUPS      Z6, (AX)(BX*4)
-	VBROADCASTSS f3f000000<>+0(SB), Z3
-	VMOVUPS      64(DX)(BX*4), Z4
-	VSUBPS       Z4, Z3, Z4
-	VMULPS       Z8, Z4, Z4
-	VFNMADD231PS Z3, Z7, Z4
-	VBROADCASTSS scale+124(FP), Z3
-	VMULPS       Z3, Z4, Z4
-	VMOVUPS      Z4, 64(AX)(BX*4)
-	ADDQ         $0x20, BX
-	SUBQ         $0x20, SI
-	CMPQ         SI, $0x20
-	JGE          by32
+	DECQ         R8
+	JNZ          exactly3_target
+	VBROADCASTSS f3f000000<>+0(SB), Z0
+	VBROADCASTSS scale+124(FP), Z1
+	VMOVUPS      (DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z4, Z2, Z2
+	VFNMADD231PS Z0, Z3, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, (AX)(BX*4)
+	VMOVUPS      64(DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z6, Z2, Z2
+	VFNMADD231PS Z0, Z5, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      128(DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z8, Z2, Z2
+	VFNMADD231PS Z0, Z7, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 128(AX)(BX*4)
+	JMP          done
 
-by32_done:
-	CMPQ SI, $0x10
-	JL   by16_done
+under3:
+	MOVQ      $0x00000020, DI
+	SUBQ      SI, DI
+	JG        under2
+	JE        exactly2
+	LEAQ      window<>+0(SB), SI
+	VMOVUPS   64(SI)(DI*4), Z3
+	VPMOVD2M  Z3, K1
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
+	VXORPS    Z6, Z6, Z6
+	VMOVUPS.Z 128(CX)(BX*4), K1, Z7
+	VXORPS    Z8, Z8, Z8
+	VXORPS    Z9, Z9, Z9
+	MOVQ      targets_base+72(FP), SI
+	MOVQ      weights_base+96(FP), DI
+	MOVQ      targets_len+80(FP), R8
 
-by16:
-	VMOVUPS (CX)(BX*4), Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	MOVQ    targets_base+72(FP), DI
-	MOVQ    weights_base+96(FP), R8
-	MOVQ    targets_len+80(FP), R9
+over2_target:
+	VBROADCASTSS -4(SI)(R8*4), Z10
+	VBROADCASTSS -4(DI)(R8*4), Z11
+	VSUBPS       (CX)(BX*4), Z10, Z12
+	VMINPS       Z12, Z0, Z12
+	VMAXPS       Z12, Z1, Z12
+	VFMADD231PS  Z12, Z11, Z3
+	VANDNPS      Z12, Z2, Z12
+	VFMADD231PS  Z12, Z11, Z4
+	VSUBPS       64(CX)(BX*4), Z10, Z12
+	VMINPS       Z12, Z0, Z12
+	VMAXPS       Z12, Z1, Z12
+	VFMADD231PS  Z12, Z11, Z5
+	VANDNPS      Z12, Z2, Z12
+	VFMADD231PS  Z12, Z11, Z6
+	VSUBPS       Z7, Z10, Z10
+	VMINPS       Z10, Z0, Z10
+	VMAXPS       Z10, Z1, Z10
+	VFMADD231PS  Z10, Z11, Z8
+	VANDNPS      Z10, Z2, Z10
+	VFMADD231PS  Z10, Z11, Z9
+	DECQ         R8
+	JNZ          over2_target
+	VBROADCASTSS f3f000000<>+0(SB), Z0
+	VBROADCASTSS scale+124(FP), Z1
+	VMOVUPS      (DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z4, Z2, Z2
+	VFNMADD231PS Z0, Z3, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, (AX)(BX*4)
+	VMOVUPS      64(DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z6, Z2, Z2
+	VFNMADD231PS Z0, Z5, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS.Z    128(DX)(BX*4), K1, Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z9, Z2, Z2
+	VFNMADD231PS Z0, Z8, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, K1, 128(AX)(BX*4)
+	JMP          done
 
-by16_target:
-	VBROADCASTSS -4(DI)(R9*4), Z6
-	VBROADCASTSS -4(R8)(R9*4), Z7
-	VSUBPS       Z3, Z6, Z6
-	VMINPS       Z6, Z0, Z6
-	VMAXPS       Z6, Z1, Z6
-	VFMADD231PS  Z6, Z7, Z4
-	VANDNPS      Z6, Z2, Z6
-	VFMADD231PS  Z6, Z7, Z5
-	DECQ         R9
-	JNZ          by16_target
-	VBROADCASTSS f3f000000<>+0(SB), Z3
-	VMOVUPS      (DX)(BX*4), Z6
-	VSUBPS       Z6, Z3, Z6
-	VMULPS       Z5, Z6, Z6
-	VFNMADD231PS Z3, Z4, Z6
-	VBROADCASTSS scale+124(FP), Z3
-	VMULPS       Z3, Z6, Z6
-	VMOVUPS      Z6, (AX)(BX*4)
-	ADDQ         $0x10, BX
-	SUBQ         $0x10, SI
-	CMPQ         SI, $0x10
-	JGE          by16
+exactly2:
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	MOVQ   targets_base+72(FP), SI
+	MOVQ   weights_base+96(FP), DI
+	MOVQ   targets_len+80(FP), R8
 
-by16_done:
-	NEGQ      SI
-	JZ        done
-	LEAQ      window<>+0(SB), DI
-	VMOVUPS   64(DI)(SI*4), Z3
+exactly2_target:
+	VBROADCASTSS -4(SI)(R8*4), Z7
+	VBROADCASTSS -4(DI)(R8*4), Z8
+	VSUBPS       (CX)(BX*4), Z7, Z9
+	VMINPS       Z9, Z0, Z9
+	VMAXPS       Z9, Z1, Z9
+	VFMADD231PS  Z9, Z8, Z3
+	VANDNPS      Z9, Z2, Z9
+	VFMADD231PS  Z9, Z8, Z4
+	VSUBPS       64(CX)(BX*4), Z7, Z7
+	VMINPS       Z7, Z0, Z7
+	VMAXPS       Z7, Z1, Z7
+	VFMADD231PS  Z7, Z8, Z5
+	VANDNPS      Z7, Z2, Z7
+	VFMADD231PS  Z7, Z8, Z6
+	DECQ         R8
+	JNZ          exactly2_target
+	VBROADCASTSS f3f000000<>+0(SB), Z0
+	VBROADCASTSS scale+124(FP), Z1
+	VMOVUPS      (DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z4, Z2, Z2
+	VFNMADD231PS Z0, Z3, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, (AX)(BX*4)
+	VMOVUPS      64(DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z6, Z2, Z2
+	VFNMADD231PS Z0, Z5, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	JMP          done
+
+under2:
+	MOVQ      $0x00000010, DI
+	SUBQ      SI, DI
+	JG        under1
+	JE        exactly1
+	LEAQ      window<>+0(SB), SI
+	VMOVUPS   64(SI)(DI*4), Z3
+	VPMOVD2M  Z3, K1
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	VMOVUPS.Z 64(CX)(BX*4), K1, Z5
+	VXORPS    Z6, Z6, Z6
+	VXORPS    Z7, Z7, Z7
+	MOVQ      targets_base+72(FP), SI
+	MOVQ      weights_base+96(FP), DI
+	MOVQ      targets_len+80(FP), R8
+
+over1_target:
+	VBROADCASTSS -4(SI)(R8*4), Z8
+	VBROADCASTSS -4(DI)(R8*4), Z9
+	VSUBPS       (CX)(BX*4), Z8, Z10
+	VMINPS       Z10, Z0, Z10
+	VMAXPS       Z10, Z1, Z10
+	VFMADD231PS  Z10, Z9, Z3
+	VANDNPS      Z10, Z2, Z10
+	VFMADD231PS  Z10, Z9, Z4
+	VSUBPS       Z5, Z8, Z8
+	VMINPS       Z8, Z0, Z8
+	VMAXPS       Z8, Z1, Z8
+	VFMADD231PS  Z8, Z9, Z6
+	VANDNPS      Z8, Z2, Z8
+	VFMADD231PS  Z8, Z9, Z7
+	DECQ         R8
+	JNZ          over1_target
+	VBROADCASTSS f3f000000<>+0(SB), Z0
+	VBROADCASTSS scale+124(FP), Z1
+	VMOVUPS      (DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z4, Z2, Z2
+	VFNMADD231PS Z0, Z3, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, (AX)(BX*4)
+	VMOVUPS.Z    64(DX)(BX*4), K1, Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z7, Z2, Z2
+	VFNMADD231PS Z0, Z6, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, K1, 64(AX)(BX*4)
+	JMP          done
+
+exactly1:
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   targets_base+72(FP), SI
+	MOVQ   weights_base+96(FP), DI
+	MOVQ   targets_len+80(FP), R8
+
+exactly1_target:
+	VBROADCASTSS -4(SI)(R8*4), Z5
+	VBROADCASTSS -4(DI)(R8*4), Z6
+	VSUBPS       (CX)(BX*4), Z5, Z5
+	VMINPS       Z5, Z0, Z5
+	VMAXPS       Z5, Z1, Z5
+	VFMADD231PS  Z5, Z6, Z3
+	VANDNPS      Z5, Z2, Z5
+	VFMADD231PS  Z5, Z6, Z4
+	DECQ         R8
+	JNZ          exactly1_target
+	VBROADCASTSS f3f000000<>+0(SB), Z0
+	VBROADCASTSS scale+124(FP), Z1
+	VMOVUPS      (DX)(BX*4), Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z4, Z2, Z2
+	VFNMADD231PS Z0, Z3, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, (AX)(BX*4)
+	JMP          done
+
+under1:
+	MOVQ      $0x00000000, DI
+	SUBQ      SI, DI
+	JG        under0
+	JE        exactly0
+	LEAQ      window<>+0(SB), SI
+	VMOVUPS   64(SI)(DI*4), Z3
 	VPMOVD2M  Z3, K1
 	VMOVUPS.Z (CX)(BX*4), K1, Z3
 	VXORPS    Z4, Z4, Z4
@@ -3934,7 +4487,7 @@ by16_done:
 	MOVQ      weights_base+96(FP), SI
 	MOVQ      targets_len+80(FP), DI
 
-tail_target:
+over0_target:
 	VBROADCASTSS -4(CX)(DI*4), Z6
 	VBROADCASTSS -4(SI)(DI*4), Z7
 	VSUBPS       Z3, Z6, Z6
@@ -3944,16 +4497,21 @@ tail_target:
 	VANDNPS      Z6, Z2, Z6
 	VFMADD231PS  Z6, Z7, Z5
 	DECQ         DI
-	JNZ          tail_target
+	JNZ          over0_target
 	VBROADCASTSS f3f000000<>+0(SB), Z0
-	VMOVUPS.Z    (DX)(BX*4), K1, Z1
-	VSUBPS       Z1, Z0, Z1
-	VMULPS       Z5, Z1, Z1
-	VFNMADD231PS Z0, Z4, Z1
-	VBROADCASTSS scale+124(FP), Z0
-	VMULPS       Z0, Z1, Z1
-	VMOVUPS      Z1, K1, (AX)(BX*4)
+	VBROADCASTSS scale+124(FP), Z1
+	VMOVUPS.Z    (DX)(BX*4), K1, Z2
+	VSUBPS       Z2, Z0, Z2
+	VMULPS       Z5, Z2, Z2
+	VFNMADD231PS Z0, Z4, Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, K1, (AX)(BX*4)
+	JMP          done
 
+exactly0:
+	JMP done
+
+under0:
 done:
 	VZEROUPPER
 	RET

@@ -50,16 +50,17 @@ func quantile(name string) {
 	returnFolded(VADDPS, total)
 }
 
-// pull is quantile without the loss. It holds up to three vectors of estimates against each target, to load that less often.
+// pull is quantile without the loss. It holds up to four vectors of estimates against each target, to load that less often.
 func pull(name string) {
 	begin(name)
 	grad, estimates, levels := base("grad"), base("estimates"), base("levels")
 	kappa, negativeKappa, sign := scalar(Param("kappa")), zero(), signBits()
 	VSUBPS(kappa, negativeKappa, negativeKappa)
-	along("grad").inGroups(3, func(group []cursor) {
-		var estimate, net, gross []vector
+	along("grad").inGroups(4, func(group []cursor) {
+		var estimate []Op
+		var net, gross []vector
 		for _, c := range group {
-			estimate, net, gross = append(estimate, c.load(estimates)), append(net, zero()), append(gross, zero())
+			estimate, net, gross = append(estimate, c.operand(estimates)), append(net, zero()), append(gross, zero())
 		}
 		target, weight, j := base("targets"), base("weights"), length("targets")
 		repeat(j, group[0].name+"_target", func() {
@@ -75,12 +76,13 @@ func pull(name string) {
 				VFMADD231PS(slope, share, gross[i])
 			}
 		})
+		half, scale := constant(0.5), scalar(Param("scale"))
 		for i, c := range group {
-			half, result := constant(0.5), newVector()
-			VSUBPS(c.load(levels), half, result)
+			result := c.load(levels)
+			VSUBPS(result, half, result)
 			VMULPS(gross[i], result, result)
 			VFNMADD231PS(half, net[i], result)
-			VMULPS(scalar(Param("scale")), result, result)
+			VMULPS(scale, result, result)
 			c.store(result, grad)
 		}
 	})

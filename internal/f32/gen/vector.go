@@ -37,7 +37,7 @@ func affine() {
 func addScaled() {
 	begin("addScaledSIMD")
 	dst, x, scale := base("dst"), base("x"), scalar(Param("scale"))
-	along("dst").inGroups(3, func(group []cursor) {
+	along("dst").inGroups(4, func(group []cursor) {
 		for _, c := range group {
 			v := c.load(dst)
 			VFMADD231PS(c.load(x), scale, v)

@@ -105,18 +105,42 @@ func (w walk) each(body func(cursor)) {
 	Label("done")
 }
 
-// inGroups is each for a body that takes up to most vectors at once.
+// inGroups is each for a body that takes up to most vectors at once. The tail is the last of its group.
 func (w walk) inGroups(most int, body func([]cursor)) {
-	for n := most; n > 1; n-- {
-		w.by(n*width(), func(c cursor) {
-			group := make([]cursor, n)
-			for i := range group {
-				group[i] = cursor{name: c.name, index: c.index, ahead: i}
-			}
-			body(group)
-		})
+	group := func(name string, n int, mask reg.Register) {
+		cursors := make([]cursor, n)
+		for i := range cursors {
+			cursors[i] = cursor{name: name, index: w.index, ahead: i}
+		}
+		cursors[n-1].mask = mask
+		body(cursors)
 	}
-	w.each(func(c cursor) { body([]cursor{c}) })
+	w.by(most*width(), func(c cursor) { group(c.name, most, nil) })
+	for whole := most - 1; whole >= 0; whole-- {
+		exact, fewer := fmt.Sprint("exactly", whole), fmt.Sprint("under", whole)
+		negated := GP64()
+		MOVQ(U32(whole*width()), negated)
+		SUBQ(w.left, negated)
+		JG(LabelRef(fewer))
+		JE(LabelRef(exact))
+		group(fmt.Sprint("over", whole), whole+1, tailMask(negated))
+		JMP(LabelRef("done"))
+		Label(exact)
+		if whole > 0 {
+			group(exact, whole, nil)
+		}
+		JMP(LabelRef("done"))
+		Label(fewer)
+	}
+	Label("done")
+}
+
+// operand is load, but leaves a whole vector in memory, where it takes up no register.
+func (c cursor) operand(slice reg.Register) Op {
+	if c.mask == nil {
+		return c.at(slice)
+	}
+	return c.load(slice)
 }
 
 // tailMask sets the first lanes, given their number negated.
