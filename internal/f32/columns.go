@@ -7,8 +7,9 @@ const lanes = 8
 
 // Columns is a choice among the columns of matrices that are equally wide. Its zero value is ready.
 type Columns struct {
-	width           int
-	chosen          []int
+	chosen          []bool
+	count           int
+	runs            [][2]int // of chosen columns: the first, and the one after the last
 	gather, scatter []shuffle
 }
 
@@ -20,93 +21,89 @@ type shuffle struct {
 
 // ChooseNonzero takes the columns in which a row is not zero, and as many others as fill
 // the last vector. It reports whether any are left out, which needs a row of whole vectors.
+// With portable kernels none are: zeros change the order of their sums, and so their rounding.
 func (c *Columns) ChooseNonzero(row []float32) (fewer bool) {
-	zeros := 0
-	for _, v := range row {
-		if v == 0 {
-			zeros++
+	nonzero, covered := 0, len(c.chosen) == len(row)
+	for j, v := range row {
+		if v != 0 {
+			nonzero, covered = nonzero+1, covered && c.chosen[j]
 		}
 	}
-	if len(row)%lanes != 0 || zeros < lanes || zeros == len(row) {
+	count := (nonzero + lanes - 1) / lanes * lanes
+	if !vectorised || len(row)%lanes != 0 || count == 0 || count == len(row) {
 		return false
 	}
-	c.width, c.chosen = len(row), slices.Grow(c.chosen[:0], len(row))
-	c.gather, c.scatter = slices.Grow(c.gather[:0], len(row)/lanes), slices.Grow(c.scatter[:0], len(row)/lanes)
-	spare := zeros % lanes
-	for first := 0; first < len(row); first += lanes {
-		in, out := shuffle{from: first, to: c.Len()}, shuffle{from: c.Len(), to: first}
-		for j, v := range row[first:][:lanes] {
-			if v == 0 {
-				if spare--; spare < 0 {
-					out.picks[j] = -1
-					continue
-				}
-			}
-			in.picks[c.Len()-in.to], out.picks[j] = int32(j), int32(c.Len()-in.to)
-			c.chosen = append(c.chosen, first+j)
-		}
-		c.gather, c.scatter = append(c.gather, in), append(c.scatter, out)
+	if !covered || count != c.count { // One batch's choice mostly serves the next.
+		c.choose(row, count-nonzero)
 	}
 	return true
 }
 
+func (c *Columns) choose(row []float32, spare int) {
+	vectors := len(row) / lanes
+	c.count, c.chosen, c.runs = 0, slices.Grow(c.chosen[:0], len(row)), slices.Grow(c.runs[:0], len(row))
+	c.gather, c.scatter = slices.Grow(c.gather[:0], vectors)[:vectors], slices.Grow(c.scatter[:0], vectors)[:vectors]
+	for j, v := range row {
+		in, out := &c.gather[j/lanes], &c.scatter[j/lanes]
+		if j%lanes == 0 {
+			*in, *out = shuffle{from: j, to: c.count}, shuffle{from: c.count, to: j}
+		}
+		if v == 0 {
+			spare--
+		}
+		if c.chosen = append(c.chosen, v != 0 || spare >= 0); !c.chosen[j] {
+			out.picks[j%lanes] = -1
+			continue
+		}
+		in.picks[c.count-in.to], out.picks[j%lanes] = int32(j%lanes), int32(c.count-in.to)
+		if c.count++; j == 0 || !c.chosen[j-1] {
+			c.runs = append(c.runs, [2]int{j, j})
+		}
+		c.runs[len(c.runs)-1][1]++
+	}
+}
+
 // Len counts the columns chosen.
-func (c *Columns) Len() int { return len(c.chosen) }
+func (c *Columns) Len() int { return c.count }
 
 // Room gives a matrix of the chosen columns of so many rows, in the memory of buffer where it fits.
 // A shuffle may touch one vector past its end.
 func (c *Columns) Room(buffer []float32, rows int) []float32 {
-	return slices.Grow(buffer[:0], rows*c.width+lanes)[:rows*c.Len()]
+	return slices.Grow(buffer[:0], rows*len(c.chosen)+lanes)[:rows*c.count]
 }
 
 // Gather returns the chosen columns of a matrix, in the memory of buffer where they fit.
 func (c *Columns) Gather(buffer, matrix []float32) []float32 {
-	rows := len(matrix) / c.width
+	rows := len(matrix) / len(c.chosen)
 	chosen := c.Room(buffer, rows)
-	shuffleRows(chosen[:len(chosen)+lanes], matrix, c.Len(), c.width, rows, c.gather)
+	shuffleSIMD(&chosen[0], &matrix[0], c.count, len(c.chosen), rows, c.gather)
 	return chosen
 }
 
 // Scatter undoes Gather, with zeros in the other columns. The chosen ones must come from Gather or Room.
 func (c *Columns) Scatter(matrix, chosen []float32) {
-	rows := len(matrix) / c.width
-	shuffleRows(matrix, chosen[:rows*c.Len()+lanes], c.width, c.Len(), rows, c.scatter)
+	rows := len(matrix) / len(c.chosen)
+	shuffleSIMD(&matrix[0], &chosen[:rows*c.count+lanes][0], len(c.chosen), c.count, rows, c.scatter)
 }
 
 // GatherRows is Gather for a matrix that has a row for each column.
 func (c *Columns) GatherRows(buffer, matrix []float32) []float32 {
-	size := len(matrix) / c.width
-	chosen := c.Room(buffer, size)
-	for i, row := range c.chosen {
-		copy(chosen[i*size:][:size], matrix[row*size:])
+	size := len(matrix) / len(c.chosen)
+	chosen := c.Room(buffer, size)[:0]
+	for _, run := range c.runs {
+		chosen = append(chosen, matrix[run[0]*size:run[1]*size]...)
 	}
 	return chosen
 }
 
 // ScatterRows undoes GatherRows, with zeros in the other rows.
 func (c *Columns) ScatterRows(matrix, chosen []float32) {
-	size, done := len(matrix)/c.width, 0
-	for i, row := range c.chosen {
-		clear(matrix[done : row*size])
-		done = row*size + copy(matrix[row*size:], chosen[i*size:][:size])
+	size, done := len(matrix)/len(c.chosen), 0
+	for _, run := range c.runs {
+		clear(matrix[done : run[0]*size])
+		done = run[1] * size
+		chosen = chosen[copy(matrix[run[0]*size:done], chosen):]
 	}
 	clear(matrix[done:])
 }
 
-// shuffleRows goes in order, so that each shuffle overwrites what the one before wrote in excess.
-func shuffleRows(dst, src []float32, dstRow, srcRow, rows int, shuffles []shuffle) {
-	if vectorised && rows > 0 {
-		shuffleSIMD(&dst[0], &src[0], dstRow, srcRow, rows, shuffles)
-		return
-	}
-	for i := range rows {
-		for _, s := range shuffles {
-			to, from := dst[i*dstRow+s.to:][:lanes], src[i*srcRow+s.from:][:lanes]
-			for j, pick := range s.picks {
-				if to[j] = 0; pick >= 0 {
-					to[j] = from[pick]
-				}
-			}
-		}
-	}
-}

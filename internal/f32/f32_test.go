@@ -164,7 +164,8 @@ func TestMisfitSlicesPanic(t *testing.T) {
 func TestColumnsAreGatheredAndScattered(t *testing.T) {
 	onBothPaths(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(7, 8))
-		for range 200 {
+		var c Columns
+		for range 500 {
 			width, rows, share := lanes*(1+rng.IntN(6)), 1+rng.IntN(4), rng.Float32()
 			marks, matrix, zeros := make([]float32, width), random(rng, rows*width), width
 			for j := range marks {
@@ -172,8 +173,7 @@ func TestColumnsAreGatheredAndScattered(t *testing.T) {
 					marks[j], zeros = nan, zeros-1
 				}
 			}
-			var c Columns
-			if fewer := c.ChooseNonzero(marks); fewer != (lanes <= zeros && zeros < width) {
+			if fewer := c.ChooseNonzero(marks); fewer != (vectorised && lanes <= zeros && zeros < width) {
 				t.Fatalf("with %d zeros of %d, fewer is %t", zeros, width, fewer)
 			} else if !fewer {
 				continue
@@ -183,6 +183,16 @@ func TestColumnsAreGatheredAndScattered(t *testing.T) {
 			for i, v := range back {
 				if v != matrix[i] && (v != 0 || marks[i%width] != 0) {
 					t.Fatalf("marks %v: element %d came back as %g, not %g", marks, i, v, matrix[i])
+				}
+			}
+			transposed, rowsBack := make([]float32, len(matrix)), random(rng, len(matrix))
+			for i, v := range matrix {
+				transposed[i%width*rows+i/width] = v
+			}
+			c.ScatterRows(rowsBack, c.GatherRows(nil, transposed))
+			for i, v := range back {
+				if got := rowsBack[i%width*rows+i/width]; got != v {
+					t.Fatalf("marks %v: element %d came back as %g by rows, and as %g by columns", marks, i, got, v)
 				}
 			}
 			if kept := slices.DeleteFunc(back, func(v float32) bool { return v == 0 }); !slices.Equal(kept, chosen) || c.Len() != width-zeros/lanes*lanes {

@@ -32,7 +32,8 @@ func stageSIMD(panel, src *float32, srcRow, depth int)
 //go:noescape
 func transposeSIMD(panel, src *float32, srcRow, depth int)
 
-// shuffleSIMD needs a row and a shuffle.
+// shuffleSIMD applies the shuffles to each of one or more rows. It goes in order,
+// so that each overwrites what the one before wrote in excess.
 //
 //go:noescape
 func shuffleSIMD(dst, src *float32, dstRow, srcRow, rows int, shuffles []shuffle)
