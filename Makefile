@@ -52,8 +52,9 @@ bench-training: $(PEERS)/bin/python
 	go build -o .tools/bench ./internal/tools/bench
 	taskset -c $(CORE) .tools/bench -python $(PEERS)/bin/python
 
+# OTHER may name another build, to time side by side. With DRL_TRADE_DATA, the 20 stocks are timed too.
 bench-backtests: build
-	go run ./internal/tools/bench/backtests ./drl-trade
+	go run ./internal/tools/bench/backtests ./drl-trade $(OTHER)
 	go test -run '^$$' -bench PortfolioUpdate -cpu 1 ./agents/trading
 
 bench-files:

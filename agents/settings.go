@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/drl-trade/drl-trade/agents/head"
+	"github.com/drl-trade/drl-trade/risk"
 )
 
 // The values of Settings.Head.
@@ -23,7 +24,7 @@ const (
 	HeadExpectile   = "expectile"
 )
 
-// The values of Settings.Levels: see [head.Even] and [head.Tailed].
+// The values of Settings.Levels: see [risk.EvenCells] and [risk.TailedCells].
 const (
 	LevelsEven  = "even"
 	LevelsTails = "tails"
@@ -114,9 +115,9 @@ func (s Settings) outcomeHead() head.Head {
 }
 
 func (s Settings) newHead(size int, low, high float64) head.Head {
-	cells := head.Even
+	cells := risk.EvenCells
 	if s.Levels == LevelsTails {
-		cells = head.Tailed
+		cells = risk.TailedCells
 	}
 	switch s.Head {
 	case HeadQuantile:

@@ -58,7 +58,7 @@ func (a *account) step(bar int, policy Policy) error {
 		reviewer.Review(Account{Times: past.Times[a.plan.From():], Equity: a.track.Equity[: row+1 : row+1], Peak: a.peak})
 	}
 	if !a.plan.Decides(bar) {
-		if keeper, ok := policy.(*budgeted); ok && keeper.mustSell(past, a.track.Held[row]) {
+		if keeper, ok := policy.(exitPolicy); ok && keeper.mustSell(past, a.track.Held[row]) {
 			return a.order(past, make([]float64, len(past.Assets)))
 		}
 		return nil

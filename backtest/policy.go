@@ -24,6 +24,11 @@ type AccountPolicy interface {
 	Review(account Account)
 }
 
+// An exitPolicy may leave the market between its rebalancing dates.
+type exitPolicy interface {
+	mustSell(past *data.Prices, held []float64) bool
+}
+
 // Account is a strategy's equity at each close so far, the first being its capital.
 type Account struct {
 	Times  []time.Time

@@ -5,6 +5,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/agents/head"
 	"github.com/drl-trade/drl-trade/internal/nn"
+	"github.com/drl-trade/drl-trade/risk"
 )
 
 // A critic sees what the actor does, the exposure held and the share of the episode left.
@@ -25,7 +26,7 @@ type critic struct {
 func newCritic(rng *rand.Rand) *critic {
 	const quantiles, rate = 32, 2e-3
 	net := nn.New(nn.Config{Sizes: []int{criticInputs, 64, 64, quantiles}}, rng)
-	return &critic{net: net, head: head.NewQuantile(head.Tailed(quantiles), 0), optimiser: nn.NewAdamW(net, rate, 0)}
+	return &critic{net: net, head: head.NewQuantile(risk.TailedCells(quantiles), 0), optimiser: nn.NewAdamW(net, rate, 0)}
 }
 
 // add queues step i of a finished episode, whose actor saw row.

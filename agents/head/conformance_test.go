@@ -19,14 +19,14 @@ func forEveryHead(t *testing.T, test func(*testing.T, Head)) {
 	for name, h := range map[string]Head{
 		"scalar":           NewScalar(0),
 		"scalar/huber":     NewScalar(1),
-		"quantile":         NewQuantile(Even(33), 0),
-		"quantile/huber":   NewQuantile(Even(33), 0.01),
-		"quantile/tailed":  NewQuantile(Tailed(40), 0),
-		"implicit":         NewImplicit(Even(33), 0.01),
-		"implicit/tailed":  NewImplicit(Tailed(40), 0),
+		"quantile":         NewQuantile(risk.EvenCells(33), 0),
+		"quantile/huber":   NewQuantile(risk.EvenCells(33), 0.01),
+		"quantile/tailed":  NewQuantile(risk.TailedCells(40), 0),
+		"implicit":         NewImplicit(risk.EvenCells(33), 0.01),
+		"implicit/tailed":  NewImplicit(risk.TailedCells(40), 0),
 		"categorical":      NewCategorical(81, -6, 6),
-		"expectile":        NewExpectile(Even(33)),
-		"expectile/tailed": NewExpectile(Tailed(40)),
+		"expectile":        NewExpectile(risk.EvenCells(33)),
+		"expectile/tailed": NewExpectile(risk.TailedCells(40)),
 	} {
 		t.Run(name, func(t *testing.T) { test(t, h) })
 	}
@@ -45,7 +45,7 @@ func evenly(values ...float32) Atoms {
 }
 
 func sampled(quantile func(float64) float64) risk.Distribution {
-	cells := Even(4000)
+	cells := risk.EvenCells(4000)
 	for i, level := range cells.Levels {
 		cells.Levels[i] = quantile(level)
 	}
@@ -187,7 +187,7 @@ func TestNothingIsAllocated(t *testing.T) {
 // Three levels at the middles of their cells would give E[τ²] = 0.320, and not one third.
 func TestDrawnLevelsAreAnUnbiasedSample(t *testing.T) {
 	const draws = 4000
-	h, rng := NewImplicit(Tailed(3), 0), rand.New(rand.NewPCG(1, 2))
+	h, rng := NewImplicit(risk.TailedCells(3), 0), rand.New(rand.NewPCG(1, 2))
 	d, out, sum := sampled(func(p float64) float64 { return p * p }), make([]float32, 3), 0.0
 	for range draws {
 		h.Draw(rng)

@@ -18,7 +18,7 @@ type expectile struct {
 // Expectiles are not outcomes, so it decodes to a distribution that has them.
 //
 // Its loss is Σᵢ E[|τᵢ − 1{u<0}|·u²], with u the target less output i.
-func NewExpectile(cells Cells) Head {
+func NewExpectile(cells risk.Cells) Head {
 	n := len(cells.Levels)
 	middle := make([]float32, n)
 	middle[(n-1)/2] += 0.5

@@ -13,7 +13,7 @@ import (
 func TestPinballLossByHand(t *testing.T) {
 	// Both estimates are 2 below the mean target: 0.25·2 + 0.75·2.
 	grad := make([]float32, 2)
-	near(t, "the loss", float64(NewQuantile(Even(2), 0).Loss(grad, []float32{0, 0}, evenly(1, 2, 3))), 2, 1e-6)
+	near(t, "the loss", float64(NewQuantile(risk.EvenCells(2), 0).Loss(grad, []float32{0, 0}, evenly(1, 2, 3))), 2, 1e-6)
 	near(t, "the lower slope", float64(grad[0]), -0.25, 1e-6)
 	near(t, "the upper slope", float64(grad[1]), -0.75, 1e-6)
 }
@@ -39,7 +39,7 @@ func TestProjectionOnBetweenAndPastAtoms(t *testing.T) {
 }
 
 func TestSmoothQuantileIsExactAtTheLevels(t *testing.T) {
-	cells := Tailed(8)
+	cells := risk.TailedCells(8)
 	near(t, "the first width", cells.Widths[0], 0.0380602337, 1e-9) // sin²(π/16)
 	var d risk.Distribution
 	NewQuantile(cells, 0).Decode(&d, []float32{1, 0, 2, 3, 4, 5, 6, 7})
@@ -49,7 +49,7 @@ func TestSmoothQuantileIsExactAtTheLevels(t *testing.T) {
 }
 
 func TestImputationKeepsTheExpectiles(t *testing.T) {
-	cells, d := Tailed(16), sampled(distuv.StudentsT{Sigma: 1, Nu: 4}.Quantile)
+	cells, d := risk.TailedCells(16), sampled(distuv.StudentsT{Sigma: 1, Nu: 4}.Quantile)
 	imputed := recoded(NewExpectile(cells), d)
 	for _, level := range cells.Levels {
 		tolerance := 1e-5
@@ -63,7 +63,7 @@ func TestImputationKeepsTheExpectiles(t *testing.T) {
 // Read as quantiles, a normal distribution's expectiles put the 5% VaR at 1.14 rather than 1.64.
 func TestImputedTailsAreQuantiles(t *testing.T) {
 	for _, d := range []risk.Distribution{sampled(distuv.UnitNormal.Quantile), sampled(distuv.StudentsT{Sigma: 1, Nu: 4}.Quantile)} {
-		imputed := recoded(NewExpectile(Tailed(40)), d)
+		imputed := recoded(NewExpectile(risk.TailedCells(40)), d)
 		// Only one or two of the forty expectiles lie beyond the 1% quantile.
 		for alpha, tolerance := range map[float64]float64{0.01: 0.06, 0.025: 0.03, 0.05: 0.02, 0.1: 0.02} {
 			near(t, "a quantile", imputed.SmoothQuantile(alpha), d.Quantile(alpha), tolerance)

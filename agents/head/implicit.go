@@ -11,7 +11,7 @@ import (
 type Implicit struct{ *quantile }
 
 // NewImplicit returns a head that is [NewQuantile]'s until its levels are drawn.
-func NewImplicit(cells Cells, kappa float64) *Implicit {
+func NewImplicit(cells risk.Cells, kappa float64) *Implicit {
 	return &Implicit{newQuantile(cells, kappa)}
 }
 

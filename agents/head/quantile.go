@@ -8,7 +8,7 @@ import (
 )
 
 type quantile struct {
-	cells          Cells
+	cells          risk.Cells
 	levels, widths []float32
 	kappa          float32
 }
@@ -19,9 +19,9 @@ type quantile struct {
 // Its loss is Σᵢ E[|τᵢ − 1{u<0}|·H(u)], with u the target less output i. H is
 // |u| at a kappa of 0, and Huber's loss otherwise. A kappa that is large beside
 // the targets' spread learns expectiles, whose tails are too narrow.
-func NewQuantile(cells Cells, kappa float64) Head { return newQuantile(cells, kappa) }
+func NewQuantile(cells risk.Cells, kappa float64) Head { return newQuantile(cells, kappa) }
 
-func newQuantile(cells Cells, kappa float64) *quantile {
+func newQuantile(cells risk.Cells, kappa float64) *quantile {
 	return &quantile{
 		cells:  cells,
 		levels: convert[float32](nil, cells.Levels),

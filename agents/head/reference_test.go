@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"os"
 	"testing"
+
+	"github.com/drl-trade/drl-trade/risk"
 )
 
 type lossValues struct {
@@ -66,16 +68,16 @@ func (c lossCase) check(t *testing.T, h Head, want lossValues) {
 
 func TestQuantileLossMatchesTorchAndSB3(t *testing.T) {
 	for _, c := range loadReference(t).Quantile.Cases {
-		c.check(t, NewQuantile(Cells{Levels: c.Taus}, 1), c.SB3)
+		c.check(t, NewQuantile(risk.Cells{Levels: c.Taus}, 1), c.SB3)
 		for _, want := range c.Torch {
-			c.check(t, NewQuantile(Cells{Levels: c.Taus}, want.Kappa), want)
+			c.check(t, NewQuantile(risk.Cells{Levels: c.Taus}, want.Kappa), want)
 		}
 	}
 }
 
 func TestExpectileLossMatchesTorch(t *testing.T) {
 	for _, c := range loadReference(t).Expectile.Cases {
-		c.check(t, NewExpectile(Cells{Levels: c.Taus}), c.lossValues)
+		c.check(t, NewExpectile(risk.Cells{Levels: c.Taus}), c.lossValues)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/internal/nn"
 	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
 // actorPass runs an actor on some cross-sections. One network, shared by all the assets,
@@ -120,7 +121,7 @@ func (l *Learner) pullToward(anchor, weights, units []float64) {
 	const leastSize = 0.1
 	full := floats.Sum(anchor)
 	mean, size := floats.Sum(weights)/full, max(floats.Norm(weights, 1)/full, leastSize)
-	strength := l.Anchoring * weighted(units, anchor) / full / size
+	strength := l.Anchoring * sizing.Weighted(anchor, units) / full / size
 	for asset, weight := range anchor {
 		if weight > 0 {
 			l.gradient[asset] -= strength * (weights[asset]/weight - mean)
@@ -132,7 +133,7 @@ func (l *Learner) pullToward(anchor, weights, units []float64) {
 // the critic's distributions through their mean and their volatility alone.
 func (l *Learner) priceRisk(row int, weights, means []float64) {
 	section := l.now.sections[row]
-	mean, volatility := weighted(means, weights), section.Volatility(l.byVolatility, weights)
+	mean, volatility := sizing.Weighted(weights, means), section.Volatility(l.byVolatility, weights)
 	l.Outcome.Decode(&l.shape, flat.Row(l.shapes.out, row, l.Outcome.Size()))
 	l.shape.Affine(&l.choice.NextBar, volatility, mean)
 	if rule, ok := risk.LimitOf(l.Rule); ok {
@@ -160,11 +161,11 @@ func (l *Learner) priceRisk(row int, weights, means []float64) {
 // Size then earns nothing, and the actor seeks the most return for its CVaR.
 func (l *Learner) respectLimit(rule risk.CVaRLimit, weights, means []float64) {
 	cvar := rule.Risk(l.choice)
-	if cvar <= rule.Limit || weighted(means, weights) <= 0 {
+	if cvar <= rule.Limit || sizing.Weighted(weights, means) <= 0 {
 		return
 	}
 	rule.RiskGradient(&l.slopes, l.choice)
-	price := weighted(l.gradient, weights) / cvar
+	price := sizing.Weighted(weights, l.gradient) / cvar
 	floats.AddScaled(l.gradient, -price*floats.Sum(l.slopes.Values), means)
 	floats.AddScaled(l.gradient, -price*floats.Dot(l.slopes.Values, l.shape.Values), l.byVolatility)
 }

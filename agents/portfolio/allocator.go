@@ -8,6 +8,7 @@ import (
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/internal/nn"
 	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
 // Allocator evaluates a portfolio's network at one cross-section after another, for any
@@ -49,7 +50,7 @@ func (a *Allocator) mean(weights []float64) float64 {
 		a.edges.forecast(a.network.Parts[edgePart], a.observed, a.section)
 		a.forecast = true
 	}
-	return weighted(a.edges.means, weights)
+	return sizing.Weighted(weights, a.edges.means)
 }
 
 // Edges gives what the critic reads from each asset's features, in its unit. It is valid until the next See.
@@ -89,14 +90,6 @@ func prepend(dst *risk.Distribution, later risk.Distribution, scale, mean, sprea
 		stretch = math.Hypot(scale, spread/laterSpread)
 	}
 	later.Affine(dst, stretch, mean+(scale-stretch)*later.Mean())
-}
-
-// weighted sums in order, so that assets of weight 0 change no bit of the result.
-func weighted(values, weights []float64) (sum float64) {
-	for i, weight := range weights {
-		sum += weight * values[i]
-	}
-	return sum
 }
 
 // edgePass gives each asset's mean return: what its cross-section expects, and the edge

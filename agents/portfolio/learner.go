@@ -10,6 +10,7 @@ import (
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/internal/nn"
 	"github.com/drl-trade/drl-trade/risk"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
 const (
@@ -203,7 +204,7 @@ func (l *Learner) backwardOutcomes() {
 		if floats.Norm(l.held, 1) == 0 {
 			copy(l.held, anchor)
 		}
-		residual := l.batch[row].Return(l.held) - weighted(flat.Row(l.edges.means, row, assets), l.held)
+		residual := l.batch[row].Return(l.held) - sizing.Weighted(l.held, flat.Row(l.edges.means, row, assets))
 		var volatility float64
 		l.shapes.features, volatility = section.Describe(l.shapes.features, l.held)
 		l.outcomes[row] = max(-mostOutcome, min(residual/volatility, mostOutcome))

@@ -1,6 +1,6 @@
 // Package portfolio is the actor-critic on a market of several assets: a [Learner]
 // gives its gradients, and an [Allocator] its weights and their distributions.
-// Package agents builds both. It may import risk, agents/head and internal packages.
+// Package agents builds both. It may import risk, risk/sizing, agents/head and internal packages.
 package portfolio
 
 import (

@@ -9,6 +9,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/data"
 	"github.com/drl-trade/drl-trade/market"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
 // longRun is how much the assets moved over all the bars of training. A model carries
@@ -33,7 +34,7 @@ func longRunOf(assets int, returnsOf func(asset int) []float64) *longRun {
 		if first < 0 {
 			continue
 		}
-		deviation := math.Sqrt(market.Weighted(returns, returns) / float64(len(returns)-first))
+		deviation := math.Sqrt(sizing.Weighted(returns, returns) / float64(len(returns)-first))
 		l.Deviations[asset], known = deviation, append(known, deviation)
 		for bar := first; bar < len(returns); bar++ {
 			z := returns[bar] / deviation

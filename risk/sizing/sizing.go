@@ -41,3 +41,11 @@ func Banded(held, wanted []float64, band float64) []float64 {
 	}
 	return wanted
 }
+
+// Weighted sums in order, so that assets of weight 0 change no bit of the result.
+func Weighted(weights, values []float64) (sum float64) {
+	for i, weight := range weights {
+		sum += weight * values[i]
+	}
+	return sum
+}

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/agents"
-	"github.com/drl-trade/drl-trade/agents/head"
 	"github.com/drl-trade/drl-trade/market/features"
 	"github.com/drl-trade/drl-trade/risk"
 	"github.com/drl-trade/drl-trade/risk/forecast/pretrained"
@@ -59,7 +58,7 @@ type averager[Member any] struct {
 func newAverager[Member any](networks []*agents.Network, newMember func(*agents.Network) Member, b *blend) averager[Member] {
 	e := averager[Member]{networks: networks, returnCells: []float64{1}}
 	if s := networks[0].Settings(); networks[0].HasOutcome() {
-		e.returnCells, e.outcomeCells = head.Tailed(s.Quantiles).Widths, head.Tailed(s.OutcomeQuantiles).Widths
+		e.returnCells, e.outcomeCells = risk.TailedCells(s.Quantiles).Widths, risk.TailedCells(s.OutcomeQuantiles).Widths
 	}
 	if b != nil {
 		e.outcomeCells = pretrained.Cells()

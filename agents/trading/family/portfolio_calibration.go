@@ -6,10 +6,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/drl-trade/drl-trade/agents"
-	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 	"github.com/drl-trade/drl-trade/risk/forecast"
 	"github.com/drl-trade/drl-trade/risk/forecast/pretrained"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
 // portfolioCalibrationBars bounds the work of calibrating an ensemble on its training bars.
@@ -32,7 +32,7 @@ func (d *portfolioDataset) Calibrate(networks []*agents.Network, alpha float64) 
 	d.replay(&forecaster.network, func(bar int) {
 		forecaster.setState(d.sections[bar])
 		f := forecaster.Forecast(forecaster.Benchmark())
-		state.Ladder.Learn(f.Shape, forecast.Standardise(market.Weighted(forecaster.Benchmark(), d.labels[bar]), f.Scale))
+		state.Ladder.Learn(f.Shape, forecast.Standardise(sizing.Weighted(forecaster.Benchmark(), d.labels[bar]), f.Scale))
 	})
 	return state
 }
@@ -63,7 +63,7 @@ func (d *portfolioDataset) appendTrial(trials []trial, f *portfolioForecaster, b
 	}
 	f.members[member].See(section)
 	f.members[member].Outcome(&f.decoded, anchor)
-	return append(trials, newTrial(bar, start, measured, f.decoded, forecast.Standardise(market.Weighted(anchor, d.labels[bar]), volatility)))
+	return append(trials, newTrial(bar, start, measured, f.decoded, forecast.Standardise(sizing.Weighted(anchor, d.labels[bar]), volatility)))
 }
 
 // EdgeScore sums over the assets before it counts the bars, since assets move together.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/agents/portfolio"
-	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
 	"github.com/drl-trade/drl-trade/risk/forecast"
+	"github.com/drl-trade/drl-trade/risk/sizing"
 )
 
 // portfolioSource holds the transitions of one network.
@@ -51,8 +51,8 @@ func (s *portfolioSource) start() agents.Start {
 		anchor, volatility := s.sections[bar].Anchor()
 		s.sections[bar].Expect(s.means, s.scratch)
 		earned := s.transitions[i].Return(anchor)
-		outcomes[i] = forecast.Standardise(earned-market.Weighted(anchor, s.means), volatility)
-		later = forecast.Standardise(earned+s.shift*market.Weighted(anchor, s.scratch), volatility) + s.Learner.Gamma*later
+		outcomes[i] = forecast.Standardise(earned-sizing.Weighted(anchor, s.means), volatility)
+		later = forecast.Standardise(earned+s.shift*sizing.Weighted(anchor, s.scratch), volatility) + s.Learner.Gamma*later
 		returns[i] = later
 	}
 	return agents.Start{Outcome: risk.Empirical(outcomes), Returns: []risk.Distribution{risk.Empirical(returns)}}
@@ -73,7 +73,7 @@ func (t portfolioTransition) Residuals(dst []float64) {
 }
 
 func (t portfolioTransition) Return(weights []float64) float64 {
-	return market.Weighted(weights, t.labels[t.bar]) - t.carries[t.bar].Interest*floats.Sum(weights)
+	return sizing.Weighted(weights, t.labels[t.bar]) - t.carries[t.bar].Interest*floats.Sum(weights)
 }
 
 // Cost takes the derivative by the drifted weights for that by the weights: they differ by one bar's return.

@@ -49,23 +49,22 @@ type cell struct {
 	below, above float64
 }
 
-var cells, probabilities = tailedCells()
+var (
+	tailed = risk.TailedCells(NumQuantiles)
+	cells  = amongKnots(tailed.Levels)
+)
 
 // Cells gives the probability of each value of a forecast distribution. It must not be changed.
-func Cells() []float64 { return probabilities }
+func Cells() []float64 { return tailed.Widths }
 
-// tailedCells narrow toward both tails, with edges at sin²(πi/2n).
-func tailedCells() (cells [NumQuantiles]cell, probabilities []float64) {
-	edge := func(i int) float64 { return (1 - math.Cos(math.Pi*(float64(i)/NumQuantiles))) / 2 }
-	for i := range cells {
-		level := (edge(i) + edge(i+1)) / 2
+func amongKnots(levels []float64) (cells [NumQuantiles]cell) {
+	for i, level := range levels {
 		z := distuv.UnitNormal.Quantile(level)
 		next, _ := slices.BinarySearch(knots[:], z)
 		share := (z - knots[next-1]) / (knots[next] - knots[next-1])
 		cells[i] = cell{level: level, knot: next - 1, below: z * (1 - share), above: z * share}
-		probabilities = append(probabilities, edge(i+1)-edge(i))
 	}
-	return cells, probabilities
+	return cells
 }
 
 // shape is a distribution of log returns, in units of a row's scale.
@@ -98,7 +97,7 @@ type Forecast struct {
 // shared, and must not be changed. Until the price has moved, every value is zero.
 func (f *Forecast) Distribution(dst *risk.Distribution, horizon Horizon) {
 	s := shapeOf(f.outputs[:], horizon)
-	dst.Values, dst.Probs = dst.Values[:0], probabilities
+	dst.Values, dst.Probs = dst.Values[:0], tailed.Widths
 	for i := range cells {
 		dst.Values = append(dst.Values, math.Expm1(f.scale*s.quantile(&cells[i])))
 	}
