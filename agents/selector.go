@@ -45,7 +45,7 @@ func bestAfterCosts(means, costs []float32) (best int) {
 			value -= costs[action]
 		}
 		bits := int32(math.Float32bits(value))
-		if rank := bits ^ bits>>31&math.MaxInt32; rank > highest {
+		if rank := bits ^ (bits >> 31 & math.MaxInt32); rank > highest {
 			best, highest = action, rank
 		}
 	}

@@ -14,11 +14,12 @@ import (
 type Training struct {
 	Settings Settings
 	Problem  Problem
-	// Source supplies batches. A portfolio has none, and draws uniformly from Transitions.
+	// Source supplies batches. A portfolio has none, and draws short runs of Transitions, which are in order of time.
 	Source      Source
 	Transitions []portfolio.Transition
 	Start       Start
-	// After, if set, is a shorter training of the same network. This one takes its weights, and goes on from its last step.
+	// After, if set, is a shorter training of the same network. This one takes its weights, and goes on
+	// from its last step. The optimiser and any noise start afresh.
 	After *Network
 	// Seed decides the starting weights and every random draw.
 	Seed uint64

@@ -54,3 +54,37 @@ func TestProgressIsReportedToTheEnd(t *testing.T) {
 		t.Errorf("reports at %v", steps)
 	}
 }
+
+func TestTrainingGoesOnAfterAShorterOne(t *testing.T) {
+	training := toyTraining(t, "qrdqn", 30)
+	pilot := trained(t, training)
+	training.After = pilot
+	if !slices.Equal(trained(t, training).parts[0].Params, pilot.parts[0].Params) {
+		t.Error("with no steps left, the weights changed")
+	}
+
+	var last Progress
+	training.Settings.Steps, training.Observe = 100, func(p Progress) { last = p }
+	if trained(t, training); last.Step != 100 || last.Updates != 70 {
+		t.Errorf("it made %d updates and ended at step %d, want 70 and 100", last.Updates, last.Step)
+	}
+
+	training.Settings.Hidden = []int{3}
+	if _, err := Train(t.Context(), training); err == nil {
+		t.Error("it went on from a network with other layers")
+	}
+}
+
+func TestTheBestActionIsTheFirstHighestAfterItsCost(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		means, costs, net := make([]float32, 5), make([]float32, 5), make([]float32, 5)
+		for i := range means {
+			means[i], costs[i] = float32(rng.IntN(9)-5)/4, float32(rng.IntN(3))/4
+			net[i] = means[i] - costs[i]
+		}
+		if got, want := bestAfterCosts(means, costs), slices.Index(net, slices.Max(net)); got != want {
+			t.Fatalf("of %v it takes %d, want %d", net, got, want)
+		}
+	}
+}

@@ -19,9 +19,7 @@ func (b *Backup) LookAhead(h Head, out []float32) {
 		h.Atoms(&b.decoded, out)
 		b.ahead = b.decoded
 	}
-	if len(b.values) != len(b.ahead.Values) {
-		b.values = flat.Resized(b.values, len(b.ahead.Values))
-	}
+	b.values = flat.Resized(b.values, len(b.ahead.Values))
 }
 
 // Target is reward + discount·Z. It is valid until the next call.

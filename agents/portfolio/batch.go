@@ -20,11 +20,11 @@ func (l *Learner) draw() {
 	var last CrossSection
 	for row := range l.batch {
 		if row%runBars == 0 {
-			first, last = l.rng.IntN(len(l.Transitions)), nil
+			first = l.rng.IntN(len(l.Transitions))
 		}
 		l.batch[row] = l.Transitions[(first+row%runBars)%len(l.Transitions)]
 		before, now, _ := l.batch[row].CrossSections()
-		if before == last {
+		if row%runBars > 0 && before == last {
 			l.aversions[row], l.before[row], l.after[row-1] = l.aversions[row-1], proposal{&l.now, row - 1}, proposal{&l.now, row}
 		} else {
 			if _, volatility := now.Anchor(); limited {

@@ -3,6 +3,7 @@ package study
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/drl-trade/drl-trade/agents/trading"
 	"github.com/drl-trade/drl-trade/backtest"
@@ -18,10 +19,13 @@ func (s Study) addForecasts(record *backtest.Record, plan backtest.Plan, folds [
 	if len(plan.Prices.Assets) == 1 {
 		positions = slices.Repeat([][]float64{{1}}, len(positions))
 	}
-	realised, classical := plan.Realised(positions), make(chan []backtest.Forecast, 1)
-	go func() {
-		classical <- rivals.Forecasts(plan, s.Settings.Alpha, positions, slices.Concat(s.Forecasters, forecast.Methods()))
-	}()
+	var classical []backtest.Forecast
+	var scoring sync.WaitGroup
+	defer scoring.Wait()
+	scoring.Go(func() {
+		classical = rivals.Forecasts(plan, s.Settings.Alpha, positions, slices.Concat(s.Forecasters, forecast.Methods()))
+	})
+	realised := plan.Realised(positions)
 	for i, strategy := range learned {
 		if spec := strategy.spec; (i == 0 || spec.PricesOnly) && spec.Agent != trading.MeanAgent(spec.Agent) {
 			log := newInsightLog(spec.Suffixed(spec.Agent), realised)
@@ -43,7 +47,8 @@ func (s Study) addForecasts(record *backtest.Record, plan backtest.Plan, folds [
 		}
 		record.Forecasts = append(record.Forecasts, yours)
 	}
-	record.Forecasts = append(record.Forecasts, <-classical...)
+	scoring.Wait()
+	record.Forecasts = append(record.Forecasts, classical...)
 	return nil
 }
 

@@ -213,3 +213,24 @@ func TestShortHistoriesAreServedWithACaution(t *testing.T) {
 		}
 	}
 }
+
+// Two rules are offered only the means of Z. A rule that embeds one is offered all of it.
+func TestMeansDecideAsWholeDistributionsDo(t *testing.T) {
+	for phi, trades := range map[float64]bool{0: false, 0.4: true} {
+		pattern := sim.DefaultAR1()
+		pattern.Phi = phi
+		s := quick(must(sim.Generate(pattern, 1200, 1)), "--fill=close", "--seeds=5", "--steps=200", "--weight-decay=0.1", "--cvar-limit=1.5%", "--policy=cvar,mean")
+		limit := risk.CVaRLimit{Alpha: s.Settings.Alpha, Limit: 0.015}
+		s.Settings.Rules = map[string]risk.Rule{"whole-cvar": struct{ risk.CVaRLimit }{limit}, "whole-mean": struct{ risk.Mean }{}}
+		s.Settings.Policies = append(s.Settings.Policies, "whole-cvar", "whole-mean")
+		record := must(s.Run(t.Context()))
+		for _, rule := range []string{"cvar", "mean"} {
+			if !slices.Equal(trackOf(t, record, "qrdqn-"+rule).Equity, trackOf(t, record, "qrdqn-whole-"+rule).Equity) {
+				t.Errorf("at φ = %g, %s decides otherwise from means", phi, rule)
+			}
+		}
+		if turnover := trackOf(t, record, "qrdqn-mean").Turnover; trades != (turnover > 20) {
+			t.Errorf("at φ = %g the turnover is %g", phi, turnover)
+		}
+	}
+}

@@ -47,7 +47,7 @@ func LoadModel(path string) (*Model, error) { return trading.LoadModel(path) }
 type Study struct {
 	Inputs   Inputs
 	Settings Settings
-	// Forecasters are methods of one's own, to be scored beside the built-in ones.
+	// Forecasters are methods of one's own, to be scored beside the built-in ones. Each runs on a goroutine of its own.
 	Forecasters []forecast.Method
 	// Spending is for a [Study.Signal] under a budget.
 	Spending Spending

@@ -106,4 +106,3 @@ func (c *Columns) ScatterRows(matrix, chosen []float32) {
 	}
 	clear(matrix[done:])
 }
-

@@ -178,8 +178,12 @@ func TestColumnsAreGatheredAndScattered(t *testing.T) {
 			} else if !fewer {
 				continue
 			}
-			chosen, back := c.Gather(nil, matrix), random(rng, len(matrix))
-			c.Scatter(back, chosen)
+			const guard = 3e30
+			room, guarded := slices.Repeat([]float32{guard}, len(matrix)+lanes+1), slices.Repeat([]float32{guard}, len(matrix)+1)
+			chosen, back := c.Gather(room, matrix), guarded[:len(matrix):len(matrix)]
+			if c.Scatter(back, chosen); room[len(chosen)+lanes] != guard || guarded[len(matrix)] != guard {
+				t.Fatalf("marks %v: a shuffle wrote too far", marks)
+			}
 			for i, v := range back {
 				if v != matrix[i] && (v != 0 || marks[i%width] != 0) {
 					t.Fatalf("marks %v: element %d came back as %g, not %g", marks, i, v, matrix[i])

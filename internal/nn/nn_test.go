@@ -280,3 +280,23 @@ func TestPruningChangesNoResult(t *testing.T) {
 		expectNear(t, "gradients by the inputs", gotIn, wantIn, 1e-6)
 	}
 }
+
+func TestARowMayPickSeveralBlocks(t *testing.T) {
+	const rows, size, blocks, each = 9, 8, 3, 4
+	tr := newTrainer(Config{Sizes: []int{5, 12, size * blocks}}, rows)
+	whole, wanted, picks := slices.Clone(tr.net.Forward(&tr.work, tr.x)), NewBlocks(blocks, size, rows), make([]int, rows*each)
+	for range 20 {
+		for i := range picks {
+			picks[i] = tr.rng.IntN(blocks)
+		}
+		out := tr.net.ForwardHidden(&tr.work, tr.x)
+		clear(out)
+		wanted.Pick(picks)
+		tr.net.ForwardBlocks(&tr.work, wanted)
+		for i, block := range picks {
+			if got, want := wanted.Of(out, i/each, block), flat.Row(whole, i/each*blocks+block, size); !slices.Equal(got, want) {
+				t.Fatalf("picks %v: row %d has the outputs %g, want %g", picks, i/each, got, want)
+			}
+		}
+	}
+}

@@ -88,6 +88,7 @@ func (s Simplex) extreme(values []float64, sign float64) float64 {
 //
 // Most scenarios are far from any good portfolio's tail. So it solves for those that are near, and
 // adds any that the answer has brought near, until its CVaR over all of them is proven close to the least.
+// A nearly perfect hedge can use up mostRounds first.
 func MinimiseCVaR(weights []float64, returns *mat.Dense, alpha float64, allowed Simplex) {
 	const nearTails = 2
 	assets, bars := returns.Dims()

@@ -51,6 +51,9 @@ func (g *actionGrid) evaluate(held, sigma, hurdle float64, returns []risk.Distri
 
 	for i, position := range g.positions {
 		choice := &g.choices[i]
+		if position != 0 && market.IsDust(position-held, 1) && g.positions[0] == held {
+			g.positions[i], position = held, held // Or, without costs, rounding would choose between them.
+		}
 		if choice.Cost = 0; position != held {
 			choice.Cost = math.Abs(position-held)*rate + hurdle
 		}
