@@ -8,6 +8,7 @@ import (
 
 	"github.com/drl-trade/drl-trade/backtest"
 	"github.com/drl-trade/drl-trade/internal/show"
+	"github.com/drl-trade/drl-trade/market"
 )
 
 // verdict answers, in this order: did the budget and the limit hold, were the tails right, and
@@ -17,7 +18,7 @@ func (s *Summary) verdict(record *backtest.Record) []string {
 	for i := range s.Strategies {
 		if subject := &s.Strategies[i]; s.isSubject(i) {
 			conduct = append(conduct, s.budgetVerdict(record, subject)...)
-			conduct = append(conduct, s.conduct(subject, limitUseOf(record, &record.Tracks[i])))
+			conduct = append(conduct, s.conduct(subject, &record.Tracks[i], limitUseOf(record, &record.Tracks[i])))
 			standing = append(standing, s.standing(subject))
 		}
 	}
@@ -33,13 +34,16 @@ const (
 )
 
 // conduct says how a subject's bad bars went.
-func (s *Summary) conduct(subject *Strategy, use limitUse) (p paragraph) {
+func (s *Summary) conduct(subject *Strategy, track *backtest.Track, use limitUse) (p paragraph) {
 	switch {
 	case subject.RuinedAt != "":
 		p.say("%s was ruined: its equity was gone on %s, and it held nothing after.", subject.Name, subject.RuinedAt)
 		if subject.Limited {
 			p.say("The limit bounds the average of the bad bars, not each one, and did not prevent this.")
 		}
+		return p
+	case subject.Trades == 0 && s.Terms.Lot > 0 && slices.ContainsFunc(track.Target, func(target []float64) bool { return market.Gross(target) > 0 }):
+		p.say("%s never traded: all that it wanted was less than one lot. Lower --lot, or raise --capital.", subject.Name)
 		return p
 	case subject.Trades == 0:
 		p.say("%s never traded, so it has no risk or return to judge.", subject.Name)

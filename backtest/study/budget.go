@@ -37,10 +37,8 @@ func (s Study) checkBudget(barsPerYear float64) error {
 	switch err := terms.Validate(); {
 	case !inForce || err == nil:
 		return nil
-	case s.Settings.Calendar != "":
-		return data.Usagef("with --rebalance %s only one bar in each period counts, and %v", s.Settings.Calendar, err)
-	case s.Settings.Rebalance > 1:
-		return data.Usagef("with --rebalance %d only one bar in %[1]d counts, and %v", s.Settings.Rebalance, err)
+	case !s.Settings.Cadence().EveryBar():
+		return data.Usagef("%v; with this --rebalance, decisions come only %s", err, s.Settings.Cadence())
 	default:
 		return data.Usagef("%v", err)
 	}

@@ -55,6 +55,12 @@ needs no training. With no file, use the built-in sample of WTI crude oil.`,
 	addTopic(cmd, "budget", "Budget", o.spending.Flags())
 	addTopic(cmd, "files", "Price files", o.files.PriceFlags())
 	markCommon(cmd, "loss-budget", "used", "to")
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if unknownFlag(err) == "weights" {
+			return usagef("risk has no flag --weights: give them with --position")
+		}
+		return flagError(cmd, err)
+	})
 	cmd.RunE = o.run
 	return cmd
 }
