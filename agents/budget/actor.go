@@ -106,14 +106,14 @@ func newActor(rng *rand.Rand) *Actor {
 // prices are those that the tuner tries.
 var prices = []float64{1, 1.7, 3, 5, 9, 16, 32}
 
-// costAversion has the actor trade as if costs were this much higher. In
-// simulation that saves a fifth of the turnover or more, for about 1% of the growth.
-const costAversion = 2
+// costAversion has the actor trade as if costs were this much higher. Each is the least doubling with which,
+// in simulation, it trades about as little as CPPI on the wildest books. It still grows faster there.
+var costAversion = map[budget.Kind]float64{budget.Loss: 2, budget.Drawdown: 4}
 
 // Candidates is the actor as a [budget.Family]: its size is the threshold, and
 // its shape the price.
 func (a *Actor) Candidates(t budget.Terms, usual float64) budget.Candidates {
-	t.Cost *= costAversion
+	t.Cost *= costAversion[t.Kind]
 	return budget.Candidates{
 		Shapes: [][]float64{prices},
 		Policy: func(size float64, shape []float64) budget.Policy {
