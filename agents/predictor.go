@@ -19,6 +19,9 @@ type Predictor struct {
 	implicit *implicitPass
 	// partial, unless nil, makes Predict stop short of the outputs. A learner then asks for just those that it needs.
 	partial *nn.Blocks
+	// averaged gives a partial prediction's means. It is kept while the weights are said to be unchanged.
+	averaged  nn.Layer
+	unchanged bool
 }
 
 // NewPredictor returns a predictor of the network, which must have discrete actions.
@@ -94,7 +97,10 @@ func (p *Predictor) predictNoisily(observations []float32, rng *rand.Rand) {
 func (p *Predictor) means(dst []float32) {
 	q := &p.outputs
 	if p.partial != nil {
-		p.network.parts[0].BlockAverages(&p.workspace, dst, q.returns.(head.Linear).Shares())
+		if !p.unchanged || p.averaged.Weights == nil {
+			p.network.parts[0].AverageBlocks(&p.workspace, &p.averaged, q.actions, q.returns.(head.Linear).Shares())
+		}
+		p.network.parts[0].ForwardThrough(&p.workspace, dst, p.averaged)
 		return
 	}
 	for row := range len(dst) / q.actions {

@@ -99,6 +99,8 @@ func (l *qLearner) Backward() float64 {
 // predictNext chooses the next actions, and evaluates them by the target network.
 func (l *qLearner) predictNext() {
 	l.next.predictNoisily(l.batch.Next, l.rng)
+	s := &l.next.network.settings
+	l.next.unchanged = s.Noise == 0 && l.progress.Updates%s.TargetEvery != 0
 	if l.ranker != l.next {
 		l.ranker.predictNoisily(l.batch.Next, l.rng)
 	}

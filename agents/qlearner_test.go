@@ -153,3 +153,20 @@ func TestUpdatesAndPredictionsAllocateNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestRankingFollowsTheTargetNetwork(t *testing.T) {
+	training := toyTraining(t, "qrdqn", 20)
+	training.Settings.TargetEvery, training.Settings.Target, training.Settings.Double = 3, TargetMean, false
+	r := newRun(training)
+	l, whole := r.learner.(*qLearner), r.target.NewPredictor()
+	for range training.Settings.Steps {
+		r.Source.Sample(r.batch, r.rng)
+		whole.Predict(r.batch.Next)
+		if err := r.update(); err != nil || l.ranker.partial == nil {
+			t.Fatalf("%v, or every output was computed", err)
+		}
+		for i, got := range l.selector.(meanSelector) {
+			wantNear(t, "a next action's mean", float64(got), whole.Mean(i/l.outputs.actions, i%l.outputs.actions), 1e-5)
+		}
+	}
+}

@@ -88,20 +88,22 @@ func (m *MLP) BackwardBlocks(w *Workspace, dOut []float32, b *Blocks) {
 	m.restoreGradients(w)
 }
 
-// BlockAverages writes to dst, for each row of w's last [MLP.ForwardHidden], the weighted sum
-// of each of its first blocks. It averages the layer's weights, and so computes no output.
-func (m *MLP) BlockAverages(w *Workspace, dst, shares []float32) {
-	layer, hidden := m.at(w, m.depth()-1)
-	blocks := len(dst) / w.rows
-	w.averaged = flat.Resized(w.averaged, (m.config.Sizes[m.depth()-1]+1)*blocks)
-	weights, biases := w.averaged[:layer.In*blocks], w.averaged[layer.In*blocks:][:blocks]
+// AverageBlocks overwrites dst with the layer that gives the weighted sum of each of the first blocks of outputs.
+// It has the noise of w's last pass.
+func (m *MLP) AverageBlocks(w *Workspace, dst *Layer, blocks int, shares []float32) {
+	layer := m.layer(m.effective(w), m.depth()-1)
+	*dst = Layer{In: layer.In, Out: blocks, Weights: flat.Resized(dst.Weights, layer.In*blocks), Biases: flat.Resized(dst.Biases, blocks)}
 	for block := range blocks {
 		for in := range layer.In {
-			weights[in*blocks+block] = f32.Dot(shares, flat.Row(layer.Weights[in*layer.Out:], block, len(shares)))
+			dst.Weights[in*blocks+block] = f32.Dot(shares, flat.Row(layer.Weights[in*layer.Out:], block, len(shares)))
 		}
-		biases[block] = f32.Dot(shares, flat.Row(layer.Biases, block, len(shares)))
+		dst.Biases[block] = f32.Dot(shares, flat.Row(layer.Biases, block, len(shares)))
 	}
-	w.multiplier.Forward(dst, hidden, weights, biases, f32.Shape{Rows: w.rows, In: layer.In, Out: blocks}, false)
+}
+
+// ForwardThrough ends w's last [MLP.ForwardHidden] with another output layer, and writes to dst.
+func (m *MLP) ForwardThrough(w *Workspace, dst []float32, layer Layer) {
+	w.multiplier.Forward(dst, w.activations[m.depth()-1], layer.Weights, layer.Biases, w.shape(layer), false)
 }
 
 // block returns the part of a layer that gives one block of outputs.

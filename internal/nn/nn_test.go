@@ -224,7 +224,9 @@ func TestBlocksAgreeWithTheWholeLayer(t *testing.T) {
 		clear(out)
 		taken.Pick(picks)
 		tr.net.ForwardBlocks(&tr.work, taken)
-		tr.net.BlockAverages(&tr.work, averages, shares)
+		var averaged Layer
+		tr.net.AverageBlocks(&tr.work, &averaged, blocks, shares)
+		tr.net.ForwardThrough(&tr.work, averages, averaged)
 		for row, block := range picks {
 			if got, want := taken.Of(out, row, block), flat.Row(whole, row*blocks+block, size); !slices.Equal(got, want) {
 				t.Fatalf("row %d has the outputs %g, want %g", row, got, want)

@@ -16,7 +16,6 @@ type Workspace struct {
 	perturbed   []float32    // the weights and biases with that noise
 	multiplier  f32.Multiplier
 	pruning     pruning
-	averaged    []float32 // the output layer of BlockAverages
 }
 
 // Forward returns the outputs for any number of input rows. They belong to w

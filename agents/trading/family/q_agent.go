@@ -20,12 +20,33 @@ type qAgent struct {
 	long, short risk.Distribution
 }
 
-// decisiveReturns gives as much of Z at each anchor as the rule reads. Two rules read only the means,
-// and until a pattern is trusted those owe nothing to the networks: see [edge.shrinkAdvantage].
-func (a *qAgent) decisiveReturns() []risk.Distribution {
-	if _, limited := a.config.Rule.(risk.CVaRLimit); !limited && a.config.Rule != (risk.Mean{}) {
-		return a.anchorReturns()
+// choicesFrom lays out the choices from a position. Unless they are to be shown, they may hold only what the rule reads.
+func (a *qAgent) choicesFrom(calibrated forecast.Forecaster, held float64, shown bool) *actionGrid {
+	if calibrated != nil {
+		long := calibrated.Forecast(fullLong)
+		long.Shape.Affine(&a.long, long.Stretch(), 0)
+		short := calibrated.Forecast(fullShort)
+		short.Shape.Affine(&a.short, short.Stretch(), 0)
 	}
+	var returns []risk.Distribution
+	var long, short risk.Distribution
+	switch limit, limited := a.config.Rule.(risk.CVaRLimit); {
+	case limited && !shown:
+		returns, long, short = a.meanReturns(), sure(-a.long.CVaR(limit.Alpha)), sure(-a.short.CVaR(limit.Alpha))
+	case a.config.Rule == (risk.Mean{}) && !shown:
+		returns = a.meanReturns()
+	default:
+		returns, long, short = a.anchorReturns(), a.long, a.short
+	}
+	terms := a.config.Terms
+	a.Edge.shrinkAdvantage(returns, a.anchors, a.Edge.usualWorth(a.sigma, terms, a.carry, a.config.BarsPerYear))
+	a.grid.evaluate(held, a.sigma, a.Edge.hurdle(held, a.sigma, terms, a.carry), returns, long, short)
+	return a.grid
+}
+
+// meanReturns gives the mean of Z at each anchor. Until a pattern is trusted,
+// [edge.shrinkAdvantage] replaces the gaps between them, so the networks are not asked.
+func (a *qAgent) meanReturns() []risk.Distribution {
 	var means [anchors]float64
 	if a.Edge.trust() > 0 {
 		for anchor, z := range a.anchorReturns() {
@@ -40,18 +61,8 @@ func (a *qAgent) decisiveReturns() []risk.Distribution {
 
 var certain = []float64{1}
 
-// choicesFrom lays out the choices from a position, given Z at each anchor.
-func (a *qAgent) choicesFrom(calibrated forecast.Forecaster, held float64, returns []risk.Distribution) *actionGrid {
-	if calibrated != nil {
-		long := calibrated.Forecast(fullLong)
-		long.Shape.Affine(&a.long, long.Stretch(), 0)
-		short := calibrated.Forecast(fullShort)
-		short.Shape.Affine(&a.short, short.Stretch(), 0)
-	}
-	terms := a.config.Terms
-	a.Edge.shrinkAdvantage(returns, a.anchors, a.Edge.usualWorth(a.sigma, terms, a.carry, a.config.BarsPerYear))
-	a.grid.evaluate(held, a.sigma, a.Edge.hurdle(held, a.sigma, terms, a.carry), returns, a.long, a.short)
-	return a.grid
+func sure(value float64) risk.Distribution {
+	return risk.Distribution{Values: []float64{value}, Probs: certain}
 }
 
 // choose lets the rule pick from the grid. Under a limit, a purchase stops at the edge of
@@ -75,14 +86,14 @@ func (a *qAgent) choose(held float64) int {
 func (*qAgent) Book() []float64 { return []float64{1} }
 
 func (a *qAgent) Decide(calibrated forecast.Forecaster, held []float64) []float64 {
-	grid := a.choicesFrom(calibrated, held[0], a.decisiveReturns())
+	grid := a.choicesFrom(calibrated, held[0], false)
 	return []float64{grid.positions[a.choose(held[0])]}
 }
 
 func (a *qAgent) Options(calibrated forecast.Forecaster, held []float64) (options []Option) {
-	a.choicesFrom(calibrated, held[0], a.decisiveReturns())
+	a.choicesFrom(calibrated, held[0], false)
 	chosen := a.choose(held[0])
-	grid, rule := a.choicesFrom(calibrated, held[0], a.anchorReturns()), a.config.Rule
+	grid, rule := a.choicesFrom(calibrated, held[0], true), a.config.Rule
 	for _, i := range grid.shown(chosen) {
 		option := newOption("", grid.positions[i:i+1], grid.choices[i], rule)
 		option.Chosen, option.Cost = i == chosen, a.config.Terms.MoveCost(held[0], grid.positions[i])

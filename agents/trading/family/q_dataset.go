@@ -3,6 +3,8 @@ package family
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/drl-trade/drl-trade/agents"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/market/features"
@@ -144,7 +146,11 @@ func (d *qDataset) start(examples []example) agents.Start {
 			returns[i] = e.reward(d.carry, position) + discount*(later-d.Terms.MoveCost(position, best)/e.nextSigma)
 			later = e.reward(d.carry, best) + discount*later
 		}
-		start.Returns = append(start.Returns, risk.Empirical(returns))
+		if d.Learner.Head == agents.HeadScalar {
+			start.Returns = append(start.Returns, sure(stat.Mean(returns, nil))) // It needs no sorting.
+		} else {
+			start.Returns = append(start.Returns, risk.Empirical(returns))
+		}
 	}
 	return start
 }

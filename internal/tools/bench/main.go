@@ -30,7 +30,7 @@ func main() {
 	flag.StringVar(&o.python, "python", "", "the Python that has the peers; without it, only our side runs")
 	flag.StringVar(&o.scripts, "scripts", "internal/tools/bench/peers", "the folder of the peers' scripts")
 	flag.StringVar(&o.agent, "agent", "", "time only this agent: qrdqn, dqn or ddpg")
-	flag.IntVar(&o.rounds, "rounds", 5, "turns for each trainer")
+	flag.IntVar(&o.rounds, "rounds", 9, "turns for each trainer")
 	flag.Float64Var(&o.seconds, "seconds", 1, "CPU seconds a turn")
 	flag.Parse()
 	if err := run(o, os.Stdout); err != nil {
