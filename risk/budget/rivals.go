@@ -47,7 +47,7 @@ func (p *stopLoss) Exposure(s State) float64 {
 	if p.floor.Cushion(&s) == 0 {
 		return 0
 	}
-	return p.target.Exposure(s)
+	return atVolatility(p.target.volatility, p.target.width, p.target.cap, &s)
 }
 
 // VolTarget aims at the one volatility that fits the budget, whatever has been

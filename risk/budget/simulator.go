@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/drl-trade/drl-trade/risk"
 )
@@ -61,27 +62,48 @@ func (s *Simulator) RunFrom(p Policy, now State) Outcome {
 	return Replay(s.terms, paths).run(p, now)
 }
 
+// parts is how many shares of the paths are followed side by side. It is fixed, so that sums round alike on any number of cores.
+const parts = 4
+
+// A tally sums up some paths.
+type tally struct {
+	growth, traded, bars, over float64
+	returns                    []float64
+}
+
 func (s *Simulator) run(p Policy, start State) Outcome {
-	var growth, traded, bars, over float64
-	var returns []float64
-	for _, path := range s.paths {
+	var tallies [parts]tally
+	var group sync.WaitGroup
+	for i := range tallies {
+		group.Go(func() { tallies[i] = s.follow(p, start, s.paths[i*len(s.paths)/parts:(i+1)*len(s.paths)/parts]) })
+	}
+	group.Wait()
+	var all tally
+	for _, t := range tallies {
+		all = tally{all.growth + t.growth, all.traded + t.traded, all.bars + t.bars, all.over + t.over, append(all.returns, t.returns...)}
+	}
+	years, d := all.bars/float64(s.terms.Bars())*s.terms.Per.Years(), risk.Empirical(all.returns)
+	return Outcome{all.growth / years, all.traded / years, d.CVaR(s.terms.Alpha), all.over / float64(len(all.returns)), d}
+}
+
+func (s *Simulator) follow(p Policy, start State, paths [][]Shock) (t tally) {
+	for _, path := range paths {
 		a := s.terms.Open(start)
 		for _, bar := range path {
 			wanted := p.Exposure(a.State(bar))
-			traded += math.Abs(wanted - a.Held)
+			t.traded += math.Abs(wanted - a.Held)
 			a.Trade(wanted, bar)
 			// Leaving luck out keeps the mean, and removes most of its noise.
-			growth -= a.Last.Luck
+			t.growth -= a.Last.Luck
 			if loss, final := a.Loss(); final {
-				returns = append(returns, -loss)
+				t.returns = append(t.returns, -loss)
 				if s.terms.PassedBy(loss) {
-					over++
+					t.over++
 				}
 			}
 		}
-		growth += math.Log(a.Equity)
-		bars += float64(len(path))
+		t.growth += math.Log(a.Equity)
+		t.bars += float64(len(path))
 	}
-	years, d := bars/float64(s.terms.Bars())*s.terms.Per.Years(), risk.Empirical(returns)
-	return Outcome{growth / years, traded / years, d.CVaR(s.terms.Alpha), over / float64(len(returns)), d}
+	return t
 }

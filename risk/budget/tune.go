@@ -57,7 +57,7 @@ func (s *Simulator) Tune(f Family, usual float64, aim Aim) Policy {
 			moved = t.climb(at, axis, -1) || t.climb(at, axis, 1) || moved
 		}
 	}
-	if found := t.resize(t.best, 0.995, 1); found.use <= 1 {
+	if found := t.resize(t.best, 0.995, 1, math.Inf(-1)); found.use <= 1 {
 		return found.policy
 	}
 	return cash{}
@@ -74,6 +74,8 @@ type trial struct {
 	size   float64
 	use    float64 // of the aim
 	growth float64 // as it would be at the size that just keeps to the aim
+	// mostGrowth is a generous bound on that: a smaller size grows no faster, and a larger one less than in proportion.
+	mostGrowth float64
 }
 
 // roughly is how near to the aim shapes are sized before they are compared.
@@ -117,7 +119,11 @@ func (t *tuner) improves(at []int) bool {
 	for i, j := range at {
 		shape[i] = t.candidates.Shapes[i][j]
 	}
-	found := t.resize(t.run(shape, t.best.size), 1-roughly, 1+roughly)
+	toBeat := math.Inf(-1)
+	if t.best.use <= 1+roughly {
+		toBeat = t.best.growth
+	}
+	found := t.resize(t.run(shape, t.best.size), 1-roughly, 1+roughly, toBeat)
 	if !found.beats(t.best) {
 		return false
 	}
@@ -126,8 +132,8 @@ func (t *tuner) improves(at []int) bool {
 }
 
 // resize seeks by the secant method a size that uses from low to high of the
-// aim. Failing that, it returns the last that used less.
-func (t *tuner) resize(now trial, low, high float64) trial {
+// aim. Failing that, it returns the last that used less. It gives up on a shape that cannot reach the growth to beat.
+func (t *tuner) resize(now trial, low, high, toBeat float64) trial {
 	const tries = 8
 	least := t.aim.CVaR / 10
 	var last, within trial
@@ -137,7 +143,7 @@ func (t *tuner) resize(now trial, low, high float64) trial {
 				break
 			}
 		}
-		if now.use > high && now.size == least {
+		if now.use > high && now.size == least || now.mostGrowth < toBeat {
 			break
 		}
 		slope := max((now.use-last.use)/(now.size-last.size), now.use/now.size/4, 0.1/t.aim.CVaR)
@@ -158,7 +164,7 @@ func (t *tuner) run(shape []float64, size float64) trial {
 	if use > 1 || use > 0.9 && size < t.most {
 		growth -= math.Abs(growth) * (1 - 1/use)
 	}
-	return trial{p, shape, size, use, growth}
+	return trial{p, shape, size, use, growth, max(o.Growth, growth) + math.Abs(o.Growth)*max(0, 1/use-1)}
 }
 
 // use is the share of the aim that o takes up.
