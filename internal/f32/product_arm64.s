@@ -116,10 +116,11 @@ TEXT ·stageSIMD(SB), NOSPLIT, $0-32
 	MOVD srcRow+16(FP), R2
 	MOVD depth+24(FP), R3
 	LSL  $2, R2
+	MOVD $(4*const_wideWidth), R5
 
 row:
 	VLD1.P (R1)(R2), B_WIDE
-	VST1.P B_WIDE, 64(R0)
+	VST1.P B_WIDE, (R0)(R5)
 	SUB    $1, R3
 	CBNZ   R3, row
 	RET
@@ -136,7 +137,7 @@ TEXT ·transposeSIMD(SB), NOSPLIT, $0-32
 	MOVD srcRow+16(FP), R2
 	MOVD depth+24(FP), R3
 	LSL  $2, R2
-	MOVD $(4*const_stripWidth), R5
+	MOVD $(4*const_wideWidth), R5
 
 block:
 	MOVD R1, R4

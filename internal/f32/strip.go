@@ -14,12 +14,13 @@ import (
 const (
 	stripWidth  = 16
 	narrowWidth = 8
+	broadWidth  = stripWidth + narrowWidth
 	wideWidth   = 2 * stripWidth
 	rowWidth    = 64      // a lone row needs this many columns to keep the FMA units busy
 	fewRows     = 6       // so few read b too seldom to repay staging it
 	inPlaceSize = 64 * 64 // a b no larger stays in the L1 cache as it is
 	panelDepth  = 128
-	panelSize   = panelDepth * stripWidth
+	panelSize   = panelDepth * wideWidth
 )
 
 // strip is the argument of the product kernels. For each of its rows i and the
@@ -46,7 +47,7 @@ func (m *Multiplier) multiplySIMD(p *product) {
 		return
 	}
 	if m.panel == nil {
-		m.panel = make([]float32, 2*panelSize)
+		m.panel = make([]float32, panelSize)
 	}
 	if p.cols < narrowWidth {
 		m.fillEdge(p)
@@ -65,10 +66,14 @@ func (p *product) kernelWidth(left int) int {
 	switch {
 	case left <= narrowWidth || p.cols < stripWidth:
 		return narrowWidth
-	case left <= stripWidth || p.cols < wideWidth || !wide:
+	case left > stripWidth && wide && p.cols >= wideWidth:
+		return wideWidth
+	case left <= stripWidth || !broad || p.cols < broadWidth:
 		return stripWidth
+	case left > broadWidth && left <= wideWidth:
+		return stripWidth // Two of these are quicker than a broad one and a narrow one.
 	}
-	return wideWidth
+	return broadWidth
 }
 
 // multiplyRow reads b in place, since a lone row uses each element once.
@@ -98,7 +103,7 @@ func (m *Multiplier) fillEdge(p *product) {
 // fillStrip computes width columns of the product, from col on, into dst.
 func (m *Multiplier) fillStrip(p *product, col, width int, dst []float32, dstRow int, start []float32) {
 	s := strip{
-		c: &dst[0], cRow: dstRow, start: &start[0], b: &m.panel[0], bRow: stripWidth,
+		c: &dst[0], cRow: dstRow, start: &start[0], b: &m.panel[0], bRow: wideWidth,
 		aRow: p.aRow, aStep: p.aStep, rows: p.rows, floor: noFloor,
 	}
 	for k := 0; k < p.depth; k += panelDepth {
@@ -106,14 +111,16 @@ func (m *Multiplier) fillStrip(p *product, col, width int, dst []float32, dstRow
 		if k+s.depth == p.depth {
 			s.floor = p.floor()
 		}
-		if (p.rows <= fewRows || p.bRow*p.depth <= inPlaceSize) && !p.bTransposed && (width == narrowWidth || width == stripWidth) {
+		if (p.rows <= fewRows || p.bRow*p.depth <= inPlaceSize) && !p.bTransposed && width >= narrowWidth {
 			s.b, s.bRow = &p.b[k*p.bRow+col], p.bRow
 		} else {
-			m.fillPanels(p, k, col, s.depth, width)
+			m.fillPanel(p, k, col, s.depth, width)
 		}
 		switch {
-		case width > stripWidth:
+		case width == wideWidth:
 			stripWide(&s)
+		case width == broadWidth:
+			broadSIMD(&s)
 		case width > narrowWidth:
 			stripSIMD(&s)
 		default:
@@ -123,10 +130,10 @@ func (m *Multiplier) fillStrip(p *product, col, width int, dst []float32, dstRow
 	}
 }
 
-// fillPanels stages depth×width elements of b, from row k and column col on.
-func (m *Multiplier) fillPanels(p *product, k, col, depth, width int) {
+// fillPanel stages depth×width elements of b, from row k and column col on.
+func (m *Multiplier) fillPanel(p *product, k, col, depth, width int) {
 	for j := 0; j < width; j += stripWidth {
-		panel := m.panel[j*panelDepth:][:panelSize]
+		panel := m.panel[j:]
 		if p.bTransposed {
 			stageTransposed(panel, p.b[(col+j)*p.bRow+k:], p.bRow, depth, min(stripWidth, width-j))
 		} else {
@@ -141,7 +148,7 @@ func stage(panel, src []float32, srcRow, depth int) {
 	whole := depth
 	for whole > 0 && (whole-1)*srcRow+stripWidth > len(src) {
 		whole--
-		copy(panel[whole*stripWidth:], src[whole*srcRow:])
+		copy(panel[whole*wideWidth:][:stripWidth], src[whole*srcRow:])
 	}
 	if whole > 0 {
 		stageSIMD(&panel[0], &src[0], srcRow, whole)
@@ -154,12 +161,12 @@ func stageTransposed(panel, src []float32, srcRow, depth, width int) {
 	for ; j+8 <= width && depth >= 4; j += 8 {
 		transposeSIMD(&panel[j], &src[j*srcRow], srcRow, depth&^3)
 		if last := depth - 4; depth%4 != 0 {
-			transposeSIMD(&panel[last*stripWidth+j], &src[j*srcRow+last], srcRow, 4)
+			transposeSIMD(&panel[last*wideWidth+j], &src[j*srcRow+last], srcRow, 4)
 		}
 	}
 	for ; j < width; j++ {
 		for k := range depth {
-			panel[k*stripWidth+j] = src[j*srcRow+k]
+			panel[k*wideWidth+j] = src[j*srcRow+k]
 		}
 	}
 }

@@ -7,7 +7,15 @@ import "golang.org/x/sys/cpu"
 // wide turns on the AVX-512 kernels, which give the same bits as their AVX2 namesakes.
 var wide = vectorised && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL
 
-// stripWide fills two strips at once, from two panels that lie end to end.
+// broad is true where broadSIMD exists. It loads less for each multiply-add than stripSIMD.
+const broad = true
+
+// broadSIMD fills a strip of broadWidth columns.
+//
+//go:noescape
+func broadSIMD(s *strip)
+
+// stripWide fills a strip of wideWidth columns.
 //
 //go:noescape
 func stripWide(s *strip)

@@ -19,6 +19,7 @@ func main() {
 	ConstraintExpr("!purego")
 
 	stripKernel("stripSIMD", 2, 6, 5, 4, 3, 2, 1)
+	stripKernel("broadSIMD", 3, 4, 3, 2, 1)
 	stripKernel("narrowSIMD", 1, 8, 6, 4, 2, 1)
 	stripKernel("rowSIMD", 8, 1)
 	stage()

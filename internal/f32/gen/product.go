@@ -9,11 +9,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// These repeat the layout of the panels in package f32.
-const (
-	panelRowBytes = 2 * vectorBytes
-	panelBytes    = 128 * panelRowBytes
-)
+// panelRowBytes repeats the layout of the panel in package f32.
+const panelRowBytes = 4 * vectorBytes
 
 // strip holds the registers that last from one tile of a strip to the next.
 type strip struct {
@@ -123,10 +120,7 @@ func (s strip) steps(sums [][]vector, label string, a func(i, k int) Mem, advanc
 func step(sums [][]vector, a func(i int) Mem, b Mem) {
 	columns := make([]Op, len(sums[0]))
 	for j := range columns {
-		columns[j] = b.Offset(j * vectorBytes)
-		if wide {
-			columns[j] = b.Offset(j * panelBytes)
-		}
+		columns[j] = b.Offset(j * width() * floatBytes)
 		if len(sums) > 1 {
 			shared := newVector()
 			VMOVUPS(columns[j], shared)
@@ -164,13 +158,13 @@ func stage() {
 	begin("stageSIMD")
 	panel, src, srcRow := integer(Param("panel")), integer(Param("src")), stride(Param("srcRow"))
 	repeat(integer(Param("depth")), "row", func() {
-		for offset := 0; offset < panelRowBytes; offset += vectorBytes {
+		for offset := 0; offset < 2*vectorBytes; offset += vectorBytes {
 			v := YMM()
 			VMOVUPS(Mem{Base: src, Disp: offset}, v)
 			VMOVUPS(v, Mem{Base: panel, Disp: offset})
 		}
 		ADDQ(srcRow, src)
-		ADDQ(U8(panelRowBytes), panel)
+		ADDQ(U32(panelRowBytes), panel)
 	})
 	end()
 }
