@@ -14,18 +14,26 @@ const historicalBars = 250
 
 // Historical takes the latest 250 returns as they were.
 var Historical = Method{"historical", func(bars []Bar, spec Spec) Forecaster {
-	return &historical{alpha: spec.Alpha, window: Returns(bars[max(len(bars)-historicalBars, 0):])}
+	window := Returns(bars[max(len(bars)-historicalBars, 0):])
+	return &historical{spec.Alpha, window, slices.Sorted(slices.Values(window))}
 }}
 
 type historical struct {
-	alpha  float64
-	window []float64
+	alpha float64
+	// window is in order of time, and sorted holds the same returns in order of size.
+	window, sorted []float64
 }
 
 func (h *historical) Observe(bar []Bar) {
-	if bar[0].Priced {
-		h.window = append(h.window[max(len(h.window)+1-historicalBars, 0):], bar[0].Return)
+	if !bar[0].Priced {
+		return
 	}
+	if len(h.window) == historicalBars {
+		oldest, _ := slices.BinarySearch(h.sorted, h.window[0])
+		h.window, h.sorted = h.window[1:], slices.Delete(h.sorted, oldest, oldest+1)
+	}
+	place, _ := slices.BinarySearch(h.sorted, bar[0].Return)
+	h.window, h.sorted = append(h.window, bar[0].Return), slices.Insert(h.sorted, place, bar[0].Return)
 }
 
 func (h *historical) Forecast(weights []float64) Forecast {
@@ -33,10 +41,13 @@ func (h *historical) Forecast(weights []float64) Forecast {
 	if spread == 0 {
 		return Forecast{}
 	}
-	shape := risk.Empirical(floats.ScaleTo(make([]float64, len(h.window)), math.Copysign(1, weights[0]), h.window))
+	var shape risk.Distribution
+	risk.Empirical(h.sorted).Affine(&shape, math.Copysign(1, weights[0]), 0)
 	tail := TailOf(shape, h.alpha).Times(size)
 	floats.Scale(1/spread, shape.Values)
 	return Forecast{Tail: tail, Shape: shape, Scale: size * spread}
 }
 
-func (h *historical) Clone() Forecaster { return &historical{h.alpha, slices.Clone(h.window)} }
+func (h *historical) Clone() Forecaster {
+	return &historical{h.alpha, slices.Clone(h.window), slices.Clone(h.sorted)}
+}

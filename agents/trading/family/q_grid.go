@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/drl-trade/drl-trade/internal/flat"
 	"github.com/drl-trade/drl-trade/market"
 	"github.com/drl-trade/drl-trade/risk"
@@ -61,23 +59,28 @@ func (g *actionGrid) evaluate(held, sigma, hurdle float64, returns []risk.Distri
 		place := (position - low) / (high - low) * (anchors - 1)
 		below := max(0, min(int(place), anchors-2))
 		share := place - float64(below)
-		scale(&choice.Return, sigma*(1-share), returns[below])
-		floats.AddScaled(choice.Return.Values, sigma*share, returns[below+1].Values)
+		interpolate(&choice.Return, sigma*(1-share), &returns[below], sigma*share, &returns[below+1])
 		if share < 0 || share > 1 {
 			slices.Sort(choice.Return.Values) // Past the last anchor, quantiles may cross.
 		}
 
-		side := long
+		side := &long
 		if position < 0 {
-			side = short
+			side = &short
 		}
-		scale(&choice.NextBar, sigma*math.Abs(position), side)
+		interpolate(&choice.NextBar, sigma*math.Abs(position), side, 0, side)
 	}
 }
 
-// scale writes a multiple of a distribution to dst, which shares its probabilities.
-func scale(dst *risk.Distribution, factor float64, d risk.Distribution) {
-	dst.Values, dst.Probs = floats.ScaleTo(flat.Resized(dst.Values, len(d.Values)), factor, d.Values), d.Probs
+// interpolate mixes two distributions on one grid, quantile by quantile. dst shares their probabilities.
+func interpolate(dst *risk.Distribution, weightA float64, a *risk.Distribution, weightB float64, b *risk.Distribution) {
+	if len(dst.Values) != len(a.Values) {
+		dst.Values = flat.Resized(dst.Values, len(a.Values))
+	}
+	dst.Probs = a.Probs
+	for i, value := range a.Values {
+		dst.Values[i] = weightA*value + weightB*b.Values[i]
+	}
 }
 
 // shown picks the choices worth showing, by position: every tenth, the one held and the one chosen.
