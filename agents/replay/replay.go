@@ -82,9 +82,7 @@ func (b *Buffer) Read(t *Transition, slot int) {
 	for i := range n { // Most observations are too short to repay a call to copy.
 		t.Observation[i], t.Next[i] = vectors[i], vectors[n+i]
 	}
-	for i, control := range vectors[2*n:] {
-		t.Controls[i] = control
-	}
+	copy(t.Controls, vectors[2*n:])
 }
 
 // Draw fills slots from a buffer that is not empty, and weights with the share
