@@ -6,7 +6,7 @@ import (
 )
 
 // A pruning leaves out of one pass the units of the last hidden layer that fired for none of
-// its rows: in a trained network, often a third. They add only zeros, so no result changes.
+// its rows: on CartPole, about a third. They add only zeros, so no result changes.
 type pruning struct {
 	// tried and on are false until a pass has looked for such units, and found enough.
 	tried, on bool
