@@ -61,8 +61,7 @@ func (a *Agent) Continue(observation []float32, reward float64) env.Action {
 }
 
 func (a *Agent) act() env.Action {
-	action := a.rollout.policy.decide(a.rollout.observation)
-	return action
+	return a.rollout.policy.decide(a.rollout.observation)
 }
 
 // toldEnv repeats what the caller's environment did.

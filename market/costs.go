@@ -50,7 +50,7 @@ func (t Terms) TradeCost(gradient, weights, other []float64) float64 {
 		if gap == 0 {
 			continue
 		}
-		cost += math.Abs(gap)*rate + fee
+		cost += math.Abs(gap)*rate + fee // This is MoveCost, which would copy the terms for every asset.
 		if gradient != nil {
 			gradient[asset] += rate * gap / max(math.Abs(gap), softTrade*math.Abs(weight))
 		}

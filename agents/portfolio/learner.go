@@ -26,7 +26,7 @@ const (
 // Config is what a [Learner] trains, and on what.
 type Config struct {
 	Network
-	// Targets are the slow copies of the Parts.
+	// Targets are the slow copies of the Parts. Only that of the discounted return is read.
 	Targets []*nn.MLP
 	Rule    risk.Differentiable
 	// Transitions are in order of time.

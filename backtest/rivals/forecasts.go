@@ -23,8 +23,9 @@ func follow(method forecast.Method, plan backtest.Plan, alpha float64, past *dat
 	if assets := len(past.Assets); assets > 1 {
 		return follower{method.Backcast(assets, plan.Window, spec), market.NewFeed(plan.Terms.Fill, history.Before(1))}
 	}
-	feed := market.NewFeed(plan.Terms.Fill, history.Before(past.Len()-plan.Training(past).Len()+1))
-	bars := make([]forecast.Bar, 0, past.Len())
+	fitted := plan.Training(past).Len()
+	feed := market.NewFeed(plan.Terms.Fill, history.Before(past.Len()-fitted+1))
+	bars := make([]forecast.Bar, 0, fitted)
 	for bar := range feed.Read(history) {
 		bars = append(bars, bar[0])
 	}

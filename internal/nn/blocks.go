@@ -69,7 +69,7 @@ func (m *MLP) ForwardBlocks(w *Workspace, b *Blocks) {
 // BackwardBlocks is Backward after a ForwardBlocks in which each row had just one block.
 // The blocks must make up all the outputs of a network with a hidden layer.
 func (m *MLP) BackwardBlocks(w *Workspace, dOut []float32, b *Blocks) {
-	m.pruneBackward(w)
+	m.pruneBackward(w) // It is too late to prune: the blocks have gathered their inputs.
 	top := m.depth() - 1
 	layer, hidden := m.at(w, top)
 	dHidden := w.delta(top, len(hidden))
